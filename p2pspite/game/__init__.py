@@ -1,0 +1,1 @@
+"""The deterministic engine: rules, table, moves, notation and views. It imports nothing else of ours."""

@@ -1,0 +1,241 @@
+"""One game of Spite and Malice, played without knowing the face-down cards.
+
+Neither peer may know the deck, so the engine cannot either. It holds each face-down card as a `Handle`, a place in
+the output of some shuffle, and instead of shuffling or looking it says what it needs next:
+
+    Shuffle   these cards mixed            answer with `shuffled()`
+    TurnUp    these cards shown to both    answer with `turned_up(cards)`
+    Deal      these cards shown to a seat  answer with `dealt()`
+    MoveBy    a decision from a seat       answer with `play(...)` or `undo()`
+
+The protocol answers with cryptography and `plain.PlainGame` with ordinary cards; the rules exist only here. The need
+is worked out from the table alone, in `_next_need`, whose order is the order in which the rules take effect.
+An answer that is refused changes nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .cards import QUEEN, Card, fresh_deck
+from .happenings import Drew, Happening, Outcome, Played, Reason, Returned, Tied, TookBack, TurnedUp
+from .moves import IllegalMove, Move, PayOff, Side
+from .rules import HAND_SIZE, SIDE_STACKS, Rules
+from .view import Piles, Stack, View
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    """A face-down card: the one at `position` in the result of shuffle number `shuffle`."""
+
+    shuffle: int
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffle:
+    number: int
+    cards: tuple[Card | Handle, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TurnUp:
+    cards: tuple[Handle, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    seat: int
+    cards: tuple[Handle, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MoveBy:
+    seat: int
+
+
+Need = Shuffle | TurnUp | Deal | MoveBy
+
+
+@dataclass(frozen=True, slots=True)
+class _Play:
+    """A centre play that can still be taken back, with the hand as it was before."""
+
+    move: Move
+    hand: list[Handle]
+
+
+class Game:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.payoffs: list[list[Card | Handle]] = [[], []]  # top first
+        self.stock: list[Handle] = []  # top first
+        self.hands: list[list[Handle]] = [[], []]
+        self.sides: list[list[Stack]] = [[()] * SIDE_STACKS for _ in range(2)]
+        self.centre: list[Stack] = [()] * rules.centre_stacks
+        self.returned: tuple[Stack, ...] = ()
+        self.turn: int | None = None
+        self.moves: list[Move] = []  # those that stand
+        self.outcome: Outcome | None = None
+        self.shuffles = 0
+        self._tied: list[int] = []  # the seats whose pay-off piles are still to be shuffled
+        self._must_draw = False
+        self._undoable: list[_Play] = []
+        self._undos = 0
+        self.need = self._next_need()  # None once the game is over
+
+    def view(self, seat: int, faces: Mapping[Handle, Card]) -> View:
+        """The table from a seat. Its hand lists those of its cards whose `faces` are given."""
+        return View(
+            rules=self.rules,
+            seat=seat,
+            turn=None if self.outcome else self.turn,
+            hand=tuple(faces[handle] for handle in self.hands[seat] if handle in faces),
+            stock=len(self.stock),
+            centre=tuple(self.centre),
+            players=(self._piles(0), self._piles(1)),
+            returned=self.returned,
+            undoable=len(self._undoable),
+            undos=self._undos,
+        )
+
+    def find(self, seat: int, card: Card, faces: Mapping[Handle, Card]) -> int:
+        """The place in a hand of the first card with this face."""
+        return [faces[handle] for handle in self.hands[seat]].index(card)
+
+    def shuffled(self) -> list[Happening]:
+        assert isinstance(self.need, Shuffle)
+        mixed = [Handle(self.shuffles, position) for position in range(len(self.need.cards))]
+        happenings: list[Happening] = []
+        if self.shuffles == 0:
+            size = self.rules.payoff
+            self.payoffs = [[*mixed[:size]], [*mixed[size : 2 * size]]]
+            self.stock = mixed[2 * size :]
+        elif self._tied:
+            self.payoffs[self._tied.pop(0)] = [*mixed]
+        else:
+            index = [len(stack) for stack in self.centre].index(QUEEN)
+            self.returned += (self.centre[index],)
+            self.centre[index] = ()
+            self.stock = self.stock + mixed if self.rules.completed == "under" else mixed
+            happenings.append(Returned(index))
+        self.shuffles += 1
+        return self._go_on(happenings)
+
+    def turned_up(self, cards: Sequence[Card]) -> list[Happening]:
+        assert isinstance(self.need, TurnUp)
+        seats = (0, 1) if self.turn is None else (self.turn,)
+        happenings: list[Happening] = []
+        for seat, card in zip(seats, cards, strict=True):
+            self.payoffs[seat][0] = card
+            happenings.append(TurnedUp(seat, card))
+        if self.turn is None:
+            if cards[0].rank == cards[1].rank:
+                self._tied = [0, 1]
+                happenings.append(Tied())
+            else:
+                self._begin_turn(0 if cards[0].rank > cards[1].rank else 1)
+        return self._go_on(happenings)
+
+    def dealt(self) -> list[Happening]:
+        assert isinstance(self.need, Deal)
+        seat, cards = self.need.seat, self.need.cards
+        self.hands[seat] = [*self.hands[seat], *cards]
+        del self.stock[: len(cards)]
+        self._must_draw = False
+        return self._go_on([Drew(seat, len(cards))])
+
+    def play(self, move: Move, slot: int | None = None) -> list[Happening]:
+        """Make a move. For a hand card, the caller vouches that it is the one at `slot` in the hand."""
+        assert isinstance(self.need, MoveBy)
+        seat = self.need.seat
+        hand = self.hands[seat]
+        shown = {hand[slot]: move.source} if slot is not None and isinstance(move.source, Card) else {}
+        card = self.view(seat, shown).check(move)
+
+        match move.source:
+            case PayOff():
+                del self.payoffs[seat][0]
+            case Side(index):
+                self.sides[seat][index] = self.sides[seat][index][:-1]
+            case Card():
+                self.hands[seat] = [handle for handle in hand if handle not in shown]
+        self.moves.append(move)
+
+        index = move.target.index
+        if move.is_discard:
+            self.sides[seat][index] += (card,)
+            self._begin_turn(1 - seat)
+            return self._go_on([Played(seat, move, card, card.rank)])
+        self.centre[index] += (card,)
+        self._undoable.append(_Play(move, hand))
+        self._must_draw = not self.hands[seat]
+        if not self.payoffs[seat]:
+            self.outcome = Outcome(seat, "payoff", len(self.payoffs[1 - seat]))
+        return self._go_on([Played(seat, move, card, len(self.centre[index]))])
+
+    def undo(self) -> list[Happening]:
+        assert isinstance(self.need, MoveBy)
+        seat = self.need.seat
+        if refusal := self.view(seat, {}).undo_refusal:
+            raise IllegalMove(refusal)
+        play = self._undoable.pop()
+        stack = self.centre[play.move.target.index]
+        self.centre[play.move.target.index] = stack[:-1]
+        self.hands[seat] = play.hand
+        if isinstance(play.move.source, Side):
+            self.sides[seat][play.move.source.index] += stack[-1:]
+        self.moves.pop()
+        self._undos += 1
+        return [TookBack(seat, play.move, stack[-1])]
+
+    def concede(self, seat: int, reason: Reason) -> None:
+        """End the game against a seat, whatever it was waiting for."""
+        self.outcome = Outcome(1 - seat, reason, len(self.payoffs[seat]) if self.shuffles else self.rules.payoff)
+        self._go_on([])
+
+    def take_up(self, turn: int) -> None:
+        """Go on from cards that the caller has laid out itself, with a seat that has drawn already."""
+        self.shuffles, self.turn = 1, turn
+        self._go_on([])
+
+    def _next_need(self) -> Need | None:
+        if self.outcome:
+            return None
+        if self.shuffles == 0:
+            return Shuffle(0, fresh_deck(self.rules.jokers))
+        if self._tied:
+            return Shuffle(self.shuffles, tuple(self.payoffs[self._tied[0]]))
+        for stack in self.centre:
+            if len(stack) == QUEEN:
+                return Shuffle(self.shuffles, stack if self.rules.completed == "under" else (*self.stock, *stack))
+        if face_down := tuple(top for pile in self.payoffs if isinstance(top := pile[0], Handle)):
+            return TurnUp(face_down)
+        assert self.turn is not None
+        if self._must_draw:
+            return Deal(self.turn, tuple(self.stock[: self._missing(self.turn)]))
+        return MoveBy(self.turn)
+
+    def _go_on(self, happenings: list[Happening]) -> list[Happening]:
+        self.need = self._next_need()
+        if isinstance(self.need, Deal) and len(self.need.cards) < self._missing(self.need.seat):
+            self.outcome, self.need = self._stock_out(), None
+        if not isinstance(self.need, MoveBy):
+            self._undoable.clear()  # something is about to be shown or mixed, and no undo may cross that
+        return happenings
+
+    def _stock_out(self) -> Outcome:
+        lead = len(self.payoffs[1]) - len(self.payoffs[0])
+        if self.rules.stock_out == "draw" or lead == 0:
+            return Outcome(None, "stock", 0)
+        return Outcome(0 if lead > 0 else 1, "stock", abs(lead))
+
+    def _begin_turn(self, seat: int) -> None:
+        self.turn, self._must_draw, self._undos = seat, True, 0
+
+    def _missing(self, seat: int) -> int:
+        return HAND_SIZE - len(self.hands[seat])
+
+    def _piles(self, seat: int) -> Piles:
+        pile = self.payoffs[seat]
+        top = pile[0] if pile and isinstance(pile[0], Card) else None
+        return Piles(len(pile), top, len(self.hands[seat]), tuple(self.sides[seat]))

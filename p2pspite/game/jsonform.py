@@ -1,0 +1,45 @@
+"""The JSON forms that `--ui json` and the arena share, so that one bot serves for both."""
+
+from collections.abc import Sequence
+
+from .happenings import Outcome
+from .view import View
+
+
+def turn_event(view: View, names: Sequence[str]) -> dict[str, object]:
+    players = [
+        {
+            "name": name,
+            "payoff": piles.payoff,
+            "payoff_top": piles.payoff_top and str(piles.payoff_top),
+            "hand": piles.hand,
+            "sides": [list(map(str, stack)) for stack in piles.sides],
+        }
+        for name, piles in zip(names, view.players, strict=True)
+    ]
+    return {
+        "event": "turn",
+        "view": {
+            "seat": view.seat,
+            "hand": list(map(str, view.hand)),
+            "stock": view.stock,
+            "centre": [list(map(str, stack)) for stack in view.centre],
+            "players": players,
+        },
+        "legal": list(map(str, view.legal_moves())),
+        "can_undo": view.can_undo,
+    }
+
+
+def over_event(
+    outcome: Outcome, *, fair: bool | None, score: Sequence[int], match_over: bool, record: str | None
+) -> dict[str, object]:
+    return {
+        "event": "over",
+        "winner": outcome.winner,
+        "reason": outcome.reason,
+        "fair": fair,
+        "score": list(score),
+        "match_over": match_over,
+        "record": record,
+    }

@@ -1,0 +1,82 @@
+"""Reading moves as people type them."""
+
+import re
+import unicodedata
+
+from .cards import JOKER, RANK_SIGNS, RANK_WORDS, SUIT_WORDS, Card, a_rank
+from .moves import PAY_OFF, AmbiguousMove, Centre, IllegalMove, Move, Side, Source, Target, UnreadableMove
+from .view import View
+
+_RANKS = {sign.lower(): rank for rank, sign in RANK_SIGNS.items()} | {"t": 10}
+_SYMBOLS = str.maketrans("♠♤♥♡♦♢♣♧", "sshhddcc")
+# Plain mode speaks in words, so it has to understand them too.
+_WORDS = (
+    dict(zip("ace two three four five six seven eight nine ten jack queen king".split(), _RANKS, strict=False))
+    | {word: suit.lower() for suit, word in SUIT_WORDS.items()}
+    | {"joker": "jk", "pay": "p", "payoff": "p", "centre": "c", "center": "c", "side": "s"}
+    | dict.fromkeys(("off", "the", "of", "stack", "pile"), "")
+)
+# The suit is matched lazily so that a trailing cN or sN is always the target: "7s1" discards a 7.
+_MOVE = re.compile(
+    r"(?:(?P<payoff>p)|s(?P<side>[0-9]{1,3})|(?P<joker>jk)|(?P<rank>10|[2-9atjqk])(?P<suit>[shdc])??)"
+    r"(?:(?:to|->|→)?(?P<kind>[cs])(?P<number>[0-9]{1,3}))?"
+)
+
+
+def fold(text: str) -> str:
+    """Text in lower case and ASCII digits, without the invisible marks that pasting brings along."""
+    return "".join(
+        str(unicodedata.decimal(char, char))
+        for char in unicodedata.normalize("NFKC", text).casefold()
+        if unicodedata.category(char) != "Cf" and char not in "\ufe0e\ufe0f"
+    ).strip()
+
+
+def parse_move(text: str, view: View) -> Move:
+    """The legal move that `text` means. Raises UnreadableMove, IllegalMove or AmbiguousMove."""
+    text = fold(text).translate(_SYMBOLS).replace("pay-off", "payoff")
+    text = re.sub("[a-z]+", lambda word: _WORDS.get(word[0], word[0]), text)
+    found = _MOVE.fullmatch("".join(text.split()))
+    if not found:
+        raise UnreadableMove("that is not a move: name a card and a place, as in 7H c1, p c2, s2 c3 or 7H s4")
+    source = _source(found, view)
+    if not found["kind"]:
+        return only_centre_play(source, view)
+    index = int(found["number"]) - 1
+    target: Target = Centre(index) if found["kind"] == "c" else Side(index)
+    move = Move(source, target)
+    view.check(move)
+    return move
+
+
+def only_centre_play(source: Source, view: View) -> Move:
+    """The play to the first centre stack that takes a card, unless the choice of stack matters."""
+    card = view.require_card(source)
+    by_rank: dict[int, Move] = {}
+    for index in range(len(view.centre)):
+        if view.fits(card, index):
+            by_rank.setdefault(view.needs(index), Move(source, Centre(index)))
+    choices = tuple(by_rank.values())
+    if not choices:
+        advice = f"; to discard it, name a side stack, as in {card} s1" if isinstance(source, Card) else ""
+        raise IllegalMove(f"no centre stack takes the {card.words}{advice}")
+    if len(choices) > 1:
+        options = " or ".join(f"{a_rank(rank)} on {move.target}" for rank, move in by_rank.items())
+        raise AmbiguousMove(f"the {card.words} could be {options}: name the stack, as in {choices[0]}", choices)
+    return choices[0]
+
+
+def _source(found: re.Match[str], view: View) -> Source:
+    if found["payoff"]:
+        return PAY_OFF
+    if found["side"]:
+        return Side(int(found["side"]) - 1)
+    if found["joker"]:
+        return JOKER
+    rank = _RANKS[found["rank"]]
+    if found["suit"]:
+        return Card(rank, found["suit"].upper())
+    for card in view.hand:
+        if card.rank == rank and card != JOKER:
+            return card
+    raise IllegalMove(f"there is no {RANK_WORDS[rank]} in your hand")

@@ -1,0 +1,53 @@
+"""A short text form of a position, so that a rule's test or a lesson is a few lines.
+
+    payoff: 7H 2S / 9C      both piles, top first; a seat's part stands on its side of the slash
+    hand: 4D KS / QC
+    sides: QS 4D, 8H / 3C   stacks between commas, bottom first
+    centre: 3, 0, 11        heights, or cards
+    stock: 5S 5H            top first
+
+Parts go on separate lines or between semicolons. What is left out is empty, except that there is a pay-off pile of
+two queens and a stock of twenty 9s. It is seat 0's move.
+"""
+
+from collections.abc import Callable
+
+from .cards import BY_NAME, PACK, Card
+from .engine import Handle
+from .plain import PlainGame
+from .rules import SIDE_STACKS, Rules
+from .view import Stack
+
+_DEFAULTS = {"payoff": "QS QH / QD QC", "hand": "", "sides": "", "centre": "", "stock": "9S " * 20}
+
+
+def from_text(text: str, rules: Rules, shuffle: Callable[[list[Card]], None] = list.reverse) -> PlainGame:
+    given = (part.partition(":") for part in text.replace("\n", ";").split(";") if part.strip())
+    parts = _DEFAULTS | {key.strip(): value for key, _, value in given}
+    plain = PlainGame(rules, shuffle)
+    game = plain.game
+
+    def face_down(names: str) -> list[Handle]:
+        handles = [Handle(0, len(plain.faces) + i) for i in range(len(names.split()))]
+        plain.faces.update(zip(handles, _stack(names), strict=True))
+        return handles
+
+    for seat in (0, 1):
+        payoff, hand, sides = ([*parts[key].split("/"), ""][seat] for key in ("payoff", "hand", "sides"))
+        top, *rest = face_down(payoff if payoff.strip() else _DEFAULTS["payoff"].split("/")[seat])
+        game.payoffs[seat] = [plain.faces[top], *rest]
+        game.hands[seat] = face_down(hand)
+        game.sides[seat] = _stacks(sides, SIDE_STACKS)
+    game.centre = _stacks(parts["centre"], rules.centre_stacks)
+    game.stock = face_down(parts["stock"])
+    game.take_up(turn=0)
+    return plain
+
+
+def _stack(text: str) -> Stack:
+    return PACK[: int(text)] if text.strip().isdigit() else tuple(BY_NAME[name] for name in text.split())
+
+
+def _stacks(text: str, count: int) -> list[Stack]:
+    stacks = [_stack(part) for part in text.split(",")]
+    return stacks + [()] * (count - len(stacks))

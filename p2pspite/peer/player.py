@@ -1,0 +1,203 @@
+"""The player interface: what a seat tells whoever sits in it, and what they may ask of it.
+
+A `Player` is told `Event`s and gives `Command`s. The full screen, plain lines, JSON lines and the bots are all players,
+and none of them sees a key, an entry or a socket. Text in an event has been made printable already.
+
+A match is told in this order, with `LinkChanged`, `Chat` and `Notice` at any time:
+
+    Listening (hosts only), Seated
+    for each game:  Started, then Shuffling, Changed and Turn as play goes on, then Decided and Over
+    after the last: RematchOffered, or Seated again once both have sent `Rematch`
+
+After `resume`, `Started` is followed by a `Changed` without happenings that shows the table as it stands.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from p2pspite.game.happenings import Happening, Outcome
+from p2pspite.game.moves import Move
+from p2pspite.game.rules import Rules
+from p2pspite.game.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    address: str
+    command: str  # the whole `p2pspite join` line, safe to paste in any shell
+    label: str  # empty for an ordinary LAN address; else what it is, such as "VPN"
+
+
+@dataclass(frozen=True, slots=True)
+class Listening:
+    port: int
+    invitations: tuple[Invitation, ...]  # the likeliest first
+    locked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LinkChanged:
+    # connecting: not yet up in this run. lost: being redialled or awaited. left: the opponent quit.
+    state: Literal["connecting", "up", "lost", "left"]
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """A match begins or is taken up again."""
+
+    seat: int
+    names: tuple[str, str]
+    rules: Rules
+    check_code: str | None  # for the two players to compare aloud; None against the computer
+    warning: str | None  # a known name has come with a new key
+    record: Path | None  # None in a lesson, which has no commitments, proofs or audit either
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    game: int
+    commitments: tuple[bytes, ...]  # by seat; empty in a lesson
+    score: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffling:
+    """A shuffle is under way: `done` of the two seats have mixed the cards and proved it."""
+
+    number: int  # 0 is the deal
+    cards: int
+    done: int
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """The table after `happenings`."""
+
+    view: View
+    happenings: tuple[Happening, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One `Move` or `Undo` is wanted. If the seat refuses it, `Refused` and a new `Turn` follow."""
+
+    view: View
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    """A line of chat. One's own comes back too, once it is on its way."""
+
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Coaching:
+    """A lesson's advice. It stands until the next."""
+
+    message: str
+    move: Move | None  # the move that it asks for, if any
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """A game has its result, which is final. The audit is still to come."""
+
+    outcome: Outcome
+    score: tuple[int, int]
+    match_over: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Over:
+    """A game has been audited, or the wait for that has ended. After the last, send `Rematch` or `Quit`."""
+
+    outcome: Outcome
+    score: tuple[int, int]
+    match_over: bool
+    fair: bool | None  # None if the other seed has not come, and in a lesson
+    luck: tuple[str, ...]  # the luck report, a sentence for each player
+    can_rematch: bool  # until the link changes
+
+
+@dataclass(frozen=True, slots=True)
+class Cheated:
+    """A seat broke the protocol, and the record proves it. `Over` follows."""
+
+    seat: int
+    position: int
+    rule: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class RematchOffered:
+    """The opponent has asked for a rematch."""
+
+
+Event = (
+    Listening
+    | LinkChanged
+    | Seated
+    | Started
+    | Shuffling
+    | Changed
+    | Turn
+    | Refused
+    | Chat
+    | Notice
+    | Coaching
+    | Decided
+    | Over
+    | Cheated
+    | RematchOffered
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    """Give up the match. Allowed at any time; it answers a `Turn` too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rematch:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Quit:
+    """Leave. An unfinished match is kept for `resume`."""
+
+
+Command = Move | Undo | Resign | Say | Rematch | Quit
+
+
+class Player(Protocol):
+    def tell(self, event: Event) -> None:
+        """Take note of an event, without waiting for anything."""
+
+    async def command(self) -> Command:
+        """Wait for the player's next command. One task calls this in a loop, from the first moment to the last."""

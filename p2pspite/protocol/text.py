@@ -1,0 +1,25 @@
+"""Keeping other people's text as text."""
+
+import unicodedata
+
+# Persian needs the non-joiner, and emoji need the joiner. The other format characters steer the display.
+_JOINERS = "\u200c\u200d"
+_FLAG_TAGS = range(0xE0020, 0xE0080)
+_UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_MARKS_ON_ONE_LETTER = 8  # more than any script stacks; a tower of them would spill over other lines
+
+
+def printable(text: str) -> str:
+    """One line of `text`, with anything that could steer a terminal or reorder a line shown as U+FFFD."""
+    kept = []
+    marks = 0
+    for char in text:
+        category = unicodedata.category(char)
+        marks = marks + 1 if category in ("Mn", "Me") else 0
+        if char in "\t\n\r":
+            kept.append(" ")
+        elif category in _UNPRINTABLE and char not in _JOINERS and ord(char) not in _FLAG_TAGS:
+            kept.append("\ufffd")
+        elif marks <= _MARKS_ON_ONE_LETTER:
+            kept.append(char)
+    return "".join(kept)

@@ -1,0 +1,1 @@
+"""Three faces of the player interface: the full screen, plain lines and JSON lines."""
