@@ -1,0 +1,22 @@
+"""`easy`: plays whatever fits, and looks one card ahead."""
+
+from ..game.cards import QUEEN
+from ..game.moves import PAY_OFF, Move
+from ..game.view import View
+
+
+def choose(view: View) -> Move:
+    return max(view.legal_moves(), key=lambda move: _appeal(view, move))
+
+
+def _appeal(view: View, move: Move) -> int:
+    card = view.require_card(move.source)
+    if move.is_discard:
+        stack = view.mine.sides[move.target.index]
+        return -50 if card.wild else -abs(stack[-1].rank - card.rank) if stack else 0
+    if move.source == PAY_OFF:
+        return 300
+    goal = view.require_card(PAY_OFF)
+    if view.needs(move.target.index) % QUEEN + 1 == goal.rank:
+        return 200 - card.wild
+    return -100 if card.wild else 100
