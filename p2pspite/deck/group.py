@@ -1,0 +1,116 @@
+"""The prime-order subgroup of edwards25519, through libsodium. No other module touches PyNaCl.
+
+Points are their 32-byte encodings, and scalars are Python integers until they are sent. libsodium's multiply refuses a
+point that is not canonical or not in the subgroup, while its add does not. Every proof here multiplies each point that
+it receives, so the subgroup check costs nothing extra; a separate check would add half as much again.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
+from typing import Annotated
+
+from nacl import bindings as sodium
+from nacl.exceptions import CryptoError
+
+from .threads import in_halves
+
+Point = Annotated[bytes, 32]
+Scalar = Annotated[bytes, 32]  # as sent: little-endian
+
+ORDER = 2**252 + 27742317777372353535851937790883648493
+BASE: Point = b"\x58" + b"\x66" * 31
+NEUTRAL: Point = (1).to_bytes(32, "little")
+_ORDER_TWO: Point = (2**255 - 20).to_bytes(32, "little")
+_NOT_IN_GROUP = "a point is not a canonical member of the group"
+
+
+class ProofError(Exception):
+    """A proof, or a point or scalar in it, is false."""
+
+
+class UnsafeLibrary(Exception):
+    """The libsodium in use cannot be trusted to check points."""
+
+
+@cache
+def require_safe_library() -> None:
+    """PyNaCl may be linked to the system's libsodium, whose older versions take a point plus the point of order 2."""
+    mixed = plus(BASE, _ORDER_TWO)
+    try:
+        sodium.crypto_scalarmult_ed25519_noclamp(encode(2), mixed)
+    except CryptoError:
+        if not is_member(mixed):
+            return
+    raise UnsafeLibrary(
+        "This libsodium accepts points outside the group, so proofs cannot be trusted. "
+        "Reinstall PyNaCl 1.6.2 or later from its wheel, or update the system's libsodium."
+    )
+
+
+def is_member(point: Point) -> bool:
+    """Is this the canonical encoding of a point of prime order? The neutral point is not."""
+    return sodium.crypto_core_ed25519_is_valid_point(point)
+
+
+def encode(scalar: int) -> Scalar:
+    return (scalar % ORDER).to_bytes(32, "little")
+
+
+def received_scalar(data: Scalar) -> int:
+    scalar = int.from_bytes(data, "little")
+    if not 0 < scalar < ORDER:  # libsodium would take an oversized one, and a proof could be respelled
+        raise ProofError("a scalar is zero, or not below the group order")
+    return scalar
+
+
+def refuse_neutral(points: Iterable[Point]) -> None:
+    """The one check on received points that `times` leaves out, since a sum of honest points may be neutral."""
+    if NEUTRAL in points:
+        raise ProofError("a point is the neutral point")
+
+
+def times(scalar: int, point: Point) -> Point:
+    scalar %= ORDER
+    if point == NEUTRAL or (scalar == 0 and is_member(point)):
+        return NEUTRAL  # libsodium raises on both
+    try:
+        if point == BASE:
+            return sodium.crypto_scalarmult_ed25519_base_noclamp(encode(scalar))  # six times as fast
+        return sodium.crypto_scalarmult_ed25519_noclamp(encode(scalar), point)
+    except CryptoError:
+        raise ProofError(_NOT_IN_GROUP) from None
+
+
+def plus(*points: Point) -> Point:
+    try:
+        return reduce(sodium.crypto_core_ed25519_add, points) if points else NEUTRAL
+    except CryptoError:
+        raise ProofError(_NOT_IN_GROUP) from None
+
+
+def minus(left: Point, right: Point) -> Point:
+    try:
+        return sodium.crypto_core_ed25519_sub(left, right)
+    except CryptoError:
+        raise ProofError(_NOT_IN_GROUP) from None
+
+
+def weighted_sum(weights: Iterable[int], points: Iterable[Point]) -> Point:
+    """The sum of each point times its weight. Equal points, as face-up cards have, are multiplied once."""
+    merged: Counter[Point] = Counter()
+    for weight, point in zip(weights, points, strict=True):
+        merged[point] += weight
+
+    def add_up(terms: Sequence[tuple[Point, int]]) -> Point:
+        return plus(*(times(weight, point) for point, weight in terms))
+
+    return plus(*in_halves(add_up, list(merged.items())))
+
+
+@cache
+def generator(index: int) -> Point:
+    """A point whose logarithm nobody knows, hashed to the curve from a fixed label."""
+    uniform = hashlib.sha256(b"p2pspite/1/generator" + index.to_bytes(2)).digest()
+    return sodium.crypto_core_ed25519_from_uniform(uniform)

@@ -1,0 +1,50 @@
+"""Cards as ElGamal ciphertexts under the sum of both seats' keys.
+
+Face `f` is the point `(f + 1)·B`. Both packs' copies of a card are the same point, so opening one tells no more than a
+real card would.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from .group import BASE, Point, ProofError, minus, plus, times
+
+MAX_FACES = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Masked:
+    a: Point  # mask·B
+    b: Point  # face + mask·key
+
+
+def flat(cards: Iterable[Masked]) -> list[Point]:
+    return [point for card in cards for point in (card.a, card.b)]
+
+
+def face_up(face: int, key: Point) -> Masked:
+    """A known card as it enters a shuffle. Its mask is 1, not 0, so that it holds no neutral point."""
+    return Masked(BASE, plus(_points()[face], key))
+
+
+def remask(card: Masked, mask: int, key: Point) -> Masked:
+    """The same face, looking unrelated to anyone who lacks either secret key."""
+    return Masked(plus(card.a, times(mask, BASE)), plus(card.b, times(mask, key)))
+
+
+def share_of(card: Masked, secret: int) -> Point:
+    """One seat's part of opening a card."""
+    return times(secret, card.a)
+
+
+def face_of(card: Masked, *shares: Point) -> int:
+    try:
+        return _points().index(minus(card.b, plus(*shares)))
+    except ValueError:
+        raise ProofError("the shares do not open to a card") from None
+
+
+@cache
+def _points() -> list[Point]:
+    return [times(face + 1, BASE) for face in range(MAX_FACES)]

@@ -1,0 +1,34 @@
+"""Hashing for the proofs' challenges (Fiat-Shamir)."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .group import ORDER, Point, plus
+
+
+def framed(*parts: bytes) -> bytes:
+    """Parts joined so that no other list of parts gives the same bytes."""
+    return b"".join(len(part).to_bytes(4) + part for part in parts)
+
+
+def to_scalar(wide: bytes) -> int:
+    """64 uniform bytes as a scalar."""
+    return int.from_bytes(wide, "little") % ORDER
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """Where a proof stands. Every challenge covers all of it, so a proof is worthless anywhere else."""
+
+    head: bytes  # the hash of the log before the proof's entry
+    seat: int  # the prover
+    keys: tuple[Point, ...]  # the game keys by seat, as far as they are known
+
+    @property
+    def joint_key(self) -> Point:
+        return plus(*self.keys)
+
+    def digest(self, label: bytes, *lists: Iterable[Point]) -> bytes:
+        parts = (b"".join(points) for points in (self.keys, *lists))
+        return hashlib.sha512(framed(b"p2pspite/1/" + label, self.head, self.seat.to_bytes(1), *parts)).digest()
