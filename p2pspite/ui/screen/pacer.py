@@ -1,0 +1,67 @@
+"""Timing the table's changes so that the eye can follow them.
+
+The seat runs as fast as it can, and only the picture is slowed. A pause counts from the last change that was shown,
+so a person who takes their time is not delayed any further.
+"""
+
+from collections.abc import Callable
+
+import trio
+
+from p2pspite.game.happenings import Played, Returned, Tied, TookBack, TurnedUp
+from p2pspite.peer.player import Changed, Decided, Event
+
+from .story import Story
+
+_FLIGHT_SECONDS = 0.25
+_FRAME_SECONDS = 1 / 40
+
+
+def beats_before(event: Event, story: Story, by_player: bool) -> float:
+    """How long the table should rest before an event is shown, in paces. `by_player`: it follows their own move."""
+    match event:
+        case Changed(happenings=happenings) if happenings:
+            kinds = {type(happening) for happening in happenings}
+            if not story.view:
+                return 0 if story.is_lesson else 3  # time to see the commitments
+            if by_player:
+                return 0.6 if kinds == {Returned} else 0
+            if story.view.turn is None and story.view.mine.payoff_top:
+                return 1.5  # a tie for the start
+            if kinds & {Played, TookBack}:
+                return 1
+            return 0.6 if kinds & {Returned, TurnedUp, Tied} else 0.3
+        case Decided(outcome) if outcome.reason in ("payoff", "stock"):
+            return 0.6 if by_player else 1.5
+    return 0
+
+
+class Pacer:
+    def __init__(self, pace: float) -> None:
+        self._pace = pace
+        self._shown_at = trio.current_time()
+        self._hurried = trio.Event()
+
+    def shown(self) -> None:
+        self._shown_at = trio.current_time()
+
+    def hurry(self) -> None:
+        """Skip every pause until `relax`."""
+        self._hurried.set()
+
+    def relax(self) -> None:
+        self._hurried = trio.Event()
+
+    async def rest(self, beats: float, draw_flight: Callable[[float], None] | None = None) -> None:
+        """Wait out a pause. A card's flight, told its progress from 0 to 1, takes up the end of it."""
+        flight = min(_FLIGHT_SECONDS, self._pace / 2) if draw_flight else 0
+        await self._until(self._shown_at + beats * self._pace - flight)
+        start = trio.current_time()
+        while draw_flight and (flown := trio.current_time() - start) < flight and not self._hurried.is_set():
+            draw_flight(flown / flight)
+            await self._until(trio.current_time() + _FRAME_SECONDS)
+
+    async def _until(self, deadline: float) -> None:
+        if deadline > trio.current_time() and not self._hurried.is_set():
+            with trio.move_on_at(deadline):
+                await self._hurried.wait()

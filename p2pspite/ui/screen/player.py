@@ -1,0 +1,158 @@
+"""The full screen as a `Player`: events in at a pace, commands out, and the tasks that this takes."""
+
+import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import trio
+
+from p2pspite import bots
+from p2pspite.game.cards import Card
+from p2pspite.game.happenings import Played
+from p2pspite.game.view import View
+from p2pspite.peer.player import (
+    Changed,
+    Chat,
+    Command,
+    Decided,
+    Event,
+    LinkChanged,
+    Listening,
+    Notice,
+    Player,
+    RematchOffered,
+    Seated,
+    Started,
+    Turn,
+)
+from p2pspite.ui.display import Display
+
+from .pacer import Pacer, beats_before
+from .page import Requests, TablePage
+from .places import Place, Slot
+from .table import Flight
+from .terminal import Terminal
+from .window import Window
+
+FIREWALL_SECONDS = 20  # a guest who was sitting ready would be in by now
+AWAY_SECONDS = 10  # without a key for this long, a player may be looking elsewhere
+_RESULT_BEATS = 10  # how long a watcher gets to read a result
+
+
+@asynccontextmanager
+async def open_screen(display: Display, pace: float) -> AsyncIterator[Player]:
+    """Take over the terminal for the length of the block, and give it back however that ends."""
+    terminal = Terminal(display)
+    player = ScreenPlayer(terminal, pace)
+    async with terminal.showing(player.page) as nursery:
+        await nursery.start(player.run)
+        yield player
+
+
+class ScreenPlayer:
+    def __init__(self, window: Window, pace: float) -> None:
+        self._window = window
+        self._pacer = Pacer(pace)
+        self._send_event, self._events = trio.open_memory_channel[Event](math.inf)
+        send_command, self._commands = trio.open_memory_channel[Command](math.inf)
+        self._next_game = trio.Event()
+        self._nursery: trio.Nursery | None = None
+        self.page = TablePage(window, Requests(send_command.send_nowait, self._think, self._hurry, self._go_on))
+
+    def tell(self, event: Event) -> None:
+        if isinstance(event, Chat | LinkChanged | Notice | RematchOffered):
+            self._show(event)  # these are about now, wherever the picture has got to
+        else:
+            self._send_event.send_nowait(event)
+
+    async def command(self) -> Command:
+        return await self._commands.receive()
+
+    async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+        """Show the events in order, until cancelled."""
+        async with trio.open_nursery() as self._nursery:
+            task_status.started()
+            async for event in self._events:
+                await self._lead_up_to(event)
+                self._show(event)
+                if isinstance(event, Changed | Started):
+                    self._pacer.shown()
+                if isinstance(event, Listening):
+                    self._nursery.start_soon(self._suspect_firewall)
+                if not self._events.statistics().current_buffer_used:
+                    self._pacer.relax()
+
+    async def _lead_up_to(self, event: Event) -> None:
+        page = self.page
+        if isinstance(event, Started) and page.story.between_games:
+            self._pacer.relax()
+            self._pacer.shown()
+            await (self._pacer.rest(_RESULT_BEATS) if page.turn.watching else self._next_game.wait())
+            self._pacer.relax()
+            self._next_game = trio.Event()
+        by_player = page.turn.is_mine or (isinstance(event, Decided) and page.story.recent == [])
+        flight = self._flight(event) if isinstance(event, Changed) and not by_player else None
+        await self._pacer.rest(beats_before(event, page.story, by_player), flight)
+        page.flight = None
+
+    def _flight(self, changed: Changed) -> Callable[[float], None] | None:
+        page, played = self.page, next(iter(changed.happenings), None)
+        if not (page.story.view and isinstance(played, Played)):
+            return None
+        source: Place
+        if played.seat == page.story.me:
+            source = page.turn.mover.origin_of(played.move)
+        elif isinstance(played.move.source, Card):
+            source = Slot(page.story.view.theirs.hand - 1)
+        else:
+            source = played.move.source
+
+        def draw(progress: float) -> None:
+            page.flight = Flight(played, source, progress)
+            self._window.refresh()
+
+        return draw
+
+    def _show(self, event: Event) -> None:
+        calls = self._calls_back(event)
+        self.page.hear(event)
+        if calls and (self.page.story.is_remote or trio.current_time() - self._window.touched_at >= AWAY_SECONDS):
+            self._window.ring()
+        self._window.refresh()
+
+    def _calls_back(self, event: Event) -> bool:
+        """Whether this is what a waiting player has been waiting for."""
+        story, turn = self.page.story, self.page.turn
+        match event:
+            case Turn() | Decided():
+                return not turn.is_mine and story.view is not None and not story.is_lesson
+            case Chat(seat):
+                return seat != story.me
+            case Seated():
+                return story.listening is not None
+        return isinstance(event, RematchOffered)
+
+    def _hurry(self) -> None:
+        if self._is_behind:
+            self._pacer.hurry()
+
+    @property
+    def _is_behind(self) -> bool:
+        return not self._events.statistics().tasks_waiting_receive
+
+    def _go_on(self) -> None:
+        self._next_game.set()
+        self._hurry()
+
+    def _think(self, view: View) -> None:
+        async def think() -> None:
+            self.page.turn.advise(view, await trio.to_thread.run_sync(bots.hint, view, abandon_on_cancel=True))
+            self._window.refresh()
+
+        assert self._nursery
+        self._nursery.start_soon(think)
+
+    async def _suspect_firewall(self) -> None:
+        await trio.sleep(FIREWALL_SECONDS)
+        self.page.long_wait = True
+        self._window.refresh()
