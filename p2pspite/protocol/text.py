@@ -23,3 +23,8 @@ def printable(text: str) -> str:
         elif marks <= _MARKS_ON_ONE_LETTER:
             kept.append(char)
     return "".join(kept)
+
+
+def clipped(text: str, size: int) -> str:
+    """As much of printable `text` as fits in `size` bytes of UTF-8."""
+    return text.encode()[:size].decode(errors="ignore")

@@ -1,0 +1,41 @@
+"""What both seeds lay open: every card of a game, and whether each shuffle followed its seed."""
+
+from collections.abc import Sequence
+
+from p2pspite.deck.masking import Masked, face_of, share_of
+from p2pspite.deck.threads import each
+from p2pspite.game.cards import FACES, Card
+from p2pspite.game.engine import Handle
+
+from .errors import Violation
+from .hidden import HiddenGame
+
+Faces = dict[Handle, Card]
+
+
+def redo(game: HiddenGame) -> tuple[Faces, list[list[list[Card]]]]:
+    """Every shuffle again, from the seeds by SHA-256 alone: the face of each handle, and each seat's results."""
+    faces: Faces = {}
+    results: list[list[list[Card]]] = []
+    for number, mixing in enumerate(game.mixings):
+        cards = [faces[card] if isinstance(card, Handle) else card for card in mixing.inputs]
+        results.append([])
+        for seat in range(len(mixing.outputs)):  # a resignation may have cut the last shuffle short
+            cards = [cards[place] for place in game.seeds[seat].order(game.salt, number, len(cards))]
+            results[-1].append(cards)
+        faces |= {Handle(number, position): card for position, card in enumerate(cards)}
+    return faces, results
+
+
+def audit(game: HiddenGame) -> Violation | None:
+    """Decrypt each seat's shuffles, and blame the first that is not what its seed gives."""
+    secret = sum(seed.game_key(game.salt) for seed in game.seeds.values())
+
+    def decrypt(cards: Sequence[Masked]) -> list[Card]:
+        return each(lambda card: FACES[face_of(card, share_of(card, secret))], cards)
+
+    for number, (mixing, results) in enumerate(zip(game.mixings, redo(game)[1], strict=True)):
+        for seat, expected in enumerate(results):
+            if decrypt(mixing.outputs[seat]) != expected:
+                return Violation(seat, mixing.positions[seat], "order", f"its shuffle {number} did not follow its seed")
+    return None

@@ -1,0 +1,162 @@
+"""Frozen dataclasses to msgpack and back, with exactly one encoding for each value.
+
+The annotations are the schema:
+
+    int                       0 to 2**32 - 1
+    bool, float, Literal      themselves
+    bytes, str                `Annotated[bytes, 32]` fixes the length; `Annotated[str, range(1, 9)]` bounds it, in bytes
+    tuple[X, ...]             an array of at most MOST_ITEMS
+    tuple[X, Y], a dataclass  an array of exactly those parts
+    X | None                  X or nil
+
+The schema drives the reading, rather than checking what msgpack has built. So hostile bytes never choose how deep the
+reader goes or how much it allocates.
+"""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import msgpack
+
+from .errors import Malformed
+
+T = TypeVar("T")
+
+MOST_ITEMS = 4096
+_INTEGERS = range(2**32)
+_NIL = b"\xc0"
+_CONTAINERS = tuple(bytes([marker]) for marker in (*range(0x80, 0xA0), *range(0xDC, 0xE0)))  # maps and arrays
+
+
+class Reader:
+    """Reads values one after another. It takes padded encodings too; `decode` is what refuses those."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._unpacker = msgpack.Unpacker(max_buffer_size=len(data) or 1, max_array_len=MOST_ITEMS, max_ext_len=0)
+        self._unpacker.feed(data)
+
+    def array(self) -> int:
+        """The length of the array that starts here."""
+        try:
+            return int(self._unpacker.read_array_header())
+        except (ValueError, msgpack.UnpackException):
+            raise Malformed("an array is missing") from None
+
+    def leaf(self, kind: type[T]) -> T:
+        if self._data.startswith(_CONTAINERS, self._unpacker.tell()):
+            raise Malformed("the nesting is too deep")
+        try:
+            value = self._unpacker.unpack()
+        except (ValueError, msgpack.UnpackException):
+            raise Malformed(f"a value of type {kind.__name__} is missing") from None
+        if type(value) is not kind or (type(value) is int and value not in _INTEGERS):  # isinstance takes True for 1
+            raise Malformed(f"a value is not a valid {kind.__name__}")
+        return value
+
+    def at_nil(self) -> bool:
+        return self._data.startswith(_NIL, self._unpacker.tell())
+
+
+class Kinds(Generic[T]):
+    """Dataclasses that may stand in one place, told apart by a name that goes before their fields."""
+
+    def __init__(self, classes: Mapping[str, type[T]]) -> None:
+        self.classes = classes
+        self._names = {cls: name for name, cls in classes.items()}
+
+    def name_of(self, cls: type[T]) -> str:
+        return self._names[cls]
+
+
+def encode(value: object) -> bytes:
+    return bytes(msgpack.packb(value, default=_fields))
+
+
+def decode(data: bytes, cls: type[T]) -> T:
+    value = read(Reader(data), cls)
+    require_canonical(data, value)
+    return value
+
+
+def read(reader: Reader, cls: type[T]) -> T:
+    schema: Any = cls
+    value: T = _reading(schema)(reader)
+    return value
+
+
+def require_canonical(data: bytes, value: object) -> None:
+    if encode(value) != data:
+        raise Malformed("the bytes are not the shortest encoding of their value")
+
+
+def _fields(value: Any) -> list[object]:
+    return [getattr(value, field.name) for field in dataclasses.fields(value)]
+
+
+@cache
+def _reading(schema: Any) -> Callable[[Reader], Any]:
+    origin, arguments = get_origin(schema), get_args(schema)
+    if origin is Annotated:
+        return _sized(*arguments)
+    if origin is Literal:
+        return _one_of(arguments)
+    if origin in (Union, UnionType):
+        present = _reading(arguments[0])
+        return lambda reader: reader.leaf(NoneType) if reader.at_nil() else present(reader)
+    if origin is tuple:
+        return _list_of(arguments[0]) if arguments[-1] is ... else _fixed(lambda *parts: parts, arguments)
+    if isinstance(schema, type) and dataclasses.is_dataclass(schema):
+        hints = get_type_hints(schema, include_extras=True)
+        return _fixed(schema, tuple(hints[field.name] for field in dataclasses.fields(schema)))
+    return lambda reader: reader.leaf(schema)
+
+
+def _sized(kind: type[bytes] | type[str], size: int | range) -> Callable[[Reader], Any]:
+    sizes = size if isinstance(size, range) else (size,)
+
+    def read_sized(reader: Reader) -> Any:
+        value: Any = reader.leaf(kind)
+        if len(value if kind is bytes else value.encode()) not in sizes:
+            raise Malformed("a field has the wrong length")
+        return value
+
+    return read_sized
+
+
+def _one_of(choices: tuple[Any, ...]) -> Callable[[Reader], Any]:
+    def read_choice(reader: Reader) -> Any:
+        if (value := reader.leaf(type(choices[0]))) not in choices:
+            raise Malformed("a field has none of the values that it may have")
+        return value
+
+    return read_choice
+
+
+def _list_of(schema: Any) -> Callable[[Reader], Any]:
+    item = _reading(schema)
+
+    def read_list(reader: Reader) -> Any:
+        if (length := reader.array()) > MOST_ITEMS:
+            raise Malformed("an array is too long")
+        return tuple([item(reader) for _ in range(length)])
+
+    return read_list
+
+
+def _fixed(build: Callable[..., Any], schemas: tuple[Any, ...]) -> Callable[[Reader], Any]:
+    parts = [_reading(schema) for schema in schemas]
+
+    def read_fixed(reader: Reader) -> Any:
+        if reader.array() != len(parts):
+            raise Malformed("an array has the wrong number of fields")
+        values = [part(reader) for part in parts]
+        try:
+            return build(*values)
+        except ValueError as error:  # a dataclass may check itself
+            raise Malformed(str(error)) from None
+
+    return read_fixed

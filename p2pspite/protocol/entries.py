@@ -1,0 +1,145 @@
+"""What a seat can write in the log, and the signed bytes that carry it."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Annotated
+
+from p2pspite.deck.group import Point
+from p2pspite.deck.key_proof import KeyProof
+from p2pspite.deck.masking import Masked
+from p2pspite.deck.shuffle_proof import ShuffleProof
+
+from . import codec
+from .errors import Damage, Malformed
+from .header import Hash
+from .identity import Identity
+
+LONGEST_ENTRY = 60_000  # bytes; the longest honest one, a shuffle of 108 cards, has about 22,300
+_SIGNATURE = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    commitment: Hash
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    point: Point
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    """One seat's half of a shuffle."""
+
+    cards: tuple[Masked, ...]
+    proof: ShuffleProof
+
+
+@dataclass(frozen=True, slots=True)
+class Shares:
+    shares: tuple[Point, ...]
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class TablePlay:
+    """A face-up card goes to the centre."""
+
+    source: int  # 0 is the pay-off pile, 1 to 4 the side stacks
+    stack: int
+
+
+@dataclass(frozen=True, slots=True)
+class HandPlay:
+    """A hand card is shown, by its owner's share, and played or discarded."""
+
+    slot: int
+    face: int
+    discard: bool
+    stack: int
+    share: Point
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBack:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Resignation:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    seed: Annotated[bytes, 32]
+
+
+Entry = Commit | Key | Mix | Shares | TablePlay | HandPlay | TakeBack | Resignation | Reveal
+KINDS = codec.Kinds[Entry](
+    {
+        "commit": Commit,
+        "key": Key,
+        "shuffle": Mix,
+        "shares": Shares,
+        "play": TablePlay,
+        "hand": HandPlay,
+        "undo": TakeBack,
+        "resign": Resignation,
+        "seed": Reveal,
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """Where an entry claims to stand. It is read apart from the rest, since a signed mess can still be blamed."""
+
+    position: int
+    seat: int
+    previous: Hash
+    body: bytes
+    signature: bytes
+
+    @property
+    def hash(self) -> Hash:
+        return hashlib.sha256(self.body).digest()
+
+    def entry(self) -> Entry:
+        """What is inside, or Malformed."""
+        reader = codec.Reader(self.body)
+        _read_place(reader)
+        if (cls := KINDS.classes.get(reader.leaf(str))) is None:
+            raise Malformed("there is no such kind of entry")
+        entry = codec.read(reader, cls)
+        codec.require_canonical(self.body, _parts(self.position, self.seat, self.previous, entry))
+        return entry
+
+
+def seal(identity: Identity, position: int, seat: int, previous: Hash, entry: Entry) -> bytes:
+    body = codec.encode(_parts(position, seat, previous, entry))
+    return body + identity.sign("entry", body)
+
+
+def envelope_of(signed: bytes) -> Envelope:
+    body, signature = signed[:-_SIGNATURE], signed[-_SIGNATURE:]
+    try:
+        place = position, seat, previous = _read_place(codec.Reader(body))
+        exact = body.startswith(b"\x95" + b"".join(map(codec.encode, place)))
+    except Malformed:
+        exact = False
+    if not exact or seat > 1 or len(previous) != 32 or len(signed) > LONGEST_ENTRY:
+        raise Damage("it is not an entry")
+    return Envelope(position, seat, previous, body, signature)
+
+
+def _parts(position: int, seat: int, previous: Hash, entry: Entry) -> list[object]:
+    return [position, seat, previous, KINDS.name_of(type(entry)), entry]
+
+
+def _read_place(reader: codec.Reader) -> tuple[int, int, bytes]:
+    reader.array()
+    return reader.leaf(int), reader.leaf(int), reader.leaf(bytes)

@@ -1,0 +1,207 @@
+"""One game with encrypted cards: the counterpart of `game.plain`, for players who need convincing.
+
+It answers the engine's needs with entries, checks their proofs, and holds nothing that is not in the log.
+An entry that is refused changes nothing.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from p2pspite.deck import key_proof, shuffle_proof
+from p2pspite.deck.group import BASE, NEUTRAL, Point, ProofError, plus, times
+from p2pspite.deck.masking import Masked, face_of, face_up
+from p2pspite.deck.seeds import Seed, salt_of
+from p2pspite.deck.transcript import Context
+from p2pspite.game.cards import FACES, Card
+from p2pspite.game.engine import Deal, Game, Handle, MoveBy, Shuffle, TurnUp
+from p2pspite.game.happenings import Happening
+from p2pspite.game.moves import PAY_OFF, Centre, IllegalMove, Move, Side
+from p2pspite.game.rules import Rules
+
+from .entries import KINDS, Commit, Entry, HandPlay, Key, Mix, Resignation, Reveal, Shares, TablePlay, TakeBack
+from .errors import BrokenRule
+from .header import GUEST, HOST, Hash
+
+Duty = Literal["commit", "key", "shuffle", "shares", "move", "seed"]
+
+# A resignation waits for both keys, so that every game that has begun can be audited.
+_ANSWERS: dict[Duty, tuple[type[Entry], ...]] = {
+    "commit": (Commit,),
+    "key": (Key,),
+    "shuffle": (Mix, Resignation),
+    "shares": (Shares, Resignation),
+    "move": (TablePlay, HandPlay, TakeBack, Resignation),
+    "seed": (Reveal,),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    seat: int
+    duty: Duty
+
+    def takes(self, kind: type[Entry]) -> bool:
+        return kind in _ANSWERS[self.duty]
+
+
+@dataclass(frozen=True, slots=True)
+class Mixing:
+    """One shuffle: what went in, and by seat what came out and where in the log."""
+
+    inputs: tuple[Card | Handle, ...]
+    outputs: list[tuple[Masked, ...]] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
+
+
+class HiddenGame:
+    def __init__(self, match_id: Hash, number: int, rules: Rules) -> None:
+        self.match_id, self.number = match_id, number
+        self.engine = Game(rules)
+        self.commitments: dict[int, Hash] = {}
+        self.keys: list[Point] = []
+        self.mixings: list[Mixing] = []
+        self.shares: dict[Handle, Point] = {}  # the first share of a card; the second shows it
+        self.shown: dict[Handle, Card] = {}
+        self.drawn: tuple[list[Handle], list[Handle]] = ([], [])
+        self.seeds: dict[int, Seed] = {}
+
+    @property
+    def due(self) -> Due | None:
+        if len(self.commitments) < 2:
+            return Due(HOST if self.commitments else GUEST, "commit")
+        if len(self.keys) < 2:
+            return Due(len(self.keys), "key")
+        match self.engine.need:
+            case Shuffle(number):
+                return Due(len(self.mixings) - number, "shuffle")
+            case TurnUp(cards):
+                return Due(GUEST if cards[0] in self.shares else HOST, "shares")
+            case Deal(seat):
+                return Due(1 - seat, "shares")
+            case MoveBy(seat):
+                return Due(seat, "move")
+        assert self.engine.outcome
+        first = self.engine.outcome.winner or HOST
+        return next((Due(seat, "seed") for seat in (first, 1 - first) if seat not in self.seeds), None)
+
+    @property
+    def salt(self) -> bytes:
+        return salt_of([self.commitments[HOST], self.commitments[GUEST]])
+
+    def context(self, head: Hash, seat: int) -> Context:
+        return Context(head, seat, tuple(self.keys))
+
+    def masked(self, handle: Handle) -> Masked:
+        return self.mixings[handle.shuffle].outputs[GUEST][handle.position]
+
+    def to_mix(self, seat: int) -> tuple[Masked, ...]:
+        """The cards that a seat must shuffle now."""
+        assert isinstance(self.engine.need, Shuffle)
+        if seat == GUEST:
+            return self.mixings[-1].outputs[HOST]
+        key = plus(*self.keys)
+        cards = self.engine.need.cards
+        return tuple(self.masked(c) if isinstance(c, Handle) else face_up(FACES.index(c), key) for c in cards)
+
+    def to_open(self) -> list[Masked]:
+        """The cards for which shares are due now. They follow from the engine, and never from a request."""
+        assert isinstance(self.engine.need, TurnUp | Deal)
+        return [self.masked(handle) for handle in self.engine.need.cards]
+
+    def take(self, entry: Entry, seat: int, position: int, head: Hash, proven: bool) -> list[Happening]:
+        """Apply a seat's entry, or raise BrokenRule."""
+        due, kind = self.due, KINDS.name_of(type(entry))
+        if due is None or seat != due.seat:
+            raise BrokenRule("turn", f"it made a {kind} entry out of turn")
+        if not due.takes(type(entry)):
+            raise BrokenRule("kind", f"it made a {kind} entry where a {due.duty} entry was due")
+        try:
+            return self._apply(entry, position, self.context(head, seat), proven)
+        except ProofError as error:
+            raise BrokenRule({"move": "card"}.get(due.duty, due.duty), str(error)) from None
+        except IllegalMove as error:
+            raise BrokenRule("move", f"the move is illegal: {error}") from None
+
+    def _apply(self, entry: Entry, position: int, context: Context, proven: bool) -> list[Happening]:
+        match entry:
+            case Commit(commitment):
+                if commitment in self.commitments.values():
+                    raise BrokenRule("commit", "its commitment is a copy of the other seat's")
+                self.commitments[context.seat] = commitment
+            case Key():
+                self._key(entry, context, proven)
+            case Mix():
+                return self._mix(entry, position, context, proven)
+            case Shares():
+                return self._shares(entry, context, proven)
+            case TablePlay(source, stack):
+                return self.engine.play(Move(Side(source - 1) if source else PAY_OFF, Centre(stack)))
+            case HandPlay():
+                return self._hand_play(entry, context, proven)
+            case TakeBack():
+                return self.engine.undo()
+            case Resignation():
+                self.engine.concede(context.seat, "resigned")
+            case Reveal(value):
+                self._reveal(Seed(value), context.seat)
+        return []
+
+    def _key(self, entry: Key, context: Context, proven: bool) -> None:
+        keys = (*self.keys, entry.point)
+        if not proven:
+            key_proof.check_key(Context(context.head, context.seat, keys), entry.proof)
+        if plus(*keys) == NEUTRAL:
+            raise ProofError("its key cancels the other seat's")
+        self.keys.append(entry.point)
+
+    def _mix(self, entry: Mix, position: int, context: Context, proven: bool) -> list[Happening]:
+        assert isinstance(self.engine.need, Shuffle)
+        if not proven:
+            shuffle_proof.check(context, self.to_mix(context.seat), entry.cards, entry.proof)
+        if context.seat == HOST:
+            self.mixings.append(Mixing(self.engine.need.cards))
+        self.mixings[-1].outputs.append(entry.cards)
+        self.mixings[-1].positions.append(position)
+        return self.engine.shuffled() if context.seat == GUEST else []
+
+    def _shares(self, entry: Shares, context: Context, proven: bool) -> list[Happening]:
+        need = self.engine.need
+        assert isinstance(need, TurnUp | Deal)
+        if len(entry.shares) != len(need.cards):
+            raise ProofError(f"it gave {len(entry.shares)} shares where {len(need.cards)} were due")
+        if not proven:
+            key_proof.check_shares(context, self.to_open(), entry.shares, entry.proof)
+        shares = dict(zip(need.cards, entry.shares, strict=True))
+        if isinstance(need, TurnUp) and context.seat == GUEST:
+            cards = {handle: self.open(handle, share) for handle, share in shares.items()}
+            self.shown |= cards
+            return self.engine.turned_up(list(cards.values()))
+        self.shares |= shares
+        if isinstance(need, TurnUp):
+            return []
+        self.drawn[need.seat].extend(need.cards)
+        return self.engine.dealt()
+
+    def _hand_play(self, entry: HandPlay, context: Context, proven: bool) -> list[Happening]:
+        hand = self.engine.hands[context.seat]
+        if entry.slot >= len(hand):
+            raise ProofError(f"it holds only {len(hand)} cards")
+        handle = hand[entry.slot]
+        if not proven:
+            key_proof.check_shares(context, [self.masked(handle)], [entry.share], entry.proof)
+        card = self.open(handle, entry.share)
+        if FACES.index(card) != entry.face:
+            raise ProofError("the card that it showed is not the one that it named")
+        happenings = self.engine.play(Move(card, (Side if entry.discard else Centre)(entry.stack)), entry.slot)
+        self.shown[handle] = card
+        return happenings
+
+    def _reveal(self, seed: Seed, seat: int) -> None:
+        if seed.commitment(self.match_id, self.number, seat) != self.commitments[seat]:
+            raise BrokenRule("seed", "its seed is not the one that it committed to")
+        if times(seed.game_key(self.salt), BASE) != self.keys[seat]:
+            raise BrokenRule("seed", "its game key did not come from its seed")
+        self.seeds[seat] = seed
+
+    def open(self, handle: Handle, second_share: Point) -> Card:
+        return FACES[face_of(self.masked(handle), self.shares[handle], second_share)]

@@ -1,0 +1,94 @@
+"""The bytes of a record file: a magic string, a format version, and frames."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from . import codec
+from .entries import LONGEST_ENTRY
+from .errors import Damage, Malformed
+from .header import Header
+
+MAGIC = b"\x89p2pspite\r\n\x1a\n"  # as in PNG: a transfer in text mode is sure to change it
+FORMAT = 1
+_START = MAGIC + FORMAT.to_bytes(2)
+_FRAME_HEAD = 9
+
+Read = Callable[[int], bytes]  # gives fewer bytes than asked for only at the end
+
+
+class NotARecord(Exception):
+    """The bytes do not begin as a record that this release can read."""
+
+
+class Kind(IntEnum):
+    HEADER = 1
+    ENTRY = 2
+    EVIDENCE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    kind: Kind
+    payload: bytes
+
+    def __bytes__(self) -> bytes:
+        head = self.kind.to_bytes(1) + len(self.payload).to_bytes(4)
+        return head + zlib.crc32(head).to_bytes(4) + self.payload
+
+
+def beginning(header: Header) -> bytes:
+    return _START + bytes(Frame(Kind.HEADER, codec.encode(header)))
+
+
+class RecordReader:
+    """Reads a frame at a time, so that a long match takes no more memory than a short one."""
+
+    def __init__(self, read: Read) -> None:
+        self._read = read
+        self.offset = 0  # where the frame in hand begins; at the end, where the whole frames stop
+        self.torn = False  # the bytes end within a frame, as they do when a write is cut short
+
+    def header(self) -> Header:
+        start = self._read(len(_START))
+        if len(start) < len(_START) or not start.startswith(MAGIC):
+            raise NotARecord("it is not a p2pspite record: records are the .spite files in the data folder")
+        if start != _START:
+            raise NotARecord(
+                f"it is a record of format {int.from_bytes(start[-2:])}, and this p2pspite reads format {FORMAT}: "
+                "upgrade p2pspite"
+            )
+        self.offset = len(_START)
+        frame = self._frame()
+        if frame is None or frame.kind != Kind.HEADER:
+            raise Damage("the header is missing or cut short")
+        try:
+            header = codec.decode(frame.payload, Header)
+        except Malformed as error:
+            raise Damage(f"the header is malformed: {error}") from None
+        self.offset += _FRAME_HEAD + len(frame.payload)
+        return header
+
+    def frames(self) -> Iterator[Frame]:
+        """Those after the header."""
+        while frame := self._frame():
+            if frame.kind == Kind.HEADER:
+                raise Damage("it is a second header")
+            yield frame
+            self.offset += _FRAME_HEAD + len(frame.payload)
+
+    def _frame(self) -> Frame | None:
+        head = self._read(_FRAME_HEAD)
+        if len(head) == _FRAME_HEAD and not self._is_unwritten(head):
+            kind, length = head[0], int.from_bytes(head[1:5])
+            if zlib.crc32(head[:5]) != int.from_bytes(head[5:]) or kind not in list(Kind) or length > LONGEST_ENTRY:
+                raise Damage("its frame is damaged")
+            if len(payload := self._read(length)) == length:
+                return Frame(Kind(kind), payload)
+        self.torn = bool(head)
+        return None
+
+    def _is_unwritten(self, head: bytes) -> bool:
+        """After a power cut, a file can have grown by a frame whose bytes never reached the disk, and read as zeros."""
+        return not any(head) and not any(self._read(LONGEST_ENTRY)) and not self._read(1)

@@ -1,0 +1,166 @@
+"""The one referee. Live play, `resume`, `verify`, `export` and `replay` all hand it the same entries, one by one.
+
+It has no secrets and does not know which seat is local, so it reaches the same verdict on every machine. At each
+moment it names one seat whose entry is due; that is why two logs are the same bytes and nothing can race.
+
+The delicate part is blame. A signature shows who wrote an entry, but not who put it here. So an entry is held against
+its signer only if it names, by hash, a point of this very log, and breaks a rule there:
+
+    unreadable, badly signed, or naming another log     Damage: anybody could have pasted it in
+    naming the head, and breaking a rule                a Violation by its signer
+    naming an earlier point, and not what stands there  a Violation: that seat has signed twice, or out of turn
+"""
+
+from dataclasses import dataclass
+
+from p2pspite.game.happenings import Happening, Outcome
+
+from .audit import audit
+from .entries import Entry, Envelope, envelope_of
+from .errors import BrokenRule, Damage, Malformed, Violation
+from .header import Hash, Header
+from .hidden import Due, HiddenGame
+from .identity import has_signed
+from .luck import Luck, luck_in
+
+LONGEST_LOG = 256 * 2**20  # bytes of entries. It also keeps games and shuffles within their 16-bit counters.
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    """What an entry did. The game is named since, after a game's last entry, the referee has moved on to the next."""
+
+    entry: Entry
+    seat: int
+    game: HiddenGame
+    happenings: tuple[Happening, ...]
+    decided: bool  # this entry gave the game its result
+
+
+@dataclass(frozen=True, slots=True)
+class GameReport:
+    commitments: tuple[Hash | None, ...]
+    seeds: tuple[bytes | None, ...]
+    shuffles: int
+    cards_shown: int
+    moves: int
+    outcome: Outcome | None
+    luck: tuple[Luck, ...]  # by seat, once the game has passed its audit
+
+
+class Referee:
+    def __init__(self, header: Header, audited_below: int = 0) -> None:
+        """A caller that has itself audited the games which end before position `audited_below` may say so."""
+        self.header = header
+        self.heads = [header.match_id]  # heads[n] is the hash of the log's first n entries
+        self.game = HiddenGame(self.heads[0], 0, header.rules)
+        self.audited: list[GameReport] = []
+        self.score = (0, 0)
+        self.result: Outcome | None = None  # of the match; its points are those of the deciding game
+        self.violation: Violation | None = None
+        self._audited_below = audited_below
+        self._signers = bytearray()
+        self._size = 0
+
+    @property
+    def count(self) -> int:
+        return len(self._signers)
+
+    @property
+    def head(self) -> Hash:
+        return self.heads[-1]
+
+    @property
+    def due(self) -> Due | None:
+        """None once the log is complete, or a violation has ended it."""
+        return None if self.violation else self.game.due
+
+    @property
+    def last_signer(self) -> int:
+        return self._signers[-1]
+
+    def reports(self) -> list[GameReport]:
+        """One for each game that has begun."""
+        is_open = self.game.number == len(self.audited) and (self.game.commitments or self.violation)
+        return [*self.audited, _report(self.game, ())] if is_open else [*self.audited]
+
+    def judge(self, signed: bytes, proven: bool = False) -> Accepted | Violation:
+        """Add an entry to the log, or refuse it and end the match, or raise Damage and change nothing.
+
+        `proven` skips the proofs, for entries that the caller has made or checked itself. An accepted entry can end the
+        match too, by the audit that it completes: see `violation`.
+        """
+        envelope = self._place(signed)
+        try:
+            if envelope.position < self.count:
+                if envelope.seat != self._signers[envelope.position]:
+                    raise BrokenRule("turn", "it made an entry out of turn")
+                raise BrokenRule("twice", "it signed two different entries for this position")
+            try:
+                entry = envelope.entry()
+            except Malformed as error:
+                raise BrokenRule("form", f"its entry is malformed: {error}") from None
+            game, was_decided = self.game, self.game.engine.outcome is not None
+            happenings = game.take(entry, envelope.seat, envelope.position, self.head, proven)
+        except BrokenRule as broken:
+            return self._convict(Violation(envelope.seat, envelope.position, broken.rule, str(broken)))
+
+        self.heads.append(envelope.hash)
+        self._signers.append(envelope.seat)
+        self._size += len(signed)
+        decided = game.engine.outcome is not None and not was_decided
+        if decided:
+            self._count_points()
+        if game.due is None:
+            self._close_game(envelope.position)
+        return Accepted(entry, envelope.seat, game, tuple(happenings), decided)
+
+    def _place(self, signed: bytes) -> Envelope:
+        if self.due is None:
+            raise Damage("it stands after the end of the match")
+        if self._size + len(signed) > LONGEST_LOG:
+            raise Damage("the log is longer than the format allows")
+        envelope = envelope_of(signed)
+        if not has_signed(self.header.players[envelope.seat].key, "entry", envelope.body, envelope.signature):
+            raise Damage("its signature does not match")
+        if envelope.position > self.count or envelope.previous != self.heads[envelope.position]:
+            raise Damage("it does not follow from what stands before it")
+        if envelope.position < self.count and envelope.hash == self.heads[envelope.position + 1]:
+            raise Damage(f"it is a copy of entry {envelope.position}")
+        return envelope
+
+    def _count_points(self) -> None:
+        outcome = self.game.engine.outcome
+        assert outcome
+        gains = [outcome.points if seat == outcome.winner else 0 for seat in (0, 1)]
+        self.score = (self.score[0] + gains[0], self.score[1] + gains[1])
+        if max(self.score) >= self.header.rules.match_to or outcome.reason in ("resigned", "forfeit"):
+            self.result = outcome
+
+    def _close_game(self, position: int) -> None:
+        if position >= self._audited_below and (violation := audit(self.game)):
+            self._convict(violation)
+            return
+        self.audited.append(_report(self.game, luck_in(self.game)))
+        if not self.result:
+            self.game = HiddenGame(self.heads[0], self.game.number + 1, self.header.rules)
+
+    def _convict(self, violation: Violation) -> Violation:
+        self.violation = violation
+        if not self.game.engine.outcome:
+            self.game.engine.concede(violation.seat, "forfeit")
+            self._count_points()
+        self.result = self.result or Outcome(1 - violation.seat, "forfeit", 0)
+        return violation
+
+
+def _report(game: HiddenGame, luck: tuple[Luck, ...]) -> GameReport:
+    return GameReport(
+        commitments=tuple(game.commitments.get(seat) for seat in (0, 1)),
+        seeds=tuple(game.seeds[seat].value if seat in game.seeds else None for seat in (0, 1)),
+        shuffles=game.engine.shuffles,
+        cards_shown=len(game.shown),
+        moves=len(game.engine.moves),
+        outcome=game.engine.outcome,
+        luck=luck,
+    )

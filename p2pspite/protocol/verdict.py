@@ -1,0 +1,97 @@
+"""A whole record before the referee, and what can be said of it afterwards."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from p2pspite.game.happenings import Outcome
+
+from .errors import Damage, Violation
+from .header import Header
+from .hidden import Due
+from .record import Kind, NotARecord, Read, RecordReader
+from .referee import Accepted, GameReport, Referee
+
+Status = Literal["fair", "unfinished", "withheld", "cheated", "damaged", "unreadable"]
+Watcher = Callable[[Referee, Accepted], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """Where a file stops being a record."""
+
+    position: int | None  # None in the header
+    offset: int
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """All but `status` and `flaw` describe the sound part of the record."""
+
+    status: Status
+    flaw: Flaw | None = None
+    header: Header | None = None
+    entries: int = 0
+    games: tuple[GameReport, ...] = ()
+    score: tuple[int, int] = (0, 0)
+    result: Outcome | None = None
+    due: Due | None = None
+    torn: bool = False
+    violation: Violation | None = None
+
+
+def verdict_of(referee: Referee, torn: bool = False, flaw: Flaw | None = None) -> Verdict:
+    due = referee.due
+    status: Status
+    if referee.violation:
+        status = "cheated"  # whatever has been done to the file behind the proof
+    elif flaw:
+        status = "damaged"
+    elif due:
+        status = "withheld" if due.duty == "seed" else "unfinished"
+    else:
+        status = "fair"
+    return Verdict(
+        status=status,
+        flaw=flaw,
+        header=referee.header,
+        entries=referee.count,
+        games=tuple(referee.reports()),
+        score=referee.score,
+        result=referee.result,
+        due=due,
+        torn=torn,
+        violation=referee.violation,
+    )
+
+
+def review(read: Read, watch: Watcher | None = None) -> Verdict:
+    """Check every signature, proof, move and seed of a record."""
+    reader = RecordReader(read)
+    try:
+        referee = Referee(reader.header())
+    except NotARecord as error:
+        return Verdict("unreadable", Flaw(None, 0, str(error)))
+    except Damage as error:
+        return Verdict("damaged", Flaw(None, reader.offset, str(error)))
+    return hear(reader, referee, watch=watch)
+
+
+def hear(reader: RecordReader, referee: Referee, proven_below: int = 0, watch: Watcher | None = None) -> Verdict:
+    """Give the referee the frames after the header."""
+    position = 0
+    try:
+        for frame in reader.frames():
+            ruling = referee.judge(frame.payload, proven=position < proven_below)
+            if isinstance(ruling, Accepted):
+                if frame.kind == Kind.EVIDENCE:
+                    raise Damage("it is kept as evidence, but breaks no rule")
+                position += 1
+                if watch:
+                    watch(referee, ruling)
+        if reader.torn and referee.due is None:
+            raise Damage("it stands after the end of the match")
+    except Damage as error:
+        return verdict_of(referee, flaw=Flaw(position, reader.offset, str(error)))
+    return verdict_of(referee, torn=reader.torn)
