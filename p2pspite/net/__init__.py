@@ -1,0 +1,1 @@
+"""The link between two peers: addresses, sockets, TLS, framing, the handshake and discovery. See protocol.md."""

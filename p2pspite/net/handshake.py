@@ -1,0 +1,127 @@
+"""Inside TLS: the guest proves its key, and at a locked table both prove the password."""
+
+import hmac
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import trio
+
+from p2pspite.protocol.header import Hash
+from p2pspite.protocol.identity import Identity, PublicKey, has_signed, is_sound
+
+from .channel import Channel, M, expect
+from .errors import Garbled, LinkError, UnknownMatch, WrongTable
+from .messages import Confirm, Exchange, Hello, Refusal, Welcome
+from .tls import Tunnel
+
+HANDSHAKE_SECONDS = 10
+WRONG_GUESS_SECONDS = 1
+GUESSES_AT_ONCE = 4
+
+
+class WrongPassword(LinkError):
+    pass
+
+
+async def hear_host(channel: Channel, kind: type[M]) -> M:
+    """The host's next message, or its refusal as an error."""
+    match await channel.receive():
+        case Refusal("password"):
+            raise WrongPassword("The password is wrong. Ask the host for it, and join again.")
+        case Refusal("unknown"):
+            raise UnknownMatch("The host has opened another table there.")
+        case Refusal():
+            raise WrongTable("The table is full. If the seat is yours, run `p2pspite resume`.")
+        case message:
+            return expect(message, kind)
+
+
+async def introduce(tunnel: Tunnel, identity: Identity, match_id: Hash | None) -> Welcome:
+    welcome = await hear_host(tunnel.channel, Welcome)
+    signature = identity.sign("handshake", _statement(tunnel, welcome, match_id))
+    await tunnel.channel.send(Hello(identity.key, signature, match_id))
+    return welcome
+
+
+async def identify(tunnel: Tunnel, locked: bool) -> Hello:
+    welcome = Welcome(os.urandom(32), locked)
+    await tunnel.channel.send(welcome)
+    hello = expect(await tunnel.channel.receive(), Hello)
+    statement = _statement(tunnel, welcome, hello.match_id)
+    if not (is_sound(hello.key) and has_signed(hello.key, "handshake", statement, hello.signature)):
+        raise Garbled("a key without its signature")
+    return hello
+
+
+async def give_password(tunnel: Tunnel, guest_key: PublicKey, password: str, theirs: Exchange) -> None:
+    ours, guest_tag, host_tag = await trio.to_thread.run_sync(_agree, password, tunnel.host_key, guest_key, theirs)
+    await tunnel.channel.send(ours)
+    await tunnel.channel.send(Confirm(guest_tag))
+    if not hmac.compare_digest((await hear_host(tunnel.channel, Confirm)).tag, host_tag):
+        raise WrongPassword("The host does not know this password, so it may not be the table you meant. Ask them.")
+
+
+class Lock:
+    """A host's password. Each address may guess once a second, and only a few addresses at a time."""
+
+    def __init__(self, password: str) -> None:
+        self._password = password
+        self._guessers: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
+        self._guesses = trio.CapacityLimiter(GUESSES_AT_ONCE)
+
+    async def test(self, tunnel: Tunnel, guest_key: PublicKey, address: str) -> None:
+        channel = tunnel.channel
+        spake = await trio.to_thread.run_sync(_Spake, "host", self._password, tunnel.host_key, guest_key)
+        await channel.send(spake.message)
+        theirs = expect(await channel.receive(), Exchange)
+        confirm = expect(await channel.receive(), Confirm)
+        # The guest confirms first, so it learns nothing until its guess has been counted.
+        async with self._turn_of(address):
+            guest_tag, host_tag = await trio.to_thread.run_sync(spake.tags, theirs)
+            if not (right := hmac.compare_digest(confirm.tag, guest_tag)):
+                with trio.CancelScope(shield=True):  # hanging up must not shorten the wait
+                    await trio.sleep(WRONG_GUESS_SECONDS)
+        await channel.send(Confirm(host_tag) if right else Refusal("password"))
+        if not right:
+            raise WrongPassword("Somebody gave a wrong password.")
+
+    @asynccontextmanager
+    async def _turn_of(self, address: str) -> AsyncIterator[None]:
+        lock = self._guessers[address]
+        try:
+            async with lock, self._guesses:
+                yield
+        finally:
+            if not lock.locked():
+                self._guessers.pop(address, None)
+
+
+class _Spake:
+    def __init__(self, side: str, password: str, host_key: PublicKey, guest_key: PublicKey) -> None:
+        import spake2  # it takes a while to load, and most tables are open
+
+        secret = unicodedata.normalize("NFKC", password).encode(errors="surrogateescape")
+        self._state = (spake2.SPAKE2_A if side == "guest" else spake2.SPAKE2_B)(secret, idA=guest_key, idB=host_key)
+        self.message = Exchange(self._state.start())
+
+    def tags(self, theirs: Exchange) -> tuple[Hash, Hash]:
+        """The guest's confirmation and the host's. `finish` succeeds on a wrong password too, with another key."""
+        try:
+            key = self._state.finish(theirs.data)
+        except Exception:  # spake2's complaints about a bad point have no common base
+            raise Garbled("a bad password exchange") from None
+        guest, host = (hmac.digest(key, b"p2pspite/1/confirm-" + side, "sha256") for side in (b"guest", b"host"))
+        return guest, host
+
+
+def _agree(password: str, host_key: PublicKey, guest_key: PublicKey, theirs: Exchange) -> tuple[Exchange, Hash, Hash]:
+    spake = _Spake("guest", password, host_key, guest_key)
+    return spake.message, *spake.tags(theirs)
+
+
+def _statement(tunnel: Tunnel, welcome: Welcome, match_id: Hash | None) -> bytes:
+    """It holds the key that TLS showed the guest, so a relay cannot pass the signature on to another host."""
+    return tunnel.greetings + tunnel.host_key + welcome.challenge + (match_id or b"")

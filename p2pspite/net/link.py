@@ -1,0 +1,72 @@
+"""A connection between two seated players: one task reads, one writes, and silence means that it is dead."""
+
+import math
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import trio
+
+from .channel import LONGEST_FRAME, Channel
+from .errors import LinkDown
+from .messages import Bye, Message, Ping
+
+PING_SECONDS = 2
+SILENCE_SECONDS = 8
+_PARTING_SECONDS = 2
+
+
+class Link:
+    def __init__(self, channel: Channel, heartbeats: bool = True) -> None:
+        channel.limit = LONGEST_FRAME
+        self._channel = channel
+        self._ping = PING_SECONDS if heartbeats else math.inf
+        self._silence = SILENCE_SECONDS if heartbeats else math.inf
+        # Unbounded, since what is sent is paced by the rules and by a person's typing, and never by the other side.
+        self._outbox, self._queued = trio.open_memory_channel[Message](math.inf)
+        self._scope = trio.CancelScope()
+        self._ended = trio.Event()
+        self.said_bye = False  # the other side did
+
+    def send(self, message: Message) -> None:
+        self._outbox.send_nowait(message)
+
+    def drop(self) -> None:
+        self._scope.cancel()
+
+    async def part(self) -> None:
+        """Say goodbye, and let the other side close first: closing with its pings unread could reset our last words."""
+        self.send(Bye())
+        with trio.move_on_after(_PARTING_SECONDS):
+            await self._ended.wait()
+        self.drop()
+
+    async def run(self, deliver: Callable[[Message], Awaitable[None]]) -> None:
+        """Carry messages until the link ends. Raises Garbled if that is why."""
+        try:
+            with self._scope:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._write)
+                    with suppress(LinkDown, trio.TooSlowError):
+                        await self._read(deliver)
+                    nursery.cancel_scope.cancel()
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+        finally:
+            self._ended.set()
+            await trio.aclose_forcefully(self._channel.stream)
+
+    async def _read(self, deliver: Callable[[Message], Awaitable[None]]) -> None:
+        while not self.said_bye:
+            with trio.fail_after(self._silence):
+                message = await self._channel.receive()
+            self.said_bye = isinstance(message, Bye)
+            if message and not isinstance(message, Ping | Bye):
+                await deliver(message)
+
+    async def _write(self) -> None:
+        with suppress(LinkDown):  # the reader will find out too, once it has read what did arrive
+            while True:
+                message: Message = Ping()
+                with trio.move_on_after(self._ping):
+                    message = await self._queued.receive()
+                await self._channel.send(message)

@@ -1,0 +1,109 @@
+"""From a bare stream to an encrypted one: the exchange of versions, and then TLS 1.3.
+
+No authority vouches for a player, so certificates are not checked against one. TLS still proves that the host holds
+the key in its certificate, and that key is what the guest goes by.
+"""
+
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+
+import trio
+
+from p2pspite.protocol.header import VERSION
+from p2pspite.protocol.identity import PublicKey, is_sound
+
+from .channel import Channel, as_link_down, receive_exactly
+from .errors import Garbled, LinkError, WrongTable
+
+_NAME = b"p2pspite"
+# The lowest version spoken, and the highest. The line ending makes a web or mail server give itself away at once.
+GREETING = _NAME + VERSION.to_bytes(2) + VERSION.to_bytes(2) + b"\r\n"
+
+
+class OtherVersion(LinkError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Tunnel:
+    channel: Channel
+    host_key: PublicKey
+    greetings: bytes  # the guest's and then the host's. They went in the clear, so the guest signs them.
+
+
+def host_context(identity_file: Path) -> ssl.SSLContext:
+    context = _context(ssl.PROTOCOL_TLS_SERVER)
+    context.num_tickets = 0
+    try:
+        context.load_cert_chain(identity_file)
+    except OSError:
+        raise LinkError(f"The certificate in {identity_file} is damaged. Restore that file, or move it away.") from None
+    return context
+
+
+async def greet_guest(stream: trio.abc.Stream) -> bytes:
+    theirs = await _read_greeting(stream)
+    with as_link_down():
+        await stream.send_all(GREETING)
+    _require_common_version(theirs)
+    return theirs + GREETING
+
+
+async def as_host(stream: trio.abc.Stream, context: ssl.SSLContext, key: PublicKey, greetings: bytes) -> Tunnel:
+    secure = trio.SSLStream(stream, context, server_side=True, https_compatible=True)
+    with as_link_down():
+        await secure.do_handshake()
+    return Tunnel(Channel(secure), key, greetings)
+
+
+async def as_guest(stream: trio.abc.Stream) -> Tunnel:
+    with as_link_down():
+        await stream.send_all(GREETING)
+    theirs = await _read_greeting(stream)
+    _require_common_version(theirs)
+    secure = trio.SSLStream(stream, _context(ssl.PROTOCOL_TLS_CLIENT), https_compatible=True)
+    with as_link_down():
+        await secure.do_handshake()
+    return Tunnel(Channel(secure), _key_in(secure.getpeercert(binary_form=True)), GREETING + theirs)
+
+
+def _context(side: ssl._SSLMethod) -> ssl.SSLContext:
+    context = ssl.SSLContext(side)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    return context
+
+
+async def _read_greeting(stream: trio.abc.Stream) -> bytes:
+    greeting = b""
+    while len(greeting) < len(GREETING):  # by the byte, so that a stranger's short first line is not waited out
+        greeting += await receive_exactly(stream, 1)
+        if not _NAME.startswith(greeting[: len(_NAME)]):
+            raise WrongTable("Another program, not p2pspite, answers there. Check the address and the port.")
+    return greeting
+
+
+def _require_common_version(greeting: bytes) -> None:
+    lowest, highest = int.from_bytes(greeting[8:10]), int.from_bytes(greeting[10:12])
+    if not lowest <= VERSION <= highest:
+        older = "this one" if lowest > VERSION else "the other"
+        raise OtherVersion(
+            f"The other p2pspite speaks protocol version {lowest if lowest > VERSION else highest}, and this one "
+            f"speaks version {VERSION}. Upgrade {older}."
+        )
+
+
+def _key_in(certificate: bytes | None) -> PublicKey:
+    from cryptography import x509
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+    try:
+        key = x509.load_der_x509_certificate(certificate or b"").public_key()
+    except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):
+        raise Garbled("an unreadable certificate") from None
+    if not isinstance(key, Ed25519PublicKey) or not is_sound(key.public_bytes_raw()):
+        raise Garbled("a certificate without a sound Ed25519 key")
+    return key.public_bytes_raw()

@@ -1,0 +1,85 @@
+"""Writing so that a crash leaves either the old bytes or the new, and failing in words."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from p2pspite.protocol.errors import Failure
+
+if sys.platform == "darwin":
+    import fcntl
+
+_ADVICE = {
+    errno.ENOSPC: "Free some space, then try again; `p2pspite resume` goes on with a match.",
+    errno.ENOENT: "Check the path.",
+    errno.EISDIR: "Name a file.",
+}
+_OTHER_ADVICE = "Check that the disk and the folder can be used, or set P2PSPITE_HOME to another folder."
+
+
+class StoreError(Failure):
+    """A file cannot be read or written, or is not what it should be."""
+
+
+@contextmanager
+def touching(path: Path, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = _ADVICE.get(error.errno or 0, _OTHER_ADVICE)
+        raise StoreError(f"Cannot {verb} {path}: {error.strerror or error}. {advice}") from None
+
+
+def make_folder(path: Path) -> None:
+    with touching(path, "create"):
+        if not path.is_dir():
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _sync_folder(path.parent)
+
+
+def replace(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Windows ignores the mode; there it is the user's own profile folder that keeps others out."""
+    draft = path.with_name(f"{path.name}.new")
+    with touching(path, "write"):
+        try:
+            draft.unlink(missing_ok=True)  # a leftover would keep its own mode
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                file.flush()
+                sync(file.fileno())
+            draft.replace(path)
+        except OSError:
+            with suppress(OSError):
+                draft.unlink()
+            raise
+        _sync_folder(path.parent)
+
+
+def append(path: Path, data: bytes, at: int) -> None:
+    """Add to a file that must be `at` bytes long. It is opened each time, to notice if it was moved or replaced."""
+    with touching(path, "write"), path.open("r+b") as file:
+        if file.seek(0, os.SEEK_END) != at:
+            raise StoreError(f"{path} was changed by another program during play. Run `p2pspite resume` to go on.")
+        file.write(data)
+        file.flush()
+        sync(file.fileno())
+
+
+def sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        with suppress(OSError):  # plain fsync stops at the drive's cache there, but not every file system has more
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def _sync_folder(path: Path) -> None:
+    if sys.platform != "win32":  # which cannot open a folder
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,44 @@
+"""Where things are kept."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .files import touching
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: Path
+    scratch: bool = False  # its records are kept only until they are finished
+
+    @classmethod
+    def usual(cls) -> "Folder":
+        if home := os.environ.get("P2PSPITE_HOME"):
+            return cls(Path(os.path.expanduser(home)).absolute())  # noqa: PTH111 (pathlib's raises on a stray ~)
+        import platformdirs
+
+        return cls(platformdirs.user_data_path("p2pspite", appauthor=False))
+
+    @property
+    def computer(self) -> "Folder":
+        """The computer's seat has a folder like anybody's. Its copies are not among the player's records."""
+        return Folder(self.path / "computer", scratch=True)
+
+    @property
+    def suffix(self) -> str:
+        return ".copy" if self.scratch else ".spite"
+
+    def record(self, match_id: bytes, seat: int) -> Path:
+        return self.path / f"{match_id.hex()}-{seat}{self.suffix}"
+
+    def records(self) -> list[Path]:
+        """The newest first."""
+        found = []
+        with touching(self.path, "read"), suppress(FileNotFoundError):
+            for path in self.path.iterdir():
+                if path.suffix.lower() == self.suffix and not path.name.startswith("._"):  # macOS leaves those
+                    with suppress(FileNotFoundError):
+                        found.append((path.stat().st_mtime_ns, path))
+        return [path for _, path in sorted(found, reverse=True)]

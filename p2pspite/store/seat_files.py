@@ -1,0 +1,112 @@
+"""The files of one seat at one match, held under a lock: its record and its seed file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, islice
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from p2pspite.protocol.errors import Damage
+from p2pspite.protocol.header import Header
+from p2pspite.protocol.record import Frame, Kind, NotARecord, RecordReader, beginning
+
+from . import files, seed_file
+from .files import StoreError
+from .folder import Folder
+from .seed_file import SeatState
+
+
+class SeatTaken(StoreError):
+    """Another process is playing this seat."""
+
+
+class SeatFiles:
+    def __init__(self, folder: Folder, match_id: bytes, seat: int, record: Path | None = None) -> None:
+        """Take the seat's lock. The record may be elsewhere; its seed and its lock are always in the folder."""
+        usual = folder.record(match_id, seat)
+        self.record = record or usual
+        self.seed = seed_path(usual)
+        self._size = 0
+        files.make_folder(folder.path / "locks")
+        self._lock = FileLock(folder.path / "locks" / usual.stem, thread_local=False, blocking=False)
+        with files.touching(folder.path, "write in"):
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise SeatTaken(
+                    "This seat is being played in another window. Go on there, or quit that one first."
+                ) from None
+
+    def create(self, header: Header, state: SeatState, first_entry: bytes | None) -> None:
+        if self.record.exists():
+            raise StoreError(f"{self.record} exists already. Start the match again.")
+        data = beginning(header) + (bytes(Frame(Kind.ENTRY, first_entry)) if first_entry else b"")
+        self.save(state)
+        files.replace(self.record, data, mode=0o644)
+        self._size = len(data)
+
+    def take_up(self, size: int) -> Path | None:
+        """Go on after the first `size` bytes. Any more are a torn frame: returns the copy that keeps it."""
+        self._size = size
+        with files.touching(self.record, "write"), self.record.open("r+b") as file:
+            if file.seek(0, os.SEEK_END) == size:
+                return None
+            copies = (self.record.with_suffix(f".torn{number}") for number in count(1))
+            copy = next(path for path in copies if not path.exists())
+            file.seek(0)
+            files.replace(copy, file.read(), mode=0o644)
+            file.truncate(size)
+            files.sync(file.fileno())
+        return copy
+
+    def append(self, frame: Frame) -> None:
+        data = bytes(frame)
+        files.append(self.record, data, at=self._size)
+        self._size += len(data)
+
+    def entries(self, start: int, stop: int) -> list[bytes]:
+        with reading(self.record) as (_, reader):
+            return [frame.payload for frame in islice(reader.frames(), start, stop)]
+
+    def save(self, state: SeatState) -> None:
+        seed_file.save(self.seed, state)
+
+    def forget_seed(self) -> None:
+        with files.touching(self.seed, "remove"):
+            self.seed.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._lock.release()
+        if not self.seed.exists():  # nothing is left to guard
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+
+    def discard(self) -> None:
+        with files.touching(self.record, "remove"):
+            self.record.unlink(missing_ok=True)
+        self.forget_seed()
+
+
+def seed_path(record: Path) -> Path:
+    return record.with_suffix(".seed")
+
+
+@contextmanager
+def reading(record: Path) -> Iterator[tuple[Header, RecordReader]]:
+    with files.touching(record, "read"), record.open("rb") as file:
+        reader = RecordReader(file.read)
+        try:
+            yield reader.header(), reader
+        except NotARecord as error:
+            raise StoreError(f"Cannot use {record}: {error}.") from None
+        except Damage as error:
+            raise damaged(record, reader.offset, str(error)) from None
+
+
+def damaged(record: Path, offset: int, detail: str) -> StoreError:
+    return StoreError(
+        f"{record} is damaged at byte {offset}: {detail}. It has been left as it is. "
+        "Your opponent's record holds the same entries: put a copy of theirs in its place, under this name."
+    )
