@@ -1,0 +1,66 @@
+"""Chat, which stays outside the log, and its limits."""
+
+import trio
+
+from p2pspite.net.link import Link
+from p2pspite.net.messages import LONGEST_CHAT, Talk
+from p2pspite.protocol.text import printable
+
+from .player import Chat, Notice, Player
+
+BURST = 50  # lines
+LINES_PER_SECOND = 5
+
+
+def chat_refusal(text: str) -> str | None:
+    if not text.strip():
+        return "there is nothing to say: put your words after it, as in say good luck"
+    if len(printable(text).encode()) > LONGEST_CHAT:
+        return f"a line of chat holds {LONGEST_CHAT} bytes at most: say it in parts"
+    return None
+
+
+class _Allowance:
+    def __init__(self, burst: int) -> None:
+        self._burst = self._left = float(burst)
+        self._at = trio.current_time()
+
+    def spend(self) -> bool:
+        now = trio.current_time()
+        self._left, self._at = min(self._burst, self._left + (now - self._at) * LINES_PER_SECOND), now
+        if allowed := self._left >= 1:
+            self._left -= 1
+        return allowed
+
+
+class ChatLine:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._waiting: list[str] = []
+        # Ours is the smaller, so that lines which the network has bunched up still get in.
+        self._ours, self._theirs = _Allowance(BURST // 2), _Allowance(BURST)
+        self._flooded = False
+
+    def say(self, text: str, linked: bool) -> None:
+        refusal = chat_refusal(text)
+        if not refusal and (len(self._waiting) >= BURST // 2 or not self._ours.spend()):
+            refusal = "that is too much chat at once: wait a moment, and say it again"
+        if refusal:
+            self._player.tell(Notice(refusal))
+            return
+        self._waiting.append(printable(text))
+        if not linked:
+            self._player.tell(Notice("That will be sent when your opponent is connected."))
+
+    def flush(self, link: Link, seat: int) -> None:
+        for text in self._waiting:
+            link.send(Talk(text))
+            self._player.tell(Chat(seat, text))
+        self._waiting.clear()
+
+    def hear(self, talk: Talk, seat: int) -> None:
+        if self._theirs.spend():
+            self._player.tell(Chat(seat, printable(talk.text)))
+        elif not self._flooded:
+            self._flooded = True
+            self._player.tell(Notice("Your opponent is sending chat too fast, so some of it is not shown."))

@@ -1,0 +1,164 @@
+"""The host's side of getting a link: seating one guest, and letting only that one back in."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import trio
+
+from p2pspite.game.rules import Rules
+from p2pspite.net import discovery, handshake, sockets, tls
+from p2pspite.net.addresses import Address, is_loopback, own_addresses
+from p2pspite.net.channel import Channel, expect
+from p2pspite.net.errors import Garbled, LinkError
+from p2pspite.net.link import Link
+from p2pspite.net.messages import Admitted, Hello, Offer, Refusal, Signed, Sit
+from p2pspite.net.porch import Caller, Porch
+from p2pspite.protocol.errors import Damage
+from p2pspite.protocol.header import HOST, Header
+from p2pspite.protocol.identity import Identity
+from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.store.folder import Folder
+from p2pspite.store.identity import identity_path
+from p2pspite.store.seed_file import Venue
+
+from .player import Invitation, LinkChanged, Listening, Notice
+from .seat import Seat
+from .seating import HostSeating
+from .session import Session
+
+_MOST_NOTICES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class OpenTable:
+    name: str
+    rules: Rules
+    password: str | None = field(default=None, repr=False)
+
+
+class Host:
+    def __init__(
+        self, session: Session, folder: Folder, identity: Identity, venue: Venue, table: OpenTable | None
+    ) -> None:
+        """Without a `table`, the session has its seat already."""
+        self._session, self._folder, self._identity, self._venue, self._table = session, folder, identity, venue, table
+        self._context = tls.host_context(identity_path(folder))
+        self._lock = handshake.Lock(table.password) if table and table.password else None
+        self._porch = Porch()
+        self._seating = trio.Lock()
+        self._links = 0
+        self._links_changed = trio.Event()
+        self._noticed: set[str] = set()
+
+    async def run(self) -> None:
+        """Listen, and play until the player quits."""
+        listeners = await sockets.listen(self._venue.address, self._venue.port)
+        try:
+            self._venue = replace(self._venue, port=sockets.port_of(listeners))
+            self._invite()
+            await self._session.run(partial(sockets.serve, listeners, self.answer), self._announce)
+        finally:
+            for listener in listeners:
+                listener.socket.close()
+
+    async def answer(self, stream: trio.abc.Stream, address: str) -> None:
+        """Deal with one connection, whoever it is from, to its end."""
+        try:
+            channel = None
+            with self._porch.waiting(address) as caller, suppress(LinkError):
+                channel = await self._admit(stream, caller)
+            if channel:
+                self._count_link(+1)
+                await self._session.carry(Link(channel))
+                self._count_link(-1)
+        finally:
+            await trio.aclose_forcefully(stream)
+
+    async def _admit(self, stream: trio.abc.Stream, caller: Caller) -> Channel | None:
+        try:
+            greetings = await tls.greet_guest(stream)
+            caller.stage += 1
+            tunnel = await tls.as_host(stream, self._context, self._identity.key, greetings)
+            hello = await handshake.identify(tunnel, locked=self._lock is not None)
+            caller.stage += 1
+            admitted = await (self._readmit(hello) if hello.match_id else self._seat(tunnel, hello, caller))
+        except (tls.OtherVersion, handshake.WrongPassword) as error:
+            self._notice(f"A guest at {caller.address} was turned away. {error}")
+            raise
+        await tunnel.channel.send(Admitted() if admitted else Refusal("unknown" if hello.match_id else "full"))
+        return tunnel.channel if admitted else None
+
+    async def _readmit(self, hello: Hello) -> bool:
+        assert hello.match_id
+        async with self._seating:  # its first entry may be on its way to the disk
+            return self._session.expects(hello.key, hello.match_id)
+
+    async def _seat(self, tunnel: tls.Tunnel, hello: Hello, caller: Caller) -> bool:
+        if self._session.seat or not self._table:
+            return False
+        if self._lock:
+            await self._lock.test(tunnel, hello.key, caller.address)
+            caller.stage += 1
+        channel, seating = tunnel.channel, HostSeating(self._table.rules, self._identity.key, self._table.name)
+        await channel.send(seating.pledge)
+        header = seating.offer(hello.key, expect(await channel.receive(), Sit))
+        await channel.send(Offer(header))
+        first = expect(await channel.receive(), Signed).entry
+        _require_sound(header, first)
+        async with self._seating:
+            if self._session.seat:
+                return False
+            venue = replace(self._venue, discovery=self._venue.discovery and not is_loopback(caller.address))
+            create = partial(Seat.create, self._folder, self._identity, header, HOST, venue, first)
+            self._session.sit(await trio.to_thread.run_sync(create))
+            self._count_link(0)
+        return True
+
+    def _invite(self) -> None:
+        seat, port = self._session.seat, self._venue.port
+        invitations = []
+        for own in own_addresses(self._venue.address):
+            argument = Address(own.ip, port).quoted
+            command = f"p2pspite resume --address {argument}" if seat else f"p2pspite join {argument}"
+            invitations.append(Invitation(own.ip, command, own.label))
+        self._session.player.tell(Listening(port, tuple(invitations), locked=self._lock is not None))
+        if seat:
+            waiting = f"Waiting for {seat.header.names[1]} to run: {invitations[0].command}"
+            self._session.player.tell(LinkChanged("connecting", waiting))
+
+    async def _announce(self) -> None:
+        """An open table is announced until it fills; after that only a match's tag, while the guest is away."""
+        while True:
+            self._links_changed = changed = trio.Event()
+            async with trio.open_nursery() as nursery:
+                if poster := self._poster():
+                    nursery.start_soon(discovery.announce, poster, self._venue.address, self._venue.port, self._notice)
+                await changed.wait()
+                nursery.cancel_scope.cancel()
+
+    def _poster(self) -> discovery.Poster | None:
+        if seat := self._session.seat:
+            is_wanted = seat.state.venue.discovery and not self._links and not seat.settled
+            return discovery.Poster(tag=discovery.tag_of(seat.header.match_id)) if is_wanted else None
+        if not (self._table and self._venue.discovery):
+            return None
+        rules = self._table.rules
+        title = f"{rules.title}, match to {rules.match_to}" if rules.match_to else rules.title
+        return discovery.Poster(self._table.name, title, locked=self._lock is not None)
+
+    def _count_link(self, change: int) -> None:
+        self._links += change
+        self._links_changed.set()
+
+    def _notice(self, message: str) -> None:
+        if message not in self._noticed and len(self._noticed) < _MOST_NOTICES:  # strangers must not fill the screen
+            self._noticed.add(message)
+            self._session.player.tell(Notice(message))
+
+
+def _require_sound(header: Header, first: bytes) -> None:
+    with suppress(Damage):
+        if isinstance(Referee(header).judge(first), Accepted):
+            return
+    raise Garbled("a bad first entry")

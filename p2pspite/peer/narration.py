@@ -1,0 +1,92 @@
+"""A seat's log, told as the player interface's events."""
+
+from p2pspite.game.engine import Shuffle
+from p2pspite.protocol.entries import Commit, Mix
+from p2pspite.protocol.header import GUEST, HOST
+from p2pspite.protocol.hidden import HiddenGame
+from p2pspite.protocol.identity import fingerprint
+from p2pspite.protocol.referee import Accepted
+from p2pspite.store import known
+
+from .player import Changed, Cheated, Decided, Event, Notice, Over, Seated, Shuffling, Started
+from .seat import Seat
+
+
+def seated(seat: Seat) -> list[Event]:
+    header, remote = seat.header, seat.state.venue.kind != "computer"
+    other, name = header.players[1 - seat.number], header.names[1 - seat.number]
+    warning = None
+    if remote and other.key != seat.identity.key and known.meet(seat.folder, name, other.key):
+        warning = (
+            f"{name} has come with a new key ({fingerprint(other.key)}). That is another machine, or another person: "
+            "compare the check code aloud."
+        )
+    code = header.check_code if remote else None
+    events: list[Event] = [Seated(seat.number, header.names, header.rules, code, warning, seat.files.record)]
+    if seat.torn_copy:
+        events.append(Notice(f"A half-written last entry was dropped. The record as it was is in {seat.torn_copy}."))
+    return events
+
+
+def as_it_stands(seat: Seat) -> list[Event]:
+    """The game in progress, for a player who comes back to it."""
+    game = seat.referee.game
+    if len(game.commitments) < 2:
+        return []
+    events: list[Event] = [_started(seat, game)]
+    if game.engine.shuffles:
+        events.append(Changed(seat.view(), ()))
+    return [*events, *_shuffling(game), *([decided(seat, game)] if game.engine.outcome else [])]
+
+
+def after(seat: Seat, accepted: Accepted) -> list[Event]:
+    game = accepted.game
+    events: list[Event] = []
+    if isinstance(accepted.entry, Commit) and accepted.seat == HOST:
+        events.append(_started(seat, game))
+    if isinstance(accepted.entry, Mix) and accepted.seat == GUEST:
+        events.append(Shuffling(len(game.mixings) - 1, len(accepted.entry.cards), done=2))
+    if accepted.happenings:
+        events.append(Changed(seat.view(), accepted.happenings))
+    return [*events, *_shuffling(game), *([decided(seat, game)] if accepted.decided else [])]
+
+
+def decided(seat: Seat, game: HiddenGame) -> Decided:
+    assert game.engine.outcome
+    return Decided(game.engine.outcome, seat.referee.score, match_over=seat.referee.result is not None)
+
+
+def over(seat: Seat, number: int, result: Decided, linked: bool) -> Over:
+    audited = seat.referee.audited[number:]
+    luck = audited[0].luck if audited else ()
+    return Over(
+        result.outcome,
+        result.score,
+        result.match_over,
+        fair=True if audited else None,
+        luck=tuple(one.told_of(name) for one, name in zip(luck, seat.header.names, strict=False)),
+        can_rematch=linked and seat.settled,
+    )
+
+
+def cheated(seat: Seat) -> tuple[Cheated, Over]:
+    referee = seat.referee
+    violation, result = referee.violation, referee.result
+    assert violation and result
+    name = seat.header.names[violation.seat]
+    message = f"{name}'s program broke the protocol at entry {violation.position}: {violation.detail}."
+    return (
+        Cheated(violation.seat, violation.position, violation.rule, message),
+        Over(result, referee.score, match_over=True, fair=False, luck=(), can_rematch=False),
+    )
+
+
+def _started(seat: Seat, game: HiddenGame) -> Started:
+    return Started(game.number, (game.commitments[HOST], game.commitments[GUEST]), seat.referee.score)
+
+
+def _shuffling(game: HiddenGame) -> list[Event]:
+    due, need = game.due, game.engine.need
+    if due and due.duty == "shuffle" and isinstance(need, Shuffle):
+        return [Shuffling(need.number, len(need.cards), done=due.seat)]
+    return []
