@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..game.moves import Move
-from ..game.view import View
+from p2pspite.game.moves import Move
+from p2pspite.game.view import View
+
 from . import easy
 
 LEVELS = ("easy", "normal", "hard")

@@ -1,8 +1,8 @@
 """`easy`: plays whatever fits, and looks one card ahead."""
 
-from ..game.cards import QUEEN
-from ..game.moves import PAY_OFF, Move
-from ..game.view import View
+from p2pspite.game.cards import QUEEN
+from p2pspite.game.moves import PAY_OFF, Move
+from p2pspite.game.view import View
 
 
 def choose(view: View) -> Move:

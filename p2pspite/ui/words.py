@@ -7,6 +7,8 @@ from p2pspite.game.happenings import Drew, Happening, Outcome, Played, Returned,
 from p2pspite.game.moves import PayOff, Side
 from p2pspite.game.rules import UNDOS_PER_TURN, Rules
 
+FIREWALL_SECONDS = 20  # before `firewall` is shown; a guest who was sitting ready would be in by now
+
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

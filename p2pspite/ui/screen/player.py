@@ -25,6 +25,7 @@ from p2pspite.peer.player import (
     Started,
     Turn,
 )
+from p2pspite.ui import words
 from p2pspite.ui.display import Display
 
 from .pacer import Pacer, beats_before
@@ -34,7 +35,6 @@ from .table import Flight
 from .terminal import Terminal
 from .window import Window
 
-FIREWALL_SECONDS = 20  # a guest who was sitting ready would be in by now
 AWAY_SECONDS = 10  # without a key for this long, a player may be looking elsewhere
 _RESULT_BEATS = 10  # how long a watcher gets to read a result
 
@@ -153,6 +153,6 @@ class ScreenPlayer:
         self._nursery.start_soon(think)
 
     async def _suspect_firewall(self) -> None:
-        await trio.sleep(FIREWALL_SECONDS)
+        await trio.sleep(words.FIREWALL_SECONDS)
         self.page.long_wait = True
         self._window.refresh()

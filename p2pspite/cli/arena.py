@@ -1,0 +1,106 @@
+"""`p2pspite arena`. `--help` imports this module, so the arena itself is imported only when it runs."""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from p2pspite.game.rules import Rules
+from p2pspite.protocol.text import printable
+
+from .options import rule_options
+
+if TYPE_CHECKING:
+    from p2pspite.arena.contest import Contest
+    from p2pspite.arena.tally import Tally
+
+_MOST_GAMES = 1_000_000_000
+
+
+def _even(context: click.Context, parameter: click.Parameter, games: int) -> int:
+    if games % 2:
+        raise click.BadParameter(f"{games} is odd, and each deal is played twice: try {games + 1}")
+    return games
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--games",
+    type=click.IntRange(2, _MOST_GAMES),
+    default=100,
+    callback=_even,
+    metavar="N",
+    show_default=True,
+    help="Games in all; an even number.",
+)
+@click.option("--seed", type=int, default=0, metavar="S", show_default=True, help="Chooses the deals.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use; by default, all.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=10,
+    metavar="SECONDS",
+    show_default=True,
+    help="How long an exec: bot may take over a move.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@rule_options(use_settings=False)  # so that a command line gives the same result for everybody
+def arena(a: str, b: str, games: int, seed: int, jobs: int | None, timeout: float, as_json: bool, rules: Rules) -> None:
+    """Play two bots against each other, and count the wins.
+
+    A and B are easy, normal, hard or exec:COMMAND: a program that reads the turn and over events of --ui json, and
+    answers each turn with a line: a move, undo or resign. Each deal is played twice, with the seats swapped. With
+    --match-to, each of the N games is a whole match.
+
+    \b
+    Examples:
+      p2pspite arena hard normal --games 200
+      p2pspite arena normal easy --games 1000 --seed 7 --rules quick --json
+      p2pspite arena "exec:python3 my_bot.py" hard --games 100
+    """
+    from p2pspite.arena import entrants, workers
+    from p2pspite.arena.contest import Contest
+    from p2pspite.arena.errors import ArenaError, UnknownBot
+
+    contest = Contest((a, b), rules, games, seed, timeout)
+    try:
+        for name in contest.names:
+            entrants.check_name(name)
+        with click.progressbar(length=games, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+            tally = workers.run(contest, jobs, lambda: bar.update(1))
+    except UnknownBot as error:
+        raise click.UsageError(printable(str(error))) from None
+    except ArenaError as error:
+        raise click.ClickException(printable(str(error))) from None
+    click.echo(_as_json(contest, tally) if as_json else _as_text(contest, tally))
+
+
+def _as_json(contest: "Contest", tally: "Tally") -> str:
+    return json.dumps(
+        {
+            "games": tally.games,
+            "wins": tally.wins,
+            "draws": tally.draws,
+            "share": tally.share and round(tally.share, 4),
+            "interval": tally.interval and [round(end, 4) for end in tally.interval],
+            "seed": contest.seed,
+        }
+    )
+
+
+def _as_text(contest: "Contest", tally: "Tally") -> str:
+    unit = "matches" if contest.rules.match_to else "games"
+    width = len(str(tally.games))
+    lines = [f"{tally.games} {unit}, seed {contest.seed}, {contest.rules}"]
+    lines += [
+        f"  {wins:{width}} won by {letter}, {printable(name)}"
+        for letter, name, wins in zip("AB", contest.names, tally.wins, strict=True)
+    ]
+    lines.append(f"  {tally.draws:{width}} drawn")
+    if tally.interval:
+        low, high = tally.interval
+        lines.append(f"A won {tally.share:.1%} of the decided {unit} (95% confidence: {low:.1%} to {high:.1%}).")
+    return "\n".join(lines)

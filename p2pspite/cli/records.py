@@ -1,0 +1,180 @@
+"""The commands that read records."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from p2pspite.protocol.errors import Failure
+from p2pspite.store.folder import Folder
+
+from .options import Face, face_options
+
+if TYPE_CHECKING:
+    from p2pspite.protocol.verdict import Verdict, Watcher
+
+_EXIT_CODES = {"fair": 0, "unfinished": 3, "withheld": 3, "cheated": 1, "damaged": 1, "unreadable": 1}
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+@click.command()
+@click.argument("records", nargs=-1, type=click.Path(readable=False), metavar="[RECORD]...")
+@_json_option
+@click.option("--explain", is_flag=True, help="Show the way from the seeds to the cards, step by step.")
+def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
+    """Check that a match was fair; by default the newest.
+
+    A RECORD is a file, a folder of them, or the start of a match's id as `history` shows it. The exit code is 0 if all
+    are finished and fair; 1 if any is altered, not a record, or shows cheating; and else 3, for unfinished or a seed
+    withheld.
+
+    \b
+    Examples:
+      p2pspite verify
+      p2pspite verify --explain
+      p2pspite verify from-a-friend.spite old-games/
+    """
+    from p2pspite.store import verdicts
+    from p2pspite.ui import report
+    from p2pspite.ui.explain import Explainer
+
+    paths = [path for text in records for path in _records_at(text)] or [find_record(None)]
+    statuses, facts = [], []
+    for path in _with_progress(paths):
+        explainer = Explainer()
+        verdict = verdicts.check(path, explainer.watch if explain else None)
+        _clear_progress()
+        statuses.append(verdict.status)
+        if as_json:
+            facts.append(report.facts(path, verdict) | ({"explanation": explainer.lines()} if explain else {}))
+        else:
+            click.echo("\n".join([*report.checklist(path, verdict), *explainer.lines(), *[""] * (len(paths) > 1)]))
+    code = min((_EXIT_CODES[status] for status in statuses), key=(1, 3, 0).index)
+    if as_json:
+        click.echo(json.dumps({"records": facts, "exit_code": code}))
+    elif len(paths) > 1:
+        click.echo(f"{len(paths)} records: {', '.join(f'{statuses.count(s)} {s}' for s in dict.fromkeys(statuses))}.")
+    raise click.exceptions.Exit(code)
+
+
+@click.command()
+@click.argument("record", type=click.Path(readable=False))
+def export(record: str) -> None:
+    """Print a record as JSON.
+
+    \b
+    Example, with a checker that shares no code with this program:
+      p2pspite export game.spite > game.json
+      python scripts/check_deal.py game.json
+    """
+    from p2pspite.protocol.export import Exporter
+
+    exporter = Exporter()
+    click.echo(json.dumps(exporter.document(_sound(find_record(record), exporter.watch))))
+
+
+@click.command()
+@click.argument("record", required=False, type=click.Path(readable=False))
+@face_options(("screen", "plain"))
+def replay(record: str | None, face: Face) -> None:
+    """Step through a match; by default the newest.
+
+    All cards lie open in a game whose seeds are out.
+
+    \b
+    Examples:
+      p2pspite replay
+      p2pspite replay 3fa85f64 --ui plain
+    """
+    from p2pspite.peer.replay import Replay, StepCollector
+    from p2pspite.ui import report
+    from p2pspite.ui.plain import show_replay
+
+    from .sitting import run
+
+    if face.ui == "screen":
+        from p2pspite.ui.screen import show_replay
+    collector, path = StepCollector(), find_record(record)
+    verdict = _sound(path, collector.watch)
+    if not (collector.steps and verdict.header):
+        raise Failure(f"No card was dealt in {path}, so there is nothing to replay.")
+    story = Replay(verdict.header.names, collector.steps, report.summary(verdict))
+    run(lambda: show_replay(face.display, story))
+
+
+@click.command()
+@_json_option
+def history(as_json: bool) -> None:
+    """List your matches, scores and luck."""
+    from datetime import datetime
+
+    from p2pspite.store import files, verdicts
+    from p2pspite.store.identity import existing_identity
+    from p2pspite.ui.history import History
+
+    folder, records = Folder.usual(), []
+    for path in _with_progress(folder.records()):
+        with files.touching(path, "read"):
+            when = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+        records.append((path, when, verdicts.recall(folder, path)))
+    _clear_progress()
+    identity = existing_identity(folder)
+    past = History(records, identity.key if identity else None)
+    if as_json:
+        click.echo(json.dumps(past.facts()))
+    else:
+        lines = past.lines() or ["You have not played yet. Try: p2pspite play"]
+        click.echo("\n".join([*lines, "", f"The data folder is {folder.path}"]))
+
+
+def find_record(text: str | None) -> Path:
+    """A path, or the name or the first digits of a record in the data folder. By default, the newest there."""
+    if text is not None and not re.fullmatch(r"[0-9a-f]{4,64}(-[01](\.spite)?)?", text):
+        return Path(text)
+    if text is not None and Path(text).exists():
+        return Path(text)
+    folder = Folder.usual()
+    found = [path for path in folder.records() if path.name.startswith(text or "")]
+    if not (found or text):
+        raise Failure(f"There is no record in {folder.path}. Play a game first, or name a file.")
+    if text and len({path.name[:64] for path in found}) > 1:
+        raise Failure(f"Several matches begin with {text}. Give more of the id.")
+    return found[0] if found else Path(text or "")
+
+
+def _records_at(text: str) -> list[Path]:
+    import glob
+
+    path = find_record(text)
+    if not path.is_dir():
+        # Windows leaves wildcards to the program.
+        return [path] if path.exists() else [*map(Path, sorted(glob.glob(text)))] or [path]  # noqa: PTH207
+    if not (found := Folder(path).records()):
+        raise Failure(f"There is no .spite file in {path}. Name a record, or the folder that holds it.")
+    return found[::-1]
+
+
+def _sound(path: Path, watch: "Watcher") -> "Verdict":
+    from p2pspite.store import verdicts
+    from p2pspite.ui import report
+
+    verdict = verdicts.check(path, watch)
+    if verdict.status in ("damaged", "unreadable"):
+        raise Failure(f"{path}: {report.summary(verdict)}")
+    return verdict
+
+
+def _with_progress(paths: Sequence[Path]) -> Iterator[Path]:
+    for number, path in enumerate(paths, 1):
+        if len(paths) > 1 and sys.stderr.isatty():
+            click.echo(f"\rChecking record {number} of {len(paths)}", nl=False, err=True)
+        yield path
+
+
+def _clear_progress() -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r{'':40}\r", nl=False, err=True)

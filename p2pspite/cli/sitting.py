@@ -1,0 +1,125 @@
+"""Running something under trio with a player's chosen face, and leaving tidily however it ends."""
+
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TypeVar
+
+import click
+import trio
+
+from p2pspite.peer.autopilot import autopilot
+from p2pspite.peer.player import Command, Decided, Event, Over, Player, Seated
+from p2pspite.protocol.errors import Failure
+from p2pspite.protocol.text import printable
+from p2pspite.ui import jsonlines, plain, words
+
+from .boundary import ungrouped
+from .options import Face
+
+T = TypeVar("T")
+
+
+def run(work: Callable[[], Awaitable[T]]) -> T:
+    """A signal cancels the work, which is what gives the terminal back, and then ends the program as `quit` would."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        numbers.remove(signal.SIGHUP)  # under nohup
+
+    async def guarded() -> list[T]:
+        results = []
+        with trio.open_signal_receiver(*numbers) as signals:
+            async with trio.open_nursery() as nursery:
+
+                async def stop() -> None:
+                    await anext(signals)
+                    nursery.cancel_scope.cancel()
+
+                nursery.start_soon(stop)
+                results.append(await work())
+                nursery.cancel_scope.cancel()
+        return results
+
+    with ungrouped():
+        if results := trio.run(guarded):
+            return results[0]
+    raise click.exceptions.Exit(0)
+
+
+def choose(face: Face, title: str, options: Sequence[str]) -> int:
+    """Backing out ends the program."""
+    ask = plain.choose
+    if face.ui == "screen":
+        from p2pspite.ui.screen import choose as ask
+    if (chosen := run(lambda: ask(face.display, title, options))) is None:
+        raise click.exceptions.Exit(0)
+    return chosen
+
+
+def sit(face: Face, play: Callable[[Player], Awaitable[None]]) -> None:
+    witness = _Witness()
+
+    async def work() -> None:
+        async with _open(face) as witness.player:
+            await play(witness)
+
+    try:
+        run(work)
+    except click.exceptions.Exit:
+        pass
+    except Failure as error:
+        if face.ui == "json":
+            jsonlines.emit("error", message=printable(str(error)))
+        raise
+    if face.ui != "json":
+        witness.take_leave(repeat_result=face.ui == "screen")
+
+
+@asynccontextmanager
+async def _open(face: Face) -> AsyncIterator[Player]:
+    async with AsyncExitStack() as stack:
+        player: Player
+        if face.ui == "screen":
+            from p2pspite.ui.screen import open_screen
+
+            player = await stack.enter_async_context(open_screen(face.display, face.pace))
+        elif face.ui == "plain":
+            player = await stack.enter_async_context(plain.open_plain(face.display, face.attended))
+        else:
+            player = jsonlines.JsonPlayer()
+        yield await stack.enter_async_context(autopilot(face.bot, face.pace, player)) if face.bot else player
+
+
+class _Witness:
+    """Passes all on to the player, and notes what should stay in the terminal afterwards."""
+
+    player: Player
+
+    def __init__(self) -> None:
+        self._seated: Seated | None = None
+        self._result: Decided | Over | None = None
+
+    def tell(self, event: Event) -> None:
+        if isinstance(event, Seated):
+            self._seated, self._result = event, None
+        elif isinstance(event, Decided | Over) and event.match_over:
+            self._result = event
+        self.player.tell(event)
+
+    async def command(self) -> Command:
+        return await self.player.command()
+
+    def take_leave(self, repeat_result: bool) -> None:
+        seated, result = self._seated, self._result
+        if not (seated and seated.record):
+            return
+        lines = [words.result(result.outcome, seated.names, seated.seat)] if result and repeat_result else []
+        lines.append(f"The record is {printable(str(seated.record))}")
+        lines.append(
+            "To check it, run: p2pspite verify" if result else "The match is kept. To go on, run: p2pspite resume"
+        )
+        try:
+            click.echo("\n".join(lines))
+        except OSError:
+            raise click.exceptions.Exit(0) from None  # the terminal has been closed

@@ -1,0 +1,122 @@
+"""From a command to a seat, with the questions that a person may be asked on the way."""
+
+from pathlib import Path
+
+import click
+
+from p2pspite.game.rules import Rules
+from p2pspite.net import discovery
+from p2pspite.net.addresses import Address, BadAddress, parse_address
+from p2pspite.net.errors import LinkDown, LinkError, PasswordNeeded
+from p2pspite.peer import lesson, resuming, runs
+from p2pspite.peer.guest import Visitor
+from p2pspite.peer.host import OpenTable
+from p2pspite.store.folder import Folder
+from p2pspite.ui import jsonlines, plain
+
+from .options import Face
+from .sitting import choose, run, sit
+
+_NO_TABLES = (
+    "No table was found. Either none is open, or this network blocks multicast, as guest Wi-Fi and VPNs often do. "
+    "Join by the address on the host's screen: p2pspite join ADDRESS"
+)
+
+
+def play(face: Face, name: str, level: str, rules: Rules) -> None:
+    sit(face, lambda player: runs.play(player, Folder.usual(), name, level, rules, _computer_pace(face)))
+
+
+def learn(face: Face, name: str) -> None:
+    sit(face, lambda player: lesson.teach(player, name))
+
+
+def host(face: Face, name: str, rules: Rules, password: str | None, bind: str, port: int, announce: bool) -> None:
+    if not _resumed_instead(face, "host", "Open a new table", None):
+        table = OpenTable(name, rules, password)
+        sit(face, lambda player: runs.host(player, Folder.usual(), table, bind, port, announce))
+
+
+def join(face: Face, name: str, password: str | None, text: str | None) -> None:
+    try:
+        address = None if text is None else parse_address(text)
+    except BadAddress as error:
+        raise click.UsageError(str(error)) from None
+    if _resumed_instead(face, "guest", "Join a new table", text):
+        return
+    addresses = (address,) if address else _choose_table(face)
+    try:
+        sit(face, lambda player: runs.join(player, Folder.usual(), Visitor(name, password), addresses))
+    except PasswordNeeded:
+        if not face.attended:
+            raise
+        visitor = Visitor(name, click.prompt("The table is locked. Password", hide_input=True))
+        sit(face, lambda player: runs.join(player, Folder.usual(), visitor, addresses))
+
+
+def resume(face: Face, record: Path | None, address: str | None) -> None:
+    seat = resuming.resume_seat(Folder.usual(), record)
+    if address is not None:
+        try:
+            runs.redirect(seat, address)
+        except BadAddress as error:
+            raise click.UsageError(str(error)) from None
+    sit(face, lambda player: runs.resume(player, seat, _computer_pace(face)))
+
+
+def _computer_pace(face: Face) -> float:
+    """The screen paces an opponent's moves itself, in a way that a key can skip."""
+    return 0 if face.ui == "screen" and not face.bot else face.pace
+
+
+def _resumed_instead(face: Face, kind: str, fresh: str, address: str | None) -> bool:
+    """People retype `host` and `join` after a crash."""
+    matches = resuming.unfinished(Folder.usual()) if face.attended else ()
+    if not (match := next((one for one in matches if one.state.venue.kind == kind), None)):
+        return False
+    if choose(face, "You have an unfinished match.", [f"Resume the match against {match.opponent}", fresh]):
+        return False
+    resume(face, match.record, address)
+    return True
+
+
+def _choose_table(face: Face) -> tuple[Address, ...]:
+    while True:
+        click.echo("Looking for tables on this network.", err=True)
+        try:
+            tables = [table for table in run(discovery.browse) if not table.poster.tag]
+        except LinkDown:
+            if not face.attended:
+                raise
+            tables = []
+        if face.ui == "json":
+            jsonlines.emit("tables", tables=list(map(_facts, tables)))
+        if not (tables or face.attended):
+            raise LinkDown(_NO_TABLES)
+        if face.ui == "json" or face.bot:  # nobody is there to choose
+            if len(tables) > 1:
+                raise LinkError(f"Several tables are open. Name one: {'; '.join(map(_line, tables))}.")
+            return tables[0].addresses
+        options = [*map(_line, tables), *(["Look again", "Type an address"] if face.attended else [])]
+        chosen = choose(face, "Tables on this network:" if tables else _NO_TABLES, options)
+        if chosen != len(tables):
+            return tables[chosen].addresses if chosen < len(tables) else (_ask_address(),)
+
+
+def _ask_address() -> Address:
+    while (text := run(lambda: plain.ask("The address on the host's screen:"))) is not None:
+        try:
+            return parse_address(text.strip().removeprefix("p2pspite join"))
+        except BadAddress as error:
+            click.echo(str(error))
+    raise click.exceptions.Exit(0)
+
+
+def _line(table: discovery.Table) -> str:
+    poster = table.poster
+    return f"{table.addresses[0]}, {'locked' if poster.locked else 'open'}: {poster.name}, {poster.rules}"
+
+
+def _facts(table: discovery.Table) -> dict[str, object]:
+    poster, addresses = table.poster, list(map(str, table.addresses))
+    return {"name": poster.name, "rules": poster.rules, "locked": poster.locked, "addresses": addresses}
