@@ -1,13 +1,20 @@
-"""The computer's players. Each chooses a move from a seat's view, and from nothing else."""
+"""The computer's players. Each chooses a move from a seat's view, and from nothing else.
+
+`normal` and `hard` share one search, and differ in what they notice: a dozen rules of thumb, or weights from self-play.
+"""
 
 from dataclasses import dataclass
 
 from p2pspite.game.moves import Move
 from p2pspite.game.view import View
 
-from . import easy
+from . import easy, hard, normal
+from .hints import explain
+from .judge import Judge
+from .search import best_plan
 
 LEVELS = ("easy", "normal", "hard")
+_JUDGES = {"normal": Judge(normal.WEIGHTS), "hard": Judge(hard.WEIGHTS)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,12 +25,10 @@ class Hint:
 
 def choose(level: str, view: View) -> Move:
     """The next move of a bot of this level. The same view always gives the same move."""
-    if level not in LEVELS:
-        raise ValueError(f"there is no bot called {level!r}: choose from {', '.join(LEVELS)}")
-    return easy.choose(view)
+    return easy.choose(view) if level == "easy" else best_plan(view, _JUDGES[level]).moves[0]
 
 
 def hint(view: View) -> Hint:
     """What `hard` would do next, and why."""
-    move = choose("hard", view)
-    return Hint(move, f"{'discard' if move.is_discard else 'play'} your {view.require_card(move.source).words}")
+    plan = best_plan(view, _JUDGES["hard"])
+    return Hint(plan.moves[0], explain(view, plan))

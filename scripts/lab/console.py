@@ -28,7 +28,7 @@ os.urandom = random.Random({seed}).randbytes
 {prelude}
 runpy.run_module("p2pspite", run_name="__main__")
 """
-_ROOT = Path(__file__).parents[3]
+_ROOT = Path(__file__).parents[2]
 # A terminal that says it knows "synchronised output" has each frame bracketed, so no test ever sees half of one.
 _SYNC_QUERY, _SYNC_ANSWER = "\x1b[?2026$p", "\x1b[?2026;2$y"
 _FRAME_END = "\x1b[?2026l"
@@ -129,6 +129,12 @@ class Console:
         """Wait until one of `texts` is on the screen, and return it."""
         self.wait_until(lambda: any(text in self.text for text in texts), f"one of {texts}")
         return next(text for text in texts if text in self.text)
+
+    def wait_for_turn(self) -> bool:
+        """Wait until a move is wanted, or the game is over. True for a move."""
+        return (
+            self.wait_for("Game over", "Match over", "Play a marked card", "Nothing fits", "Your ace")[-5:] != " over"
+        )
 
     def wait_until(self, condition: Callable[[], object], what: str = "a change") -> None:
         deadline = time.monotonic() + PATIENCE

@@ -1,0 +1,1 @@
+"""Apparatus that the tests and the scripts share."""

@@ -1,0 +1,100 @@
+"""Both seats of a match in one object, with no link and no disk, and everything derived from one label."""
+
+import copy
+import hashlib
+from collections.abc import Callable
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from p2pspite.game.moves import Move
+from p2pspite.game.rules import Rules
+from p2pspite.game.view import View
+from p2pspite.protocol.entries import Entry, seal
+from p2pspite.protocol.header import VERSION, Header, Participant
+from p2pspite.protocol.hidden import Due
+from p2pspite.protocol.identity import Identity
+from p2pspite.protocol.record import Frame, Kind, beginning
+from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.protocol.secret import SecretHalf
+
+SHORT = Rules(payoff=5, centre_stacks=4)
+_LONGEST = 200_000  # entries
+
+
+def eager(view: View) -> Move:
+    """Plays whatever fits. The vectors depend on it, so unlike a bot it must never get better."""
+    legal = view.legal_moves()
+    return legal[view.stock % len(legal)] if legal[0].is_discard else legal[0]
+
+
+class Duel:
+    def __init__(
+        self,
+        rules: Rules = SHORT,
+        label: str = "duel",
+        names: tuple[str, str] = ("Ann", "Bob"),
+        choose: Callable[[View], Move] = eager,
+    ) -> None:
+        self._label, self._choose = label, choose
+        self.identities = [Identity(Ed25519PrivateKey.from_private_bytes(self.private_key(seat))) for seat in (0, 1)]
+        host, guest = (Participant(self.identities[s].key, names[s], self._derive(f"nonce {s}")) for s in (0, 1))
+        self.header = Header(VERSION, rules, (host, guest))
+        self.referee = Referee(self.header)
+        self.log: list[bytes] = []
+        self._halves: dict[int, SecretHalf] = {}
+
+    @staticmethod
+    def private_key(seat: int) -> bytes:
+        """The same two players meet in every duel."""
+        return hashlib.sha256(f"identity {seat}".encode()).digest()
+
+    def seed(self, seat: int) -> bytes:
+        return self._derive(f"seed {self.referee.game.number} {seat}")
+
+    @property
+    def due(self) -> Due:
+        assert self.referee.due
+        return self.referee.due
+
+    def half(self, seat: int) -> SecretHalf:
+        if seat not in self._halves or self._halves[seat].game is not self.referee.game:
+            self._halves[seat] = SecretHalf(self.referee.game, seat, self.seed(seat))
+        return self._halves[seat]
+
+    def honest(self) -> Entry:
+        half, head = self.half(self.due.seat), self.referee.head
+        return half.play(self._choose(half.view()), head) if self.due.duty == "move" else half.duty(head)
+
+    def sign(self, entry: Entry, seat: int | None = None) -> bytes:
+        seat = self.due.seat if seat is None else seat
+        return seal(self.identities[seat], self.referee.count, seat, self.referee.head, entry)
+
+    def add(self, entry: Entry | None = None) -> Accepted:
+        """Its proofs are not checked here: that is for whoever reads the record."""
+        signed = self.sign(entry or self.honest())
+        ruling = self.referee.judge(signed, proven=True)
+        assert isinstance(ruling, Accepted), ruling
+        self.log.append(signed)
+        return ruling
+
+    def until(self, reached: Callable[[], object]) -> "Duel":
+        for _ in range(_LONGEST):
+            if reached():
+                return self
+            self.add()
+        raise AssertionError("the duel does not end")
+
+    def until_due(self, seat: int, duty: str) -> "Duel":
+        return self.until(lambda: (self.due.seat, self.due.duty) == (seat, duty))
+
+    def finish(self) -> "Duel":
+        return self.until(lambda: self.referee.due is None)
+
+    def fork(self) -> "Duel":
+        return copy.deepcopy(self, {id(identity): identity for identity in self.identities})
+
+    def record(self) -> bytes:
+        return beginning(self.header) + b"".join(bytes(Frame(Kind.ENTRY, signed)) for signed in self.log)
+
+    def _derive(self, purpose: str) -> bytes:
+        return hashlib.sha256(f"{self._label} {purpose}".encode()).digest()

@@ -1,0 +1,34 @@
+import os
+import random
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+from lab.duel import Duel
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+if sys.platform == "win32":
+    collect_ignore = ["ui/screen", "ui/test_plain_terminal.py"]  # these need a pseudo-terminal
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real data folder."""
+    monkeypatch.setenv("P2PSPITE_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("P2PSPITE_PASSWORD", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def seeded(request, monkeypatch):
+    monkeypatch.setattr(os, "urandom", random.Random(request.node.nodeid).randbytes)
+
+
+@pytest.fixture(scope="session")
+def finished():
+    """A whole short game. Shared, so fork it before changing it."""
+    return Duel().finish()

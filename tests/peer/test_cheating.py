@@ -1,0 +1,68 @@
+"""Each trick of `lab.cheats` against a real seat, which has just been restarted, and then against `verify`."""
+
+import pytest
+from lab.cheats import CHEATS, attempt, honest_duel
+from lab.folders import folder_of
+
+from p2pspite.net.errors import Garbled
+from p2pspite.net.messages import Refusal, Signed
+from p2pspite.peer.player import Cheated, Over, Turn
+from p2pspite.peer.seat import Fork
+from p2pspite.peer.session import OpponentCheated
+from p2pspite.protocol.entries import envelope_of
+from p2pspite.store import verdicts
+from tests.players import resumed
+
+
+def raises(kind):
+    return pytest.RaisesGroup(kind, allow_unwrapped=True, flatten_subgroups=True)
+
+
+@pytest.mark.parametrize(("name", "seat"), [(name, seat) for name, cheat in CHEATS.items() for seat in cheat.seats])
+async def test_a_cheat_is_caught_at_its_entry_blamed_on_its_seat_and_gains_nothing(tmp_path, name, seat):
+    cheat = CHEATS[name]
+    tried = attempt(cheat, seat)
+    record = folder_of(tried.duel, 1 - seat, tmp_path)
+    undecided = tried.duel.referee.result is None
+    with raises(OpponentCheated):
+        async with resumed(record) as (victim, cheater):
+            await cheater.head(tried.duel)
+            await cheater.send(Signed(tried.signed))
+            caught, over = await victim.next(Cheated), await victim.next(Over)
+            assert not [message for message in await cheater.rest() if isinstance(message, Signed)]
+
+    assert (caught.seat, caught.rule) == (seat, cheat.rule)
+    assert cheat.rule == "order" or caught.position == envelope_of(tried.signed).position
+    assert over.fair is False and over.match_over
+    assert not undecided or (over.outcome.winner, over.outcome.reason) == (1 - seat, "forfeit")
+    assert undecided or over.outcome == tried.duel.referee.result
+    assert record.read_bytes() == tried.record(cheat.rule)
+    if seat == cheat.seats[-1]:
+        verdict = verdicts.check(record)
+        assert verdict.status == "cheated"
+        assert (verdict.violation.seat, verdict.violation.position) == (seat, caught.position)
+
+
+async def test_a_second_deck_gets_no_second_shuffle_from_a_victim_whose_record_was_rolled_back(tmp_path):
+    tried = attempt(CHEATS["a different deck after the victim restarts"], 0)
+    record = folder_of(tried.duel, 1, tmp_path)
+    before = honest_duel("fresh").fork().until_due(0, "shuffle")
+    record.write_bytes(before.record())
+    assert before.referee.judge(tried.signed).seat == 0
+    with raises(Fork):
+        async with resumed(record) as (_, cheater):
+            await cheater.head(before)
+            await cheater.send(Signed(tried.signed))
+            assert isinstance(await cheater.next(Signed | Refusal), Refusal)
+
+
+async def test_our_own_old_entry_sent_back_to_us_frames_nobody(tmp_path):
+    duel = honest_duel("dealt").fork().until_due(0, "move")
+    record = folder_of(duel, 0, tmp_path)
+    with raises(Garbled):
+        async with resumed(record) as (victim, cheater):
+            await cheater.head(duel)
+            await victim.next(Turn)
+            await cheater.send(Signed(duel.log[1]))
+            await cheater.rest()
+    assert record.read_bytes() == duel.record()

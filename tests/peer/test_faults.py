@@ -1,0 +1,47 @@
+import random
+from dataclasses import replace
+
+import pytest
+from lab.duel import SHORT
+from lab.simulation import FAULTS, World
+
+from p2pspite.peer.seat import Seat
+from p2pspite.protocol.entries import Commit, Key, Reveal
+from p2pspite.store import verdicts
+
+
+def verdict_in(world):
+    return verdicts.recall(world.folders[0], world.folders[0].records()[0])
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_short_game_survives_this_fault_at_every_position_on_both_sides(tmp_path, fault):
+    world = World(tmp_path, replace(SHORT, payoff=10, centre_stacks=3, jokers=True), 3, lambda _: fault, brief=True)
+    world.run()
+    verdict = verdict_in(world)
+    assert verdict.games[0].shuffles > 1
+    assert world.faults[fault] >= verdict.entries * (1 if fault == "kill before the mark" else 2)
+
+
+@pytest.mark.parametrize("rules", [replace(SHORT, match_to=6), replace(SHORT, payoff=12, completed="into")], ids=str)
+def test_a_long_match_survives_random_faults_and_one_at_each_step_between_games(tmp_path, rules):
+    chance = random.Random(1)
+
+    def schedule(envelope):
+        is_struck = isinstance(envelope.entry(), Commit | Key | Reveal) or chance.random() < 0.02
+        return chance.choice(FAULTS) if is_struck else None
+
+    world = World(tmp_path, rules, 1, schedule)
+    world.run()
+    assert len(world.faults) >= 6
+    assert (len(verdict_in(world).games) > 1) == (rules.match_to > 0)
+
+
+def test_the_simulation_notices_a_seat_that_ignores_its_mark(tmp_path, monkeypatch):
+    monkeypatch.setattr(Seat, "_recover_mark", lambda seat: None)
+    monkeypatch.setattr(Seat, "is_behind", False)
+    world = World(
+        tmp_path, SHORT, 3, lambda entry: "kill before the write" if 9 < entry.position < 50 else None, brief=True
+    )
+    with pytest.raises(AssertionError, match="signed twice"):
+        world.run()
