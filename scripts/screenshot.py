@@ -48,7 +48,7 @@ def main() -> None:
     arguments = ("play", "--name", "Ann", "--pace", "0")
     with (
         tempfile.TemporaryDirectory() as home,
-        Console(Path(home), *arguments, seed=SEED, COLORTERM="truecolor") as table,
+        Console(Path(home), *arguments, seed=SEED, FORCE_COLOR="3") as table,
     ):
         for _ in range(MOVES):
             table.wait_for_turn()

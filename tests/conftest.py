@@ -1,10 +1,16 @@
+import itertools
 import os
 import random
 import sys
+from contextlib import ExitStack
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from lab.duel import Duel
+from lab.process import Peer, seeded_command
+
+from p2pspite.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -32,3 +38,19 @@ def seeded(request, monkeypatch):
 def finished():
     """A whole short game. Shared, so fork it before changing it."""
     return Duel().finish()
+
+
+@pytest.fixture
+def start(request):
+    """Starts a real process with `--ui json`, and kills it when the test ends."""
+    numbers = itertools.count()
+    with ExitStack() as peers:
+        yield lambda home, *arguments, prelude="": peers.enter_context(
+            Peer(seeded_command(f"{request.node.name} {next(numbers)}", prelude), home, *arguments)
+        )
+
+
+@pytest.fixture
+def cli():
+    """Runs a command that needs no terminal and no input, in this process."""
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

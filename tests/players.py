@@ -4,6 +4,7 @@ import math
 from contextlib import asynccontextmanager
 from functools import partial
 
+import pytest
 import trio
 import trio.testing
 
@@ -16,7 +17,12 @@ from p2pspite.peer.resuming import resume_seat
 from p2pspite.peer.session import Session
 from p2pspite.store.folder import Folder
 
-PATIENCE = 120  # seconds; only a failure waits this long
+PATIENCE = 60  # seconds; only a failure waits this long
+
+
+def raises(kind):
+    """However many nurseries it has come through."""
+    return pytest.RaisesGroup(kind, allow_unwrapped=True, flatten_subgroups=True)
 
 
 class Puppet:

@@ -1,6 +1,7 @@
 """The one place where errors become messages and exit codes."""
 
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,11 @@ def boundary() -> Iterator[None]:
         if isinstance(error, Failure | UnsafeLibrary):
             raise click.ClickException(printable(str(error))) from None
         raise
+    finally:
+        try:
+            print(end="", flush=True)
+        except OSError:  # nobody is reading any more, and Python would complain of that as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

@@ -30,4 +30,4 @@ def menu(context: click.Context, face: Face) -> None:
         ),
         "Learn the game": lambda: tables.learn(face, name),
     }
-    list(actions.values())[choose(face, "Spite and Malice, with a shuffle that you can check", list(actions))]()
+    list(actions.values())[choose(face, "A card game for two, with a shuffle that you can check", list(actions))]()

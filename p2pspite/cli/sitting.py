@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TypeVar
 
 import click
@@ -119,7 +119,5 @@ class _Witness:
         lines.append(
             "To check it, run: p2pspite verify" if result else "The match is kept. To go on, run: p2pspite resume"
         )
-        try:
+        with suppress(OSError):  # the terminal may have been closed
             click.echo("\n".join(lines))
-        except OSError:
-            raise click.exceptions.Exit(0) from None  # the terminal has been closed

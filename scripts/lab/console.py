@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import pyte
 
@@ -38,6 +38,8 @@ _UNKNOWN_TO_PYTE = re.compile(r"\x1bP.*?\x1b\\|\x1b\[[>=<][0-9;]*[a-z]")
 
 
 class Console:
+    _open: ClassVar[list["Console"]] = []
+
     def __init__(
         self,
         home: Path,
@@ -67,6 +69,7 @@ class Console:
             env=usual | {"P2PSPITE_HOME": str(home), "PYTHONPATH": str(_ROOT)} | env,
             start_new_session=True,
         )
+        self._open.append(self)
 
     def __enter__(self) -> Self:
         return self
@@ -122,6 +125,7 @@ class Console:
     def hang_up(self) -> None:
         """Close the window."""
         if self._master >= 0:
+            self._open.remove(self)
             os.close(self._master)
             self._master = -1
 
@@ -132,14 +136,15 @@ class Console:
 
     def wait_for_turn(self) -> bool:
         """Wait until a move is wanted, or the game is over. True for a move."""
-        return (
-            self.wait_for("Game over", "Match over", "Play a marked card", "Nothing fits", "Your ace")[-5:] != " over"
-        )
+        return "over" not in self.wait_for("Game over", "Match over", "Play a marked card", "Nothing fits", "Your ace")
 
     def wait_until(self, condition: Callable[[], object], what: str = "a change") -> None:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             ended = self.process.poll() is not None
+            for other in self._open:  # a program that nobody reads stops when its terminal is full
+                if other is not self:
+                    other.read(0)
             if not self.read(0.05) and ended and not condition():
                 raise AssertionError(f"the program ended before {what}:\n{self.text}")
             assert time.monotonic() < deadline, f"gave up waiting for {what}:\n{self.text}"

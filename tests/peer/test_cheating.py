@@ -1,4 +1,7 @@
-"""Each trick of `lab.cheats` against a real seat, which has just been restarted, and then against `verify`."""
+"""Each trick of `lab.cheats` against a real seat, which has just been restarted.
+
+The records that the victim is left with are among the vectors, where `verify` is held to the same verdicts.
+"""
 
 import pytest
 from lab.cheats import CHEATS, attempt, honest_duel
@@ -10,12 +13,7 @@ from p2pspite.peer.player import Cheated, Over, Turn
 from p2pspite.peer.seat import Fork
 from p2pspite.peer.session import OpponentCheated
 from p2pspite.protocol.entries import envelope_of
-from p2pspite.store import verdicts
-from tests.players import resumed
-
-
-def raises(kind):
-    return pytest.RaisesGroup(kind, allow_unwrapped=True, flatten_subgroups=True)
+from tests.players import raises, resumed
 
 
 @pytest.mark.parametrize(("name", "seat"), [(name, seat) for name, cheat in CHEATS.items() for seat in cheat.seats])
@@ -37,10 +35,6 @@ async def test_a_cheat_is_caught_at_its_entry_blamed_on_its_seat_and_gains_nothi
     assert not undecided or (over.outcome.winner, over.outcome.reason) == (1 - seat, "forfeit")
     assert undecided or over.outcome == tried.duel.referee.result
     assert record.read_bytes() == tried.record(cheat.rule)
-    if seat == cheat.seats[-1]:
-        verdict = verdicts.check(record)
-        assert verdict.status == "cheated"
-        assert (verdict.violation.seat, verdict.violation.position) == (seat, caught.position)
 
 
 async def test_a_second_deck_gets_no_second_shuffle_from_a_victim_whose_record_was_rolled_back(tmp_path):

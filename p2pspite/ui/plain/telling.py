@@ -65,8 +65,10 @@ def sentences(event: Event, recall: Recall) -> list[str]:
 def _invitation(listening: Listening) -> list[str]:
     lines = ["Your table is open. Ask your opponent to run:"]
     for index, invitation in enumerate(listening.invitations):
-        if index or invitation.label:  # a label is on a line of its own, so that the command can be pasted whole
-            lines.append(f"{'or' if index else ''}{f' ({invitation.label})' if invitation.label else ''}:".lstrip())
+        if invitation.label:  # on a line of its own, so that the command can be pasted whole
+            lines.append(f"{'or ' if index else ''}({invitation.label})")
+        elif index:
+            lines.append("or")
         lines.append(f"  {invitation.command}")
     return [*lines, *(["The table is locked, so tell them the password too."] if listening.locked else [])]
 

@@ -1,5 +1,7 @@
 """What the events have told so far: all that the screen knows of a match."""
 
+from dataclasses import replace
+
 from p2pspite.game.happenings import Happening, Played, TookBack
 from p2pspite.game.view import View
 from p2pspite.peer.player import (
@@ -162,6 +164,8 @@ class Story:
 
     def _end(self, result: Decided | Over) -> None:
         if not self.result:
+            self._pinned = [(turn, line) for turn, line in self._pinned if line.ink == Ink.CHAT]
+            self.view = self.view and replace(self.view, turn=None)  # a resignation changes no card
             self._write(Line(words.result(result.outcome, self.names, self.me), Ink.GOLD))
         if isinstance(result, Over) and not self.is_lesson:
             self._write(Line(words.audit(result.fair), Ink.SOFT))

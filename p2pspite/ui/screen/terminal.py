@@ -189,7 +189,7 @@ class Terminal(urwid.Widget):
                 # put the cursor where it belongs.
                 for column, cell in enumerate(cells, x + 1):
                     if _doubtful(cell):
-                        runs.append((style, "U", f"\x1b[?7l\x1b[{width(cell)}X".encode()))
+                        runs.append((style, "U", f"\x1b[?7l{' ' * width(cell)}\x1b[{column}G".encode()))
                         runs.append((style, None, cell.encode()))
                         runs.append((style, "U", f"\x1b[?7h\x1b[{column + width(cell)}G".encode()))
                     elif cell:

@@ -106,7 +106,7 @@ class TurnTaker:
             return Line(self._places_for(picked, card, view), Ink.GOLD)
         legal = view.legal_moves()
         if legal[0].is_discard:
-            return Line("Nothing fits. End your turn: choose a hand card, then one of your side stacks.", Ink.STRONG)
+            return Line("Nothing fits. End your turn: choose a hand card, then a side stack.", Ink.STRONG)
         if not legal[-1].is_discard:
             return Line("Your ace must be played before you can discard.", Ink.STRONG)
         return Line("Play a marked card, or end your turn: a hand card, then a side stack.", Ink.STRONG)

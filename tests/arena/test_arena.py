@@ -1,0 +1,71 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from p2pspite.arena.tally import Tally
+
+SPARRING = Path(__file__).parents[2] / "scripts" / "sparring_bot.py"
+
+
+def program(path):
+    return "exec:" + (
+        f'"{sys.executable}" "{path}"' if sys.platform == "win32" else shlex.join([sys.executable, str(path)])
+    )
+
+
+def test_a_run_repeats_from_its_seed_on_any_number_of_cores(cli):
+    def run(seed, jobs):
+        arguments = ("--games", 12, "--seed", seed, "--jobs", jobs, "--rules", "quick", "--json")
+        return json.loads(cli("arena", "easy", program(SPARRING), *arguments).stdout)
+
+    first = run(1, 1)
+    assert first == run(1, 2) and first["games"] == sum(first["wins"]) + first["draws"] == 12
+
+
+def test_each_deal_is_played_from_both_seats(cli):
+    wins = json.loads(cli("arena", "easy", "easy", "--games", 20, "--json").stdout)["wins"]
+    assert wins[0] == wins[1] > 0
+
+
+def test_hard_beats_easy(cli):
+    told = cli("arena", "hard", "easy", "--games", 20, "--payoff", 12)
+    wins = [int(line.split()[0]) for line in told.stdout.splitlines()[1:3]]
+    assert wins[0] > 2 * wins[1] and "95% confidence" in told.stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("input(); 1/0", 'exited with status 1 when a move was due, saying "ZeroDivisionError'),
+        ("import time; time.sleep(60)", "timed out"),
+        ("input(); print('p s1', flush=True); input()", 'illegal move "p s1"'),
+        ("input(); print('\\x1b[2Jhello', flush=True); input()", 'answered "\ufffd[2Jhello", which is not a move'),
+        ("input(); print('x' * 10**6, flush=True); input()", "1000 bytes or more"),
+    ],
+)
+def test_a_bot_that_crashes_stalls_or_cheats_gets_a_clear_error(cli, tmp_path, source, words):
+    (tmp_path / "bot.py").write_text(source)
+    timeout = 0.3 if "sleep" in source else 60
+    result = cli("arena", program(tmp_path / "bot.py"), "easy", "--games", 2, "--timeout", timeout)
+    assert result.exit_code == 1 and words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        ("easy silly", 2, "no bot called"),
+        ("easy easy --games 3", 2, "odd"),
+        ("easy exec:/no/such/bot", 1, "could not be"),
+    ],
+)
+def test_a_wrong_command_line_is_explained(cli, arguments, code, words):
+    result = cli("arena", *arguments.split())
+    assert result.exit_code == code and words in result.stderr
+
+
+def test_the_interval_is_wilsons():
+    assert Tally((81, 182), 9).interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert Tally((0, 0), 4).interval is None

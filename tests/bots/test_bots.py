@@ -1,0 +1,80 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from p2pspite import bots
+from p2pspite.bots import hard, search
+from p2pspite.bots.judge import Judge, features_of
+from p2pspite.bots.outlook import Outlook, likely_draws
+from p2pspite.game.plain import PlainGame
+from p2pspite.game.position import from_text
+from p2pspite.game.rules import Rules
+from tests.strategies import any_rules
+
+
+def view(text, **rules):
+    return from_text(text, Rules(**rules)).view(0)
+
+
+@settings(max_examples=12)
+@given(any_rules, st.integers(0, 2**32), st.permutations(bots.LEVELS))
+def test_bots_finish_a_game_with_legal_moves_under_any_rules(rules, seed, levels):
+    plain = PlainGame(rules, random.Random(seed).shuffle)
+    for _ in range(3000):
+        plain.settle()
+        if plain.game.outcome:
+            return
+        table = plain.view(plain.game.turn)
+        move = bots.choose(levels[table.seat], table)
+        assert move in table.legal_moves()
+        plain.play(move)
+    pytest.fail("the game does not end")
+
+
+@pytest.mark.parametrize("level", bots.LEVELS)
+def test_every_bot_plays_its_pay_off_card(level):
+    assert str(bots.choose(level, view("payoff: 4S 9S; hand: 4H KS 9D; centre: 7, 3"))) == "p c2"
+
+
+@pytest.mark.parametrize(
+    ("position", "move", "reason"),
+    [
+        ("payoff: 7S 9S; hand: 4H 5H KS 9D 10D; centre: 3, 10, 10", "4H c1", "play 4, 5 and your king to reach your 7"),
+        ("payoff: 2S; hand: AH 9D; sides: QD JD; centre: 10, 5, 5", "s1 c1", "play jack, queen and ace to win"),
+        ("payoff: 5S 9S; hand: 2H 3H; centre: 1, 5, 5", "2H c1", "play 2 and 3 to empty your hand and draw five more"),
+        ("payoff: 2S 9S / 7C 7C; hand: 6H 9D 10D; centre: 5, 9, 9", None, "discard your"),
+        ("payoff: 9S 9S; hand: KS 5D 6D", None, "a wild card is worth keeping"),
+    ],
+)
+def test_a_hint_explains_the_plan(position, move, reason):
+    hint = bots.hint(view(position))
+    assert reason in hint.reason and str(hint.move) != "6H c1" and move in (None, str(hint.move))
+
+
+def test_the_search_is_bounded_by_work(monkeypatch):
+    crowded = view(
+        "payoff: QS 9S; hand: KS KH KD JK 2D; sides: 5S 4S KC, 3H KC, JK AH, 3D 2C KH", centre_stacks=4, jokers=True
+    )
+    counts = []
+    for most in (50, 200):
+        monkeypatch.setattr(search, "MOST_TABLES", most)
+        counts.append(len({ending.heights for ending, _ in search._Search(crowded).candidates()}))
+    assert counts[0] < counts[1] <= 250
+
+
+def test_counting_cards_leaves_out_those_seen_and_knows_what_went_under_the_stock():
+    assert likely_draws(view("hand: KS KH 2D; sides: KD / KC; centre: 2"))[13] == 4
+    plain = from_text("payoff: 5S; hand: KS 7H; centre: 11; stock:", Rules())
+    plain.play(plain.view(0).legal_moves()[0])
+    plain.settle()
+    assert likely_draws(plain.view(0)) == dict.fromkeys([*range(1, 12), 13], 1)
+
+
+def test_the_search_and_the_tuning_agree_on_what_a_table_is_worth():
+    table, judge = view("payoff: 7S 9S; hand: 4H 5H KS 9D; sides: 8S 2S, KD / 3C; centre: 3, 1"), Judge(hard.WEIGHTS)
+    outlook = Outlook(table)
+    for ending, _ in search._Search(table).candidates():
+        summed = sum(hard.WEIGHTS.get(name, 0) * amount for name, amount in features_of(ending, outlook))
+        assert judge.for_turn(outlook)(ending) == pytest.approx(summed)

@@ -1,0 +1,119 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from lab.cheats import CHEATS, attempt
+from lab.duel import Duel
+from lab.folders import folder_of
+
+from p2pspite.protocol.entries import Resignation
+from p2pspite.store import verdicts
+
+CHECK_DEAL = Path(__file__).parents[2] / "scripts" / "check_deal.py"
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    """One small record of each kind, named by its verdict."""
+    duel = Duel(names=("Ann\x1b[31m\u202e", "Bob")).until_due(0, "shuffle")
+    records = {"unfinished": duel.record(), "unreadable": b"Dear Ann,"}
+    duel.add(Resignation())
+    records |= {"withheld": duel.record(), "fair": duel.finish().record()}
+    records |= {"damaged": records["fair"][:-1] + b"?", "cheated": attempt(CHEATS["a rogue key"], 1).record("key")}
+    for name, data in records.items():
+        (tmp_path / f"{name}.spite").write_bytes(data)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [
+        ("fair", 0, "Result: Bob wins, with 5 points"),
+        ("unfinished", 3, "a shuffle was due from Ann"),
+        ("withheld", 3, "ends before Bob's seed"),
+        ("damaged", 1, "Altered or damaged at entry 6"),
+        ("cheated", 1, 'Bob (seat 1) signed entry 3, which breaks the rule "key"'),
+        ("unreadable", 1, "not a p2pspite record"),
+    ],
+)
+def test_verify_tells_the_verdicts_apart_and_names_stay_text(cli, shelf, name, code, words):
+    told, data = (cli("verify", shelf / f"{name}.spite", *more) for more in (["--explain"], ["--json"]))
+    assert (told.exit_code, data.exit_code, json.loads(data.stdout)["records"][0]["verdict"]) == (code, code, name)
+    assert words in told.stdout and "\u202e" not in told.stdout and "\x1b" not in told.stdout
+    assert ("[FAILED]" in told.stdout) == (name == "cheated")
+
+
+def test_over_several_records_1_beats_3_beats_0(cli, shelf):
+    assert cli("verify", shelf / "fair.spite", shelf / "withheld.spite").exit_code == 3
+    assert cli("verify", shelf / "withheld.spite", shelf / "missing.spite", shelf / "fair.spite").exit_code == 1
+    whole = cli("verify", shelf)
+    assert whole.exit_code == 1 and "6 records: " in whole.stdout
+
+
+@pytest.mark.parametrize("command", ["export", "replay", "resume"])
+@pytest.mark.parametrize("name", ["unreadable.spite", "damaged.spite", "missing.spite", "."])
+def test_a_bad_file_is_one_line_and_exit_1(cli, shelf, command, name):
+    result = cli(command, shelf / name)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+
+
+def test_with_no_records_there_is_advice(cli):
+    assert "Play a game first" in cli("verify").stderr
+    assert json.loads(cli("history", "--json").stdout)["matches"] == []
+
+
+def test_explain_shows_the_seeds_the_salt_and_the_deal(cli, home, finished):
+    folder_of(finished, 0, home)
+    game, told = finished.referee.game, cli("verify", "--explain").stdout
+    assert all(value.hex() in told for value in (finished.seed(0), finished.seed(1), game.salt, game.commitments[0]))
+    assert f"Ann's pay-off pile:\n     {next(iter(game.shown.values()))} " in told
+
+
+def test_history_lists_a_match_once_and_checks_a_record_again_only_when_it_has_changed(
+    cli, home, finished, monkeypatch
+):
+    record = folder_of(finished, 1, home)
+    shutil.copy(record, home / "copy.spite")
+    listed = json.loads(cli("history", "--json").stdout)
+    won = finished.referee.result.winner == 1
+    assert [(one["seat"], one["result"], one["verdict"]) for one in listed["matches"]] == [
+        (1, "won" if won else "lost", "fair")
+    ]
+    assert [(one["name"], one["won"], one["lost"]) for one in listed["opponents"]] == [("Ann", won, not won)]
+    assert listed["luck"]["you"]["drawn"]["cards"] == len(finished.referee.game.drawn[1])
+    with monkeypatch.context() as patched:
+        patched.delattr(verdicts, "check")
+        assert "against Ann" in cli("history").stdout
+    (home / "copy.spite").unlink()
+    record.write_bytes(record.read_bytes()[:-1] + b"?")
+    assert "damaged" in cli("history").stdout
+    assert cli("verify", record.name[:8]).exit_code == 1
+
+
+def check_deal(path, export):
+    path.write_text(json.dumps(export))
+    return subprocess.run([sys.executable, "-I", "-S", CHECK_DEAL, path], capture_output=True, text=True)
+
+
+def test_check_deal_needs_only_the_standard_library_and_notices_any_mismatch(cli, home, finished, tmp_path):
+    text, path = cli("export", folder_of(finished, 0, home)).stdout, tmp_path / "export.json"
+    passed = check_deal(path, json.loads(text))
+    assert (
+        passed.returncode == 0 and f"pay-off pile: {json.loads(text)['games'][0]['shown'][0]['card']}" in passed.stdout
+    )
+    changes = [
+        lambda game: game["seeds"].reverse(),
+        lambda game: game["shown"][-1].update(card="JK"),
+        lambda game: game["shuffles"][0].reverse(),
+        lambda game: game["shuffles"].clear(),
+    ]
+    for change in changes:
+        export = json.loads(text)
+        change(export["games"][0])
+        failed = check_deal(path, export)
+        assert failed.returncode == 1 and "Traceback" not in failed.stderr
+    export["games"][0]["seeds"][1] = None
+    assert check_deal(path, export).returncode == 3

@@ -1,0 +1,78 @@
+from contextlib import suppress
+
+import pytest
+import trio
+import trio.testing
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lab.duel import Duel
+
+from p2pspite.net import messages
+from p2pspite.net.channel import Channel
+from p2pspite.net.errors import Garbled, LinkDown
+from p2pspite.net.handshake import HANDSHAKE_SECONDS
+from p2pspite.net.messages import Head, Hello, Offer, Ping, Signed, Talk, Welcome
+from p2pspite.net.porch import MOST_PENDING, Porch
+from tests.strategies import mutations
+
+EXAMPLES = [
+    *(Welcome(bytes(32), True), Hello(bytes(32), bytes(64), None), Offer(Duel().header)),
+    *(Head(bytes(32), 300, bytes(32)), Signed(b"entry"), Talk("héllo"), Ping()),
+]
+
+
+def framed(data):
+    return len(data).to_bytes(4) + data
+
+
+async def received(data):
+    near, far = trio.testing.memory_stream_pair()
+    await far.send_all(data)
+    await far.send_eof()
+    return await Channel(near).receive()
+
+
+@pytest.mark.parametrize("message", EXAMPLES, ids=messages.name_of)
+async def test_a_message_arrives_as_it_was_sent(message):
+    assert await received(framed(messages.encode(message))) == message
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"\x7f\xff\xff\xff", "is the limit"),
+        (framed(b"\x92\xa4chat" + b"\x91" * 2000), "nesting"),
+        (framed(b"\x92\xa4chat\xdd\xff\xff\xff\xff"), "array"),
+        (framed(b"\x92\xa4chat\x91\xdb\xff\xff\xff\xff"), "str"),
+        (framed(b"\x92\xa4chat\x91\xda\x07\xd1" + b"a" * 2001), "wrong length"),
+        (framed(b"\x92\xa4chat\x91\xd9\x01a"), "shortest encoding"),
+        (framed(b"\x92\xa4chat\x91\xa1\xff"), "str"),
+    ],
+    ids=["frame size", "nesting", "array size", "text size", "chat length", "padding", "not UTF-8"],
+)
+async def test_what_is_past_a_limit_is_refused(data, reason):
+    with pytest.raises(Garbled, match=reason):
+        await received(data)
+
+
+@settings(max_examples=600)
+@given(st.binary() | (st.binary() | mutations([messages.encode(message) for message in EXAMPLES])).map(framed))
+def test_any_bytes_are_a_message_with_one_encoding_or_our_own_error(data):
+    with suppress(Garbled, LinkDown):
+        message = trio.run(received, data)
+        assert message is None or data.startswith(framed(messages.encode(message)))
+
+
+async def test_a_flood_from_one_address_pushes_out_only_its_own_and_nobody_waits_for_ever(autojump_clock):
+    porch, stayed = Porch(), {}
+
+    async def call(address):
+        with porch.waiting(address):
+            await trio.sleep_forever()
+        stayed.setdefault(address, []).append(trio.current_time())
+
+    async with trio.open_nursery() as nursery:
+        for address in ["guest", *["flood"] * 200]:
+            nursery.start_soon(call, address)
+            await trio.lowlevel.checkpoint()
+    assert stayed["guest"] == [HANDSHAKE_SECONDS] and stayed["flood"].count(HANDSHAKE_SECONDS) == MOST_PENDING - 1

@@ -1,0 +1,260 @@
+"""A real seat, with the test at the other end of its link."""
+
+import errno
+import os
+import stat
+import sys
+from dataclasses import replace
+
+import pytest
+import trio
+from lab.duel import SHORT, Duel
+from lab.folders import folder_of
+
+from p2pspite.net.errors import Garbled
+from p2pspite.net.messages import Bye, Done, Head, Ping, Refusal, Resigning, Signed, Talk
+from p2pspite.peer import chat
+from p2pspite.peer.player import Chat, Decided, LinkChanged, Notice, Over, Refused, Resign, Say, Started, Turn, Undo
+from p2pspite.peer.resuming import resume_seat
+from p2pspite.peer.seat import Fork
+from p2pspite.protocol.entries import Resignation, envelope_of
+from p2pspite.store import files
+from p2pspite.store.files import StoreError
+from p2pspite.store.folder import Folder
+from p2pspite.store.seat_files import SeatTaken, seed_path
+from tests.players import raises, resumed
+
+PLAYED = Duel().until_due(0, "move").until_due(1, "move").until_due(0, "move")
+
+
+@pytest.fixture
+def duel():
+    return PLAYED.fork()
+
+
+@pytest.fixture
+def no_threads(monkeypatch):
+    """A mock clock would jump past a real thread."""
+
+    async def inline(work, *arguments, **_):
+        await trio.lowlevel.checkpoint()
+        return work(*arguments)
+
+    monkeypatch.setattr(trio.to_thread, "run_sync", inline)
+
+
+def reopen(record):
+    seat = resume_seat(Folder(record.parent), record)
+    seat.close()
+    return seat
+
+
+async def test_nothing_is_signed_or_asked_before_the_heads_have_been_compared(
+    tmp_path, duel, no_threads, autojump_clock
+):
+    duel.until_due(0, "shares")
+    async with resumed(folder_of(duel, 0, tmp_path)) as (_, far):
+        assert await far.receive() == Head(duel.header.match_id, duel.referee.count, duel.referee.head)
+        with trio.move_on_after(60) as waited:
+            await far.receive()
+        assert waited.cancelled_caught
+        await far.head(duel)
+        assert await far.receive() == Signed(duel.sign(duel.honest()))
+
+
+async def test_an_illegal_command_is_refused_and_never_signed(tmp_path, duel):
+    record = folder_of(duel, 0, tmp_path)
+    async with resumed(record) as (player, far):
+        await far.head(duel)
+        await player.next(Turn)
+        player.do(Undo())
+        assert "no play to take back" in (await player.next(Refused)).message
+        await player.next(Turn)
+    assert record.read_bytes() == duel.record()
+
+
+async def test_a_silent_link_is_noticed_within_10_seconds_but_an_hour_of_thought_is_no_time_out(
+    tmp_path, duel, no_threads, autojump_clock
+):
+    async with resumed(folder_of(duel, 1, tmp_path), heartbeats=True) as (player, far):
+        await far.head(duel)
+        while trio.current_time() < 3600:
+            await far.send(await far.next(Ping))
+        assert [event.state for event in player.all(LinkChanged)] == ["up"]
+        with trio.fail_after(10):
+            await player.next(LinkChanged, state="lost")
+
+
+async def test_a_loser_who_falls_silent_delays_only_the_audit_and_resume_can_still_fetch_the_seed(
+    tmp_path, duel, no_threads, autojump_clock
+):
+    duel.add(Resignation())
+    record = folder_of(duel, 1, tmp_path)
+    async with resumed(record) as (player, far):
+        await far.head(duel)
+        assert (await player.next(Decided)).outcome.winner == 1 and trio.current_time() == 0
+        over = await player.next(Over)
+        assert (over.outcome.winner, over.fair, trio.current_time()) == (1, None, 15)
+    duel.finish()
+    async with resumed(record) as (player, far):
+        await far.head(duel)
+        await far.send(Signed(duel.log[-1]))
+        assert (await player.next(Over)).fair is True and await far.next(Done)
+    assert record.read_bytes() == duel.record() and not seed_path(record).exists()
+
+
+async def test_a_loser_who_says_goodbye_keeps_nobody_waiting(tmp_path, duel, no_threads, autojump_clock):
+    duel.add(Resignation())
+    async with resumed(folder_of(duel, 1, tmp_path)) as (player, far):
+        await far.head(duel)
+        await far.send(Bye())
+        assert ((await player.next(Over)).fair, trio.current_time()) == (None, 0)
+
+
+async def test_a_resignation_out_of_turn_outlives_a_restart_and_becomes_the_next_entry(tmp_path, duel):
+    record = folder_of(duel, 1, tmp_path)
+    async with resumed(record) as (player, far):
+        await far.head(duel)
+        player.do(Resign())
+        assert await far.next(Resigning)
+    sent = len(duel.log)
+    duel.until(lambda: duel.due.seat == 1)
+    async with resumed(record) as (player, far):
+        await far.head(duel)
+        for signed in duel.log[sent:]:
+            await far.send(Signed(signed))
+        assert envelope_of((await far.next(Signed)).entry).entry() == Resignation()
+
+
+async def test_an_older_copy_of_the_record_is_made_good_by_the_other_side_even_from_an_earlier_game(tmp_path):
+    duel = Duel(replace(SHORT, match_to=50)).until_due(0, "move")
+    old, count = duel.record(), len(duel.log)
+    duel.until(lambda: duel.referee.game.number == 1).until_due(0, "move")
+    record = folder_of(duel, 0, tmp_path)
+    record.write_bytes(old)
+    async with resumed(record) as (player, far):
+        await far.head(duel)
+        for signed in duel.log[count:]:
+            await far.send(Signed(signed))
+        assert (await player.next(Turn)).view == duel.half(0).view()
+    assert [event.game for event in player.all(Started)] == [1] and record.read_bytes() == duel.record()
+
+
+async def test_with_an_older_copy_that_nobody_can_make_good_a_seat_signs_nothing(tmp_path, duel):
+    old = duel.fork()
+    record = folder_of(duel.until_due(1, "move"), 0, tmp_path)
+    record.write_bytes(old.record())
+    with raises(Fork):
+        async with resumed(record) as (player, far):
+            await far.head(old)
+            assert isinstance(await far.next(Signed | Refusal), Refusal)
+    assert not player.all(Turn) and record.read_bytes() == old.record()
+
+
+async def test_logs_that_disagree_are_refused_and_kept(tmp_path, duel):
+    other = duel.fork()
+    other.add(Resignation())
+    record = folder_of(duel.until_due(1, "move"), 1, tmp_path)
+    with raises(Fork):
+        async with resumed(record) as (_, far):
+            await far.head(other)
+            assert await far.next(Refusal) == Refusal("fork")
+    assert record.read_bytes() == duel.record() and seed_path(record).exists()
+
+
+@pytest.mark.parametrize("failing", ["replace", "append"])
+async def test_an_entry_that_cannot_be_saved_is_not_sent(tmp_path, duel, monkeypatch, failing):
+    def full(path, *_, **__):
+        with files.touching(path, "write"):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    record = folder_of(duel.until_due(0, "shares"), 0, tmp_path)
+    monkeypatch.setattr(files, failing, full)
+    with raises(StoreError):
+        async with resumed(record) as (_, far):
+            await far.head(duel)
+            assert isinstance(await far.next(Signed | Bye), Bye)
+
+
+@pytest.mark.parametrize("frame", [b"\xff\xff\xff\xff", b"\0\0\0\1\xc1", b"\0\0\0\7\x92\xa4done\xc0"])
+async def test_garbage_from_the_opponent_stops_play_and_blames_nobody(tmp_path, duel, frame):
+    record = folder_of(duel, 0, tmp_path)
+    with raises(Garbled):
+        async with resumed(record) as (_, far):
+            await far.stream.send_all(frame)
+            await far.rest()
+    assert record.read_bytes() == duel.record()
+
+
+async def test_chat_is_limited_both_ways_and_an_unknown_message_is_passed_over(
+    tmp_path, duel, no_threads, autojump_clock
+):
+    async with resumed(folder_of(duel, 0, tmp_path)) as (player, far):
+        await far.head(duel)
+        await far.stream.send_all(b"\0\0\0\7\x92\xa4wave\x90")
+        for _ in range(3 * chat.BURST):
+            await far.send(Talk("spam\x1b"))
+        await trio.sleep(60)
+        assert player.all(Chat) == [Chat(1, "spam\ufffd")] * chat.BURST and len(player.all(Notice)) == 1
+        player.do(Say("é" * 1001))
+        player.do(Say("hello"))
+        assert await far.next(Talk) == Talk("hello") and "2000 bytes" in player.all(Notice)[-1].message
+
+
+def test_a_torn_last_entry_is_dropped_and_kept_in_a_copy(tmp_path, duel):
+    record, whole = folder_of(duel, 0, tmp_path), duel.record()
+    record.write_bytes(whole[:-9])
+    seat = reopen(record)
+    assert seat.torn_copy.read_bytes() == whole[:-9] and seat.referee.count == len(duel.log) - 1
+    assert whole.startswith(record.read_bytes())
+
+
+@pytest.mark.parametrize("at", [30, 500, 30_000, -1])
+def test_damage_is_reported_and_the_file_left_alone(tmp_path, duel, at):
+    record, data = folder_of(duel, 0, tmp_path), bytearray(duel.record())
+    data[at] ^= 1
+    record.write_bytes(data)
+    with pytest.raises(StoreError, match="damaged"):
+        reopen(record)
+    assert record.read_bytes() == data
+
+
+@pytest.mark.parametrize("harm", ["lost", "damaged", "of another game"])
+def test_a_seed_is_never_made_anew(tmp_path, duel, harm):
+    record = folder_of(duel, 0, tmp_path)
+    if harm == "lost":
+        seed_path(record).unlink()
+    elif harm == "damaged":
+        seed_path(record).write_bytes(seed_path(record).read_bytes()[1:])
+    else:
+        duel.seed = lambda seat: bytes(32)
+        folder_of(duel, 0, tmp_path)
+    with pytest.raises(StoreError, match="never made anew"):
+        reopen(record)
+
+
+def test_a_seat_is_run_once_and_resume_passes_on_to_the_next(tmp_path, duel):
+    folder_of(duel, 0, tmp_path)
+    folder_of(Duel(label="another").until_due(0, "key"), 0, tmp_path)
+    seats = [resume_seat(Folder(tmp_path), None) for _ in range(2)]
+    assert seats[0].header != seats[1].header
+    with pytest.raises(SeatTaken):
+        resume_seat(Folder(tmp_path), seats[0].files.record)
+    for seat in seats:
+        seat.close()
+
+
+def test_resume_skips_only_the_proofs_below_its_own_mark(tmp_path, duel, monkeypatch):
+    checked = []
+    monkeypatch.setattr("p2pspite.deck.key_proof._check", lambda label, context, *_: checked.append(context.head))
+    monkeypatch.delattr("p2pspite.deck.shuffle_proof.check")
+    mark = max(envelope_of(signed).position for signed in duel.log if envelope_of(signed).seat == 0)
+    reopen(folder_of(duel, 0, tmp_path))
+    assert checked[-1] == duel.referee.heads[-2] and set(checked) <= set(duel.referee.heads[mark + 1 :])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="file modes")
+def test_secrets_are_private_and_appear_in_no_repr(tmp_path, duel):
+    seat = reopen(folder_of(duel, 0, tmp_path))
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (seat.files.seed, tmp_path / "identity.pem")] == [0o600] * 2
+    assert repr(duel.seed(0))[2:-1] not in repr(seat.state)

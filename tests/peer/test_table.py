@@ -1,0 +1,214 @@
+"""A real host on a loopback socket, and all sorts of callers."""
+
+import os
+import socket
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+import pytest
+import trio
+from lab.duel import SHORT, Duel
+
+from p2pspite.net import handshake, porch, sockets, tls
+from p2pspite.net.addresses import Address
+from p2pspite.net.errors import Garbled, LinkDown, LinkError, PasswordNeeded, UnknownMatch, WrongTable
+from p2pspite.net.handshake import WrongPassword, hear_host
+from p2pspite.net.messages import Admitted, Offer, Pledge
+from p2pspite.peer import runs
+from p2pspite.peer.guest import Visitor
+from p2pspite.peer.host import OpenTable
+from p2pspite.peer.player import (
+    Changed,
+    LinkChanged,
+    Listening,
+    Over,
+    Quit,
+    Rematch,
+    RematchOffered,
+    Resign,
+    Seated,
+    Turn,
+)
+from p2pspite.peer.resuming import resume_seat
+from p2pspite.peer.seating import GuestSeating, HostSeating
+from p2pspite.store import verdicts
+from p2pspite.store.folder import Folder
+from p2pspite.store.identity import identity_of
+from tests.players import Puppet, raises
+
+
+class Obliging(Puppet):
+    """Resigns as soon as it is asked for a move."""
+
+    def tell(self, event):
+        super().tell(event)
+        if isinstance(event, Turn):
+            self.do(Resign())
+
+
+@asynccontextmanager
+async def running(run, player):
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(run, player)
+        yield player
+        player.do(Quit())
+
+
+@asynccontextmanager
+async def hosting(home, password=None, port=0, kind=Puppet):
+    table = OpenTable("Ann", SHORT, password)
+    run = partial(runs.host, folder=Folder(home), table=table, bind="127.0.0.1", port=port, announce=True)
+    async with running(run, kind()) as host:
+        yield host, Address("127.0.0.1", (await host.next(Listening)).port)
+
+
+def joining(home, address, password=None, kind=Puppet):
+    return running(
+        partial(runs.join, folder=Folder(home), visitor=Visitor("Bob", password), addresses=[address]), kind()
+    )
+
+
+async def turned_away(home, address, password=None):
+    await runs.join(Puppet(), Folder(home), Visitor("Eve", password), [address])
+
+
+@asynccontextmanager
+async def tunnel_to(address):
+    stream, _ = await sockets.dial(address)
+    async with stream:
+        yield await tls.as_guest(stream)
+
+
+async def test_once_a_guest_is_seated_only_that_key_gets_the_seat_and_it_replaces_its_own_connection(tmp_path):
+    async with hosting(tmp_path / "a") as (host, address), joining(tmp_path / "b", address) as guest:
+        match_id = bytes.fromhex((await guest.next(Seated)).record.name[:64])
+        for home in ("b", "e"):
+            with raises(WrongTable) as refusal:
+                await turned_away(tmp_path / home, address)
+            assert "The table is full" in repr(refusal.value)
+        async with tunnel_to(address) as tunnel:
+            await handshake.introduce(tunnel, identity_of(Folder(tmp_path / "e")), match_id)
+            with pytest.raises(UnknownMatch):
+                await hear_host(tunnel.channel, Admitted)
+        assert [event.state for event in host.all(LinkChanged)] == ["up"]
+        async with tunnel_to(address) as tunnel:
+            await handshake.introduce(tunnel, identity_of(Folder(tmp_path / "b")), match_id)
+            await hear_host(tunnel.channel, Admitted)
+            await guest.next(LinkChanged, state="lost")
+        await guest.next(LinkChanged, state="up")
+    assert not list((tmp_path / "e").glob("*.spite"))
+
+
+async def test_a_signature_meant_for_another_host_cannot_be_relayed(tmp_path):
+    async with hosting(tmp_path / "a") as (_, address), tunnel_to(address) as tunnel:
+        as_seen_by_the_victim = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.greetings)
+        await handshake.introduce(as_seen_by_the_victim, identity_of(Folder(tmp_path / "b")), None)
+        with pytest.raises(LinkDown):
+            await tunnel.channel.receive()
+
+
+@pytest.mark.parametrize("second_host", ["a", "e"])
+async def test_a_guest_returns_only_to_its_own_table_and_says_so_if_another_is_there(tmp_path, second_host):
+    async with hosting(tmp_path / "a") as (host, address), joining(tmp_path / "b", address) as guest:
+        await guest.next(Changed)
+    async with hosting(tmp_path / second_host, port=address.port) as (host, _):
+        with raises(WrongTable) as refusal:
+            await runs.resume(Puppet(), resume_seat(Folder(tmp_path / "b"), None), 0)
+    assert "Another table is at" in repr(refusal.value) and not host.all(Seated)
+
+
+async def test_a_locked_table_takes_only_its_password_and_slows_wrong_guesses(tmp_path, monkeypatch):
+    waits, sleep = [], trio.sleep
+
+    async def noted(seconds):
+        waits.append(seconds)
+        await sleep(0)
+
+    monkeypatch.setattr(trio, "sleep", noted)
+    async with hosting(tmp_path / "a", "plüm") as (host, address):
+        with raises(PasswordNeeded):
+            await turned_away(tmp_path / "b", address)
+        with raises(WrongPassword):
+            await turned_away(tmp_path / "b", address, "plum")
+        assert waits == [handshake.WRONG_GUESS_SECONDS] and not list(tmp_path.rglob("*.spite"))
+        async with joining(tmp_path / "b", address, "plu\u0308m") as guest:
+            assert (await guest.next(Seated)).check_code == (await host.next(Seated)).check_code
+
+
+async def test_the_password_is_bound_to_the_hosts_key(tmp_path):
+    async with hosting(tmp_path / "a", "plum") as (_, address), tunnel_to(address) as tunnel:
+        identity = identity_of(Folder(tmp_path / "b"))
+        await handshake.introduce(tunnel, identity, None)
+        relayed = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.greetings)
+        with pytest.raises(WrongPassword):
+            await handshake.give_password(relayed, identity.key, "plum", await tunnel.channel.receive())
+
+
+async def test_a_guest_with_a_password_does_not_sit_at_an_open_table(tmp_path):
+    async with hosting(tmp_path / "a") as (host, address):
+        with raises(LinkError):
+            await turned_away(tmp_path / "b", address, "plum")
+    assert not host.all(Seated)
+
+
+@pytest.mark.parametrize("part", ["nonce", "key"])
+def test_a_host_is_held_to_its_pledge_and_its_key(part):
+    host, guest = (identity.key for identity in Duel().identities)
+    hosts = HostSeating(SHORT, host, "Ann")
+    seating = GuestSeating(guest, "Bob", Pledge(bytes(32)) if part == "nonce" else hosts.pledge)
+    with pytest.raises(Garbled):
+        seating.accept(guest if part == "key" else host, Offer(hosts.offer(guest, seating.sit)))
+
+
+async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_the_guest_out(tmp_path):
+    noises = [b"GET / HTTP/1.1\r\n\r\n", b"", os.urandom(3000), tls.GREETING + os.urandom(300), b"p2pspite\0\7\0\7\r\n"]
+    async with hosting(tmp_path / "a") as (host, address):
+        for noise in noises:
+            async with (await sockets.dial(address))[0] as stream:
+                await stream.send_all(noise)
+        async with tunnel_to(address) as tunnel:
+            await tunnel.channel.receive()
+            await tunnel.channel.stream.send_all((2049).to_bytes(4))
+            with pytest.raises(LinkDown):
+                await tunnel.channel.receive()
+        idle = [socket.socket() for _ in range(500)]
+        try:
+            for caller in idle:
+                caller.connect((address.host, address.port))
+                caller.setblocking(False)
+                await trio.lowlevel.checkpoint()
+            async with joining(tmp_path / "b", address) as guest:
+                await guest.next(LinkChanged, state="up")
+                assert sum(map(is_open, idle)) <= porch.MOST_PENDING
+        finally:
+            for caller in idle:
+                caller.close()
+    assert len(host.all(Seated)) == 1
+
+
+def is_open(caller):
+    with suppress(ConnectionError):
+        try:
+            caller.recv(1)
+        except BlockingIOError:
+            return True
+    return False
+
+
+async def test_a_rematch_is_a_new_record_over_the_same_link_and_a_known_name_with_a_new_key_gets_a_warning(tmp_path):
+    async with (
+        hosting(tmp_path / "a", kind=Obliging) as (host, address),
+        joining(tmp_path / "b", address, kind=Obliging) as guest,
+    ):
+        for first, second in ((host, guest), (guest, host)):
+            assert (await first.next(Over)).can_rematch and (await second.next(Over)).can_rematch
+            first.do(Rematch())
+            await second.next(RematchOffered)
+            second.do(Rematch())
+        assert (await host.next(Over)).fair and (await guest.next(Over)).fair
+    assert [event.state for event in guest.all(LinkChanged)] == ["connecting", "up"]
+    assert [verdicts.recall(Folder(tmp_path / "b"), one.record).status for one in guest.all(Seated)] == ["fair"] * 3
+    assert len({one.record for one in host.all(Seated)}) == 3 and not any(one.warning for one in host.all(Seated))
+
+    async with hosting(tmp_path / "a") as (host, address), joining(tmp_path / "e", address):
+        assert "Bob has come with a new key" in (await host.next(Seated)).warning

@@ -1,0 +1,256 @@
+"""The real program on a real pseudo-terminal."""
+
+import json
+import re
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from lab.console import Console
+
+SHORT = ("--payoff", "5", "--centre-stacks", "4", "--pace", "0", "--name", "Ann")
+PLAY = ("play", "--against", "easy", *SHORT)
+HOST = ("host", "--bind", "127.0.0.1", "--port", "0", *SHORT[:-1])
+PLAYABLE = re.compile(r"\[([pasdfgzxcv])\]→([1-4?])")
+
+
+@pytest.fixture
+def home(home):
+    home.mkdir()
+    return home
+
+
+def place_of(table, key):
+    """The middle of the card or stack that has this key."""
+    row = next(y for y, line in enumerate(table.lines) if ("[1]" if key.isdigit() else "[p]") in line)
+    return table.lines[row].index(f"[{key}]") + 1, row + (2 if key.isdigit() else -2)
+
+
+def play_out(table, touch, carry):
+    """Play whatever the screen marks, and else discard. Returns the number of moves."""
+    for moves in range(500):
+        if not table.wait_for_turn():
+            return moves
+        before = table.lines[1:20]
+        if found := PLAYABLE.search(table.text):
+            source, target = found.groups()
+            if source in "asdfg" or target == "?":
+                carry(source, target.replace("?", "1"))
+            else:
+                touch(source)
+        else:
+            held = [
+                key for key in "asdfg" for x, y in [place_of(table, key)] if table.lines[y][x - 2 : x + 3].strip(" ╎")
+            ]
+            carry(held[-1], "zxcv"[moves % 4])
+        table.wait_until(lambda before=before: table.lines[1:20] != before and "put it back" not in table.text)
+        table.wait_for_turn()
+        while table.read(0.01):
+            pass
+    raise AssertionError("the game does not end")
+
+
+def assert_closed_fairly(table, home, cli, moves):
+    table.wait_for("audited: fair")
+    [record] = home.glob("*.spite")
+    game = json.loads(cli("export", record).stdout)["games"][0]
+    assert {0: "You win", 1: "Computer (easy) wins", None: "a draw"}[game["winner"]] in table.text
+    assert record.name[-20:] in re.sub(r"[\s│]", "", table.text) and "Luck" in table.text
+    assert game["reason"] != "resigned" and 10 < moves < len(game["moves"])
+
+
+def test_a_whole_game_by_keys_and_then_a_rematch(home, cli):
+    with Console(home, *PLAY) as table:
+        table.wait_for_turn()
+        assert all(word in table.text for word in ("pay-off 5", "stock", "needs", "score 0", "YOUR TURN", "[p]", "[4]"))
+        moves = play_out(table, table.send, lambda source, target: table.send(source + target))
+        assert_closed_fairly(table, home, cli, moves)
+        table.send("r")
+        table.wait_for("YOUR TURN")
+        table.send("q")
+        table.wait_for("Quit?")
+        table.send("y")
+        assert table.wait_for_exit() == 0 and table.is_restored and "p2pspite resume" in table.text
+    assert len(list(home.glob("*.spite"))) == 2
+
+
+def test_a_whole_game_by_mouse(home, cli):
+    with Console(home, *PLAY, seed=1) as table:
+
+        def carry(source, target):
+            if source in "asd":
+                table.drag(place_of(table, source), place_of(table, target))
+            else:
+                places = [place_of(table, source), place_of(table, target)]
+                for place in places:
+                    table.click(*place)
+
+        moves = play_out(table, lambda key: table.click(*place_of(table, key)), carry)
+        assert_closed_fairly(table, home, cli, moves)
+        table.click(*table.find("[q] quit"))
+        assert table.wait_for_exit() == 0
+
+
+def test_the_menu_leads_to_a_lesson_that_its_own_prompts_get_through(home):
+    with Console(home) as table:
+        table.wait_for("Learn the game")
+        assert all(word in table.text for word in ("Play the computer", "Host", "Join", "Resume"))
+        table.send("5")
+        table.wait_for("Play your ace")
+        table.send("a")
+        table.wait_for("put it back")
+        table.send("z")  # a slip, while a play is still possible
+        table.wait_for("You could still play")
+        table.send("\x1b")
+        table.wait_until(lambda: "put it back" not in table.text and "YOUR TURN" in table.text)
+        table.send("a1")
+        table.wait_for("Play your 2")
+        table.send("u")
+        table.wait_for("Play your ace")
+        for _ in range(20):
+            while table.wait_for("or click where", "Game over", "Tutor is playing") == "Tutor is playing":
+                table.send(" ")
+                table.read(0.05)
+            if "Game over" in table.text:
+                break
+            advice, keys = table.lines[-4:-1], re.findall(r"\[(.)\]", table.lines[-2])
+            table.send("".join(keys))
+            table.wait_until(lambda advice=advice: table.lines[-4:-2] != advice[:2])
+        assert "You win" in table.text
+
+
+def test_two_players_with_chat_a_bell_odd_names_a_hint_and_a_confirmed_resignation(home):
+    with Console(home, *HOST, "علی\u200cرضا\u202e\x1b[2J") as host:
+        host.wait_for("p2pspite join 127.0.0.1:")
+        address = re.search(r"join (\S+)", host.text)[1]
+        with Console(home, "join", address, "--name", "王小明🎲", "--pace", "0", "--no-bell", seed=1) as guest:
+            host.wait_for("pay-off 5")
+            guest.wait_for("pay-off 5")
+            assert re.search(r"code (\d+ \d+)", host.text)[1] in guest.text
+            assert host.find("score")[0] == guest.find("score")[0] and host.find("side stacks") == guest.find(
+                "side stacks"
+            )
+            host.wait_for("YOUR TURN", "is playing")
+            mover, waiter = (host, guest) if "YOUR TURN" in host.text else (guest, host)
+            mover.wait_for_turn()
+            mover.send("gthalf a li")
+            mover.wait_for("half a li")
+            waiter.send("thurry\u202e up\r")
+            mover.wait_for(" up")
+            assert "Say: half a li" in mover.text and "▲" in mover.text and "Your turn" in mover.screen.title
+            mover.send("ne\r")
+            waiter.wait_for("half a line")
+            mover.send("h")
+            mover.wait_for("Hint:")
+            mover.send("r")
+            mover.wait_for("Resign?")
+            mover.send("y")
+            waiter.wait_for("You win")
+            assert "\u202e" not in host.output + guest.output
+            rings = [re.sub(r"\x1b\].*?(\x07|\x1b\\)", "", side.output).count("\x07") for side in (host, guest)]
+            assert rings[0] > 0 == rings[1]
+
+
+def test_a_long_wait_brings_advice_on_firewalls(home):
+    with Console(home, *HOST, "Ann", prelude="import p2pspite.ui.words as w; w.FIREWALL_SECONDS = 0") as host:
+        host.wait_for("firewall")
+        assert all(system in host.text for system in ("Windows", "macOS", "Linux", "p2pspite join"))
+
+
+@pytest.mark.parametrize("busy", ["p2pspite.deck.shuffle_proof.check", "p2pspite.bots.choose"])
+def test_a_key_redraws_while_a_proof_or_a_bot_is_at_work(home, busy):
+    module = busy.rpartition(".")[0]
+    prelude = f"import {module}, threading; {busy} = lambda *_: (open('stuck', 'w').close(), threading.Event().wait())"
+    with Console(home, *PLAY, "--bot", "easy", prelude=prelude) as table:
+        table.wait_until((home / "stuck").exists)
+        table.send("?")
+        assert table.wait_for("How to play")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_idle_table_never_wakes_up(home):
+    def wake_ups():
+        tasks = Path(f"/proc/{table.process.pid}/task")
+        return re.search(
+            r"\nvoluntary_ctxt_switches:\s*(\d+)", (tasks / str(table.process.pid) / "status").read_text()
+        )[1]
+
+    with Console(home, *PLAY) as table:
+        table.wait_for_turn()
+        for _ in range(20):  # until it has settled, however busy this machine is
+            before = wake_ups()
+            time.sleep(1)
+            if not table.read(0) and wake_ups() == before:
+                return
+    pytest.fail("it keeps waking up")
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "SIGTERM", "crash"])
+def test_the_terminal_is_restored(home, ending):
+    prelude = "import p2pspite.bots; p2pspite.bots.hint = lambda view: 1 / 0"
+    with Console(home, *PLAY, prelude=prelude) as table:
+        table.wait_for_turn()
+        assert not table.is_restored
+        if ending == "SIGTERM":
+            table.process.terminate()
+        else:
+            table.send("h" if ending == "crash" else "\x03")
+        assert table.wait_for_exit() == (ending == "crash") and table.is_restored
+        assert ("Traceback" in table.output) == (ending == "crash")
+
+
+def test_closing_the_window_keeps_the_match_and_typing_host_again_offers_it(home, start):
+    with Console(home, *HOST, "Ann") as host:
+        host.wait_for("p2pspite join")
+        guest = start(home / "guest", "join", re.search(r"join (\S+)", host.text)[1], "--name", "Bob", "--bot", "easy")
+        host.wait_for_turn()
+        table = host.lines[1:20]
+        host.hang_up()
+        assert host.process.wait(60) == 0
+    with Console(home, *HOST, "Ann", seed=2) as host:
+        host.wait_for("Resume the match against Bob")
+        host.send("1")
+        host.wait_for_turn()
+        assert host.lines[13:18] == table[12:17] and guest.process.poll() is None
+
+
+def test_resizing_redraws_and_too_small_a_window_says_so(home):
+    with Console(home, *PLAY) as table:
+        table.wait_for_turn()
+        table.resize(60, 20)
+        table.wait_for("too small: 60x20")
+        table.resize(140, 45)
+        table.wait_for("YOUR TURN")
+        assert "quit" in table.lines[44] and table.find("[p]")[1] > 24
+
+
+@pytest.mark.parametrize(
+    ("env", "present", "absent"),
+    [
+        ({"NO_COLOR": "1"}, "♠|♥|♦|♣", r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d)[;m]"),
+        ({"TERM": "xterm"}, r"\x1b\[(\d+;)*47[;m]", "[34]8;[25];"),
+        ({}, "48;5;", "48;2;"),
+        ({"FORCE_COLOR": "3"}, "48;2;", "48;5;"),
+        ({"LC_ALL": "C"}, r"\[a\]", r"[^\x00-\x7f]"),
+    ],
+    ids=["no colour", "16 colours", "256 colours", "true colour", "ASCII"],
+)
+def test_the_table_suits_the_terminal(home, env, present, absent):
+    with Console(home, *PLAY, **env) as table:
+        table.wait_for_turn()
+        drawn = table.output[table.output.index("Spite and Malice") :]
+        assert re.search(present, drawn) and not re.search(absent, drawn)
+
+
+def test_a_replay_steps_both_ways_with_the_cards_open_only_once_the_seeds_are_out(home, finished):
+    (home / "whole.spite").write_bytes(finished.record())
+    (home / "cut.spite").write_bytes(finished.record()[:-5])
+    with Console(home, "replay", "whole.spite") as whole, Console(home, "replay", "cut.spite") as cut:
+        for table, cards in ((whole, "all cards open"), (cut, "public cards only")):
+            table.wait_for(cards)
+            table.send("\x1b[C" * 9 + "\x1b[D" * 2)
+            table.wait_for("step 8 of")
+        assert sum(map(whole.text.count, "♠♥♦♣")) > sum(map(cut.text.count, "♠♥♦♣"))
+        whole.send("q")
+        assert whole.wait_for_exit() == 0

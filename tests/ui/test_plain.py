@@ -1,0 +1,72 @@
+"""Plain mode through pipes."""
+
+import re
+import subprocess
+
+import pytest
+from lab.process import seeded_command
+
+from p2pspite.ui import lines
+
+LESSON = "AS c1\n2\np\n4 to c1\nk\nc1\np\n9 s1\ns1\nT\nj\nq\nA\n2s\np\n"
+
+
+def run(*arguments, typed=b"", **more):
+    done = subprocess.run([*seeded_command(1), *arguments], input=typed, capture_output=True, timeout=120, **more)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout.decode(errors="replace").replace("\r\n", "\n")
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_the_lesson_can_be_typed_with_any_line_ending_and_needs_no_colour_or_cursor(ending):
+    told = run("learn", typed=LESSON.replace("\n", ending).encode("utf-8-sig"))
+    assert "You win" in told and "Which centre stack?" in told and "Type a move" not in told
+    assert "Tutor plays the 8 of clubs from the pay-off pile to centre stack 1." in told
+    assert not re.search(r"[\x00-\x09\x0b-\x1f]", told)
+
+
+def test_questions_are_answered_and_bad_input_is_explained_and_asked_again():
+    script = LESSON.split("s1\nT")[0] + "hand\ncentre\nsides\nopponent\nlast\n\n\xff!\nT c1\nhint\nhelp\n"
+    answers = run("learn", typed=script.encode("latin-1")).split("Your move:\n")[-11:-1]
+    expected = [
+        "Your hand: 10 of clubs, jack of hearts,",
+        "stack 1 has the 8 of clubs on top and needs a 9",
+        "Your side stack 1: 9 of hearts.",
+        "Tutor's side stack 1: 5 of hearts.",
+        "Tutor discards the 5 of hearts on side stack 1.",
+        "Type a move",
+        "That is not a move",
+        "Centre stack 1 needs a 9.",
+        "Hint: Play 9, 10, jack, queen, ace and 2 to empty your hand and draw five more. Type: s1 c1",
+        "say TEXT",
+    ]
+    assert [words for words, answer in zip(expected, answers, strict=True) if words not in answer] == []
+
+
+def test_the_end_of_input_keeps_a_match_which_resumes_as_it_was(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    first = run("play", "--name", "王", "--rules", "quick")
+    assert "You are ?, against Computer (normal)" in first and "p2pspite resume" in first
+    second = run("resume", typed=b"resign")
+    assert first.split("Your turn.")[1].split("Your move")[0] in second
+    assert "you resigned" in second and "The game was fair" in second and "Luck of" in second
+
+
+def test_a_replay_steps_both_ways_and_shows_hands_only_once_the_seeds_are_out(tmp_path, finished):
+    (tmp_path / "whole").write_bytes(finished.record())
+    (tmp_path / "cut").write_bytes(finished.record()[:-5])
+    whole, cut = (run("replay", name, typed=b"\n\n\nback\n0\nend\nquit\n", cwd=tmp_path) for name in ("whole", "cut"))
+    assert re.findall(r"Step (\d+)", whole)[:5] == ["1", "2", "3", "4", "3"] and "no such step" in whole
+    assert re.search(r"hand: \w+ of ", whole) and "Stock, from the top" in whole
+    assert not re.search(r"hand: \w+ of ", cut) and "from the top" not in cut and "Seed withheld" in cut
+
+
+async def test_a_line_ending_or_a_letter_split_between_reads_is_read_once(monkeypatch):
+    chunks = [b"one\r", b"\n\xe2\x99", b"\xa5\r", b"\r", b"last", b"", b""]
+
+    async def read():
+        return chunks.pop(0)
+
+    monkeypatch.setattr(lines, "_read", read)
+    reader = lines.Lines()
+    assert [await reader.next() for _ in range(5)] == ["one", "♥", "", "last", None]
