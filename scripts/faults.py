@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from lab.simulation import Fault, World, at_random
-
 from p2pspite.game.rules import RULE_SETS
 
 MOST_MATCHES = 10_000

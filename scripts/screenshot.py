@@ -8,8 +8,9 @@ from pathlib import Path
 
 assert sys.platform != "win32"  # which has no pseudo-terminals
 
-import pyte  # noqa: E402
-from lab.console import Console  # noqa: E402
+import pyte
+
+from lab.console import Console
 
 PICTURE = Path(__file__).parent.parent / "docs" / "table.svg"
 SEED, MOVES = 5, 58

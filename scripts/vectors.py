@@ -8,7 +8,6 @@ from pathlib import Path
 
 from lab.cheats import CHEATS, attempt, honest_duel
 from lab.duel import SHORT, Duel
-
 from p2pspite.deck import shuffle_proof
 from p2pspite.deck.group import encode, generator
 from p2pspite.deck.masking import face_up

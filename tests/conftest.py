@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
 from lab.duel import Duel
 from lab.process import Peer, seeded_command
-
 from p2pspite.cli import main
 
 settings.register_profile(

@@ -6,16 +6,16 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from p2pspite.game.rules import CHOICES, RANGES, RULE_SETS, Rules
 from p2pspite.store.folder import Folder
-from p2pspite.ui.display import Display
+from p2pspite.ui.display import LONGEST_PACE, Display
 
-from . import settings
-from .settings import LONGEST_PACE, Settings
+if TYPE_CHECKING:
+    from .settings import Settings
 
 LEVELS = ("easy", "normal", "hard")  # as in `bots`, which `--help` should not have to load
 SCREEN_PACE = 0.6
@@ -54,7 +54,9 @@ def on_terminal() -> bool:
     return bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
 
 
-def usual_settings() -> Settings:
+def usual_settings() -> "Settings":
+    from . import settings
+
     return settings.load(Folder.usual().path / "settings.toml")
 
 

@@ -7,7 +7,6 @@ import click
 
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.net.addresses import DEFAULT_PORT
-from p2pspite.ui import words
 
 from .options import LEVELS, Face, face_options, name_option, password_option, rule_options
 
@@ -116,6 +115,7 @@ def rules(rules: Rules) -> None:
       p2pspite rules
       p2pspite rules --rules four-stack --jokers
     """
+    from p2pspite.ui import words
     from p2pspite.ui.spoken import HELP
 
     columns = max(40, min(shutil.get_terminal_size().columns - 1, 100))

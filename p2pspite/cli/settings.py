@@ -10,9 +10,8 @@ from typing import Any
 from p2pspite.game.rules import RULE_SETS, RuleError, Rules
 from p2pspite.protocol.errors import Failure
 from p2pspite.store.files import touching
-from p2pspite.ui.display import Display
+from p2pspite.ui.display import LONGEST_PACE, Display
 
-LONGEST_PACE = 60  # seconds
 _LONGEST_FILE = 2**20
 _SPELLINGS = {"center_stacks": "centre_stacks", "color": "colour"}
 _KEYS = {

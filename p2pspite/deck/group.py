@@ -14,7 +14,7 @@ from typing import Annotated
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
-from .threads import in_halves
+from .threads import each
 
 Point = Annotated[bytes, 32]
 Scalar = Annotated[bytes, 32]  # as sent: little-endian
@@ -23,6 +23,7 @@ ORDER = 2**252 + 27742317777372353535851937790883648493
 BASE: Point = b"\x58" + b"\x66" * 31
 NEUTRAL: Point = (1).to_bytes(32, "little")
 _ORDER_TWO: Point = (2**255 - 20).to_bytes(32, "little")
+_TERMS_AT_A_TIME = 4
 _NOT_IN_GROUP = "a point is not a canonical member of the group"
 
 
@@ -106,7 +107,8 @@ def weighted_sum(weights: Iterable[int], points: Iterable[Point]) -> Point:
     def add_up(terms: Sequence[tuple[Point, int]]) -> Point:
         return plus(*(times(weight, point) for point, weight in terms))
 
-    return plus(*in_halves(add_up, list(merged.items())))
+    terms = list(merged.items())
+    return plus(*each(add_up, [terms[at : at + _TERMS_AT_A_TIME] for at in range(0, len(terms), _TERMS_AT_A_TIME)]))
 
 
 @cache

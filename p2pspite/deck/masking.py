@@ -6,7 +6,7 @@ real card would.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from .group import BASE, Point, ProofError, minus, plus, times
 
@@ -23,6 +23,7 @@ def flat(cards: Iterable[Masked]) -> list[Point]:
     return [point for card in cards for point in (card.a, card.b)]
 
 
+@lru_cache(MAX_FACES)
 def face_up(face: int, key: Point) -> Masked:
     """A known card as it enters a shuffle. Its mask is 1, not 0, so that it holds no neutral point."""
     return Masked(BASE, plus(_points()[face], key))

@@ -38,7 +38,7 @@ from .group import (
     times,
     weighted_sum,
 )
-from .masking import Masked, flat, remask
+from .masking import Masked, face_up, flat, remask
 from .seeds import Seed
 from .threads import each
 from .transcript import Context, framed, to_scalar
@@ -134,9 +134,11 @@ def check(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked],
 
     u = _weights(context, inputs, outputs, proof.commitments)
     both = [*z, *(-c * weight for weight in u)]
-    chain = (generator(0), *proof.chain)
+    chain, quarters = (generator(0), *proof.chain), [proof.commitments[start::4] for start in range(4)]
     sums = [
-        minus(times(s[0], BASE), times(c, minus(plus(*proof.commitments), _sum_of_generators(n)))),
+        minus(
+            times(s[0], BASE), times(c, minus(plus(*each(lambda part: plus(*part), quarters)), _sum_of_generators(n)))
+        ),
         minus(times(s[1], BASE), times(c, minus(chain[n], times(prod(u), chain[0])))),
         weighted_sum([s[2], *both], [BASE, *_generators(n), *proof.commitments]),
         weighted_sum([-s[3], *both], [BASE, *(card.a for card in (*outputs, *inputs))]),
@@ -145,6 +147,12 @@ def check(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked],
     links = each(lambda i: plus(times(y[i], BASE), times(z[i], chain[i]), times(-c, chain[i + 1])), range(n))
     if c != _challenge(context, inputs, outputs, proof.commitments, proof.chain, sums, links):
         raise ProofError("the shuffle proof is false")
+
+
+def warm_up(n: int) -> None:
+    """Work out now, while nobody is waiting, the constants that a shuffle of `n` cards needs."""
+    _sum_of_generators(n)
+    face_up(0, BASE)
 
 
 def _weights(

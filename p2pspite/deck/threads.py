@@ -1,26 +1,37 @@
-"""Sharing group arithmetic between two threads. libsodium releases the GIL, and results never depend on timing."""
+"""Sharing group arithmetic between threads. libsodium releases the GIL, and results never depend on timing."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_helpers = ThreadPoolExecutor(max_workers=2, thread_name_prefix="group")
-_WORTH_SHARING = 4  # handing work over costs about as much as one multiplication
-
-
-def in_halves(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list[R]:
-    """The results of `work` on consecutive parts of `items`. `work` must not call this in turn."""
-    if len(items) < _WORTH_SHARING:
-        return [work(items)]
-    middle = len(items) // 2
-    first = _helpers.submit(work, items[:middle])
-    second = work(items[middle:])
-    return [first.result(), second]
+_helpers = ThreadPoolExecutor(max_workers=3, thread_name_prefix="group")  # for `meanwhile`, and two of `each`
+_WORTH_SHARING = 2  # handing work over costs less than one multiplication
 
 
 def each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """`map`, on two threads."""
-    return [result for half in in_halves(lambda part: list(map(work, part)), items) for result in half]
+    """`map`, on two threads. Each takes the next item when it is free, since one core is often the busier."""
+    if len(items) < _WORTH_SHARING:
+        return list(map(work, items))
+    waiting, results = deque(enumerate(items)), dict[int, R]()
+
+    def drain() -> None:
+        while waiting:
+            try:
+                index, item = waiting.popleft()
+            except IndexError:
+                return
+            results[index] = work(item)
+
+    helper = _helpers.submit(drain)
+    drain()
+    if not helper.cancel():
+        helper.result()
+    return [results[index] for index in range(len(items))]
+
+
+def meanwhile(work: Callable[[], R]) -> Future[R]:
+    return _helpers.submit(work)

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import trio
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2pspite.protocol.header import VERSION
 from p2pspite.protocol.identity import PublicKey, is_sound
@@ -96,10 +99,6 @@ def _require_common_version(greeting: bytes) -> None:
 
 
 def _key_in(certificate: bytes | None) -> PublicKey:
-    from cryptography import x509
-    from cryptography.exceptions import UnsupportedAlgorithm
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-
     try:
         key = x509.load_der_x509_certificate(certificate or b"").public_key()
     except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):

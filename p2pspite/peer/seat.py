@@ -142,6 +142,8 @@ class Seat:
         envelope = envelope_of(signed)
         if self.is_behind and envelope.position == self._mark and signed != self.state.mark:
             raise Fork
+        if not self.is_behind and self.number in self.referee.game.commitments:  # only then is the seed this game's
+            self._half().expect(envelope)
         ruling = self.referee.judge(signed)
         self._in_step = False
         if envelope.seat == self.number:  # one of our own, which this side had lost

@@ -11,6 +11,9 @@ from functools import partial
 
 import trio
 
+from p2pspite.deck.shuffle_proof import warm_up
+from p2pspite.deck.threads import meanwhile
+from p2pspite.game.cards import fresh_deck
 from p2pspite.game.moves import Move
 from p2pspite.net import messages
 from p2pspite.net.errors import Garbled
@@ -71,6 +74,7 @@ class Session:
 
     async def run(self, *companions: Job) -> None:
         """Play until the player quits. The companions, which supply the links, run for as long."""
+        meanwhile(partial(warm_up, len(fresh_deck(jokers=False))))
         try:
             async with trio.open_nursery() as nursery:
                 await self._adopt()

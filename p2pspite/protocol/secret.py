@@ -5,20 +5,25 @@ log gives the same entry again.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
 
 from p2pspite.deck import key_proof, shuffle_proof
 from p2pspite.deck.group import BASE, times
 from p2pspite.deck.masking import Masked, share_of
 from p2pspite.deck.seeds import Seed
+from p2pspite.deck.threads import meanwhile
 from p2pspite.deck.transcript import Context
 from p2pspite.game.cards import FACES, Card
-from p2pspite.game.engine import Handle
+from p2pspite.game.engine import Handle, Shuffle
 from p2pspite.game.moves import Move, Side
 from p2pspite.game.view import View
 
-from .entries import Commit, Entry, HandPlay, Key, Mix, Reveal, Shares, TablePlay
-from .header import Hash
-from .hidden import HiddenGame
+from .entries import Commit, Entry, Envelope, HandPlay, Key, Mix, Reveal, Shares, TablePlay
+from .errors import Malformed
+from .header import GUEST, HOST, Hash
+from .hidden import Due, HiddenGame
 
 
 class SecretHalf:
@@ -26,6 +31,7 @@ class SecretHalf:
         self.game = game
         self._seat, self._seed = seat, Seed(seed)
         self._hand: dict[Handle, Card] = {}
+        self._early: dict[Hash, Future[Mix]] = {}
 
     @property
     def commitment(self) -> Hash:
@@ -49,11 +55,24 @@ class SecretHalf:
                 context = Context(head, self._seat, (*context.keys, point))
                 return Key(point, key_proof.prove_key(context, self._seed, self._secret))
             case "shuffle":
+                if early := self._early.pop(head, None):
+                    return early.result()
                 return self.mix(head, self.game.engine.shuffles, self.game.to_mix(self._seat))
             case "shares":
                 return Shares(*key_proof.prove_shares(context, self._seed, self._secret, self.game.to_open()))
             case "seed":
                 return Reveal(self._seed.value)
+
+    def expect(self, envelope: Envelope) -> None:
+        """If this may be the host's half of a shuffle, start on ours while the referee checks it.
+
+        Ours is handed out only by `duty`, for the head that this entry makes, and so only once the entry has passed.
+        """
+        need = self.game.engine.need
+        if self._seat == GUEST and self.game.due == Due(HOST, "shuffle") and isinstance(need, Shuffle):
+            with suppress(Malformed):
+                if isinstance(entry := envelope.entry(), Mix) and len(entry.cards) == len(need.cards):
+                    self._early = {envelope.hash: meanwhile(partial(self.mix, envelope.hash, need.number, entry.cards))}
 
     def mix(self, head: Hash, number: int, cards: Sequence[Masked]) -> Mix:
         order = self._seed.order(self.game.salt, number, len(cards))

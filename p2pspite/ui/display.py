@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LONGEST_PACE = 60  # seconds before a move
+
 
 @dataclass(frozen=True, slots=True)
 class Display:

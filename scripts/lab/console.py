@@ -15,8 +15,8 @@ import pyte
 
 assert sys.platform != "win32"  # which has no pseudo-terminals
 
-import fcntl  # noqa: E402
-import termios  # noqa: E402
+import fcntl
+import termios
 
 PATIENCE = 90  # seconds. Only a failure waits this long, so it can allow for a very busy machine.
 

@@ -11,6 +11,7 @@ import threading
 from pathlib import Path
 
 import pytest
+
 from lab.process import finish
 
 HOST = ("host", "--bind", "127.0.0.1", "--port", "0")

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from lab.cheats import CHEATS, attempt
 from lab.duel import Duel
 from lab.folders import folder_of
-
 from p2pspite.protocol.entries import Resignation
 from p2pspite.store import verdicts
 

@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import fields, replace
 
 import pytest
-from lab.cheats import BAD_POINTS
 from nacl import bindings
 
+from lab.cheats import BAD_POINTS
 from p2pspite.deck import group, key_proof, shuffle_proof
 from p2pspite.deck.group import BASE, ORDER, ProofError, encode, generator, minus, plus, times
 from p2pspite.deck.masking import face_of, face_up, remask, share_of

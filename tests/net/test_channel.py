@@ -5,8 +5,8 @@ import trio
 import trio.testing
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lab.duel import Duel
 
+from lab.duel import Duel
 from p2pspite.net import messages
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import Garbled, LinkDown

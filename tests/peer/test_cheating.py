@@ -4,9 +4,9 @@ The records that the victim is left with are among the vectors, where `verify` i
 """
 
 import pytest
+
 from lab.cheats import CHEATS, attempt, honest_duel
 from lab.folders import folder_of
-
 from p2pspite.net.errors import Garbled
 from p2pspite.net.messages import Refusal, Signed
 from p2pspite.peer.player import Cheated, Over, Turn

@@ -2,9 +2,9 @@ import random
 from dataclasses import replace
 
 import pytest
+
 from lab.duel import SHORT
 from lab.simulation import FAULTS, World
-
 from p2pspite.peer.seat import Seat
 from p2pspite.protocol.entries import Commit, Key, Reveal
 from p2pspite.store import verdicts

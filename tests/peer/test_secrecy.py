@@ -5,7 +5,6 @@ from dataclasses import replace
 from types import FunctionType, ModuleType
 
 from lab.duel import SHORT, Duel, eager
-
 from p2pspite.deck.group import encode
 from p2pspite.deck.masking import share_of
 from p2pspite.deck.seeds import Seed

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import pytest
 import trio
+
 from lab.duel import SHORT, Duel
 from lab.folders import folder_of
-
 from p2pspite.net.errors import Garbled
 from p2pspite.net.messages import Bye, Done, Head, Ping, Refusal, Resigning, Signed, Talk
 from p2pspite.peer import chat

@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 import trio
-from lab.duel import SHORT, Duel
 
+from lab.duel import SHORT, Duel
 from p2pspite.net import handshake, porch, sockets, tls
 from p2pspite.net.addresses import Address
 from p2pspite.net.errors import Garbled, LinkDown, LinkError, PasswordNeeded, UnknownMatch, WrongTable

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lab.duel import SHORT, Duel
 
+from lab.duel import SHORT, Duel
 from p2pspite.deck import key_proof
 from p2pspite.deck.seeds import Seed
 from p2pspite.game.cards import FACES, Card

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from lab.cheats import BAD_POINTS
 from lab.duel import Duel
-
 from p2pspite.protocol import codec
 from p2pspite.protocol.entries import Resignation, envelope_of
 from p2pspite.protocol.errors import Damage, Malformed

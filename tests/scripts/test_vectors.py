@@ -4,8 +4,8 @@ import io
 import json
 
 import pytest
-import vectors
 
+import vectors
 from p2pspite.protocol.verdict import review
 
 CASES = json.loads((vectors.FOLDER / "cases.json").read_bytes())

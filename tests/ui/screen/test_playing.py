@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from lab.console import Console
 
 SHORT = ("--payoff", "5", "--centre-stacks", "4", "--pace", "0", "--name", "Ann")

@@ -1,0 +1,87 @@
+"""Timing two real peers over loopback, from the stamps that each puts on its own events."""
+
+import time
+import timeit
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+from nacl.bindings import crypto_scalarmult_ed25519_noclamp
+
+import sparring_bot
+from p2pspite.deck.group import encode, generator
+
+from .process import Peer, seeded_command
+
+# Run in each peer first. It only watches: every event gets the time, the fsyncs since the last one, and peak memory.
+_STAMPS = """
+import resource, time
+from p2pspite.store import files
+from p2pspite.ui import jsonlines
+syncs, real_sync, real_print = [], files.sync, jsonlines._print
+def sync(descriptor):
+    began = time.monotonic()
+    real_sync(descriptor)
+    syncs.append((began, time.monotonic()))
+def stamped(event):
+    taken = [syncs.pop(0) for _ in range(len(syncs))]
+    real_print(event | {"at": time.monotonic(), "syncs": taken, "peak": resource.getrusage(0).ru_maxrss})
+files.sync, jsonlines._print = sync, stamped
+"""
+_THINKING = 0.015  # seconds, so that one move's work is done before the next is timed
+_MULTIPLY = partial(crypto_scalarmult_ed25519_noclamp, encode(3**150), generator(0))
+
+
+class Span(NamedTuple):
+    """A shared machine changes speed from second to second, so each span has the unit that was timed beside it."""
+
+    units: float
+    seconds: float
+
+
+def unit(multiplications: int = 400) -> float:
+    return timeit.timeit(_MULTIPLY, number=multiplications) / multiplications
+
+
+def span(seconds: float, *units: float) -> Span:
+    return Span(seconds / mean(units), seconds)
+
+
+@dataclass(slots=True)
+class Times:
+    deals: list[Span] = field(default_factory=list)
+    moves: list[Span] = field(default_factory=list)
+    fsyncs: list[Span] = field(default_factory=list)
+    stacks: list[Span] = field(default_factory=list)
+    peak: int = 0  # as getrusage counts
+
+
+def start(home: Path, seed: object, *arguments: str) -> Peer:
+    return Peer(seeded_command(f"{home.name} {seed}", _STAMPS), home, *arguments)
+
+
+def play(peers: list[Peer], turn: int, times: Times, most_moves: int = 2000) -> None:
+    """Play both seats until the game is over. The peer whose `turn` it is has been read up to its turn event."""
+    for _ in range(most_moves):
+        mover, other = peers[turn], peers[1 - turn]
+        view = mover.events[-1]["view"]
+        move = sparring_bot.choose(view, mover.events[-1]["legal"])
+        time.sleep(_THINKING)
+        beside = unit(40)
+        sent = time.monotonic()
+        mover.send(move)
+        arrived = other.next("move")
+        events = (mover.next("move"), arrived)
+        waited = sum(end - begin for event in events for begin, end in event["syncs"] if begin > sent)
+        times.moves.append(span(arrived["at"] - sent - waited, beside))
+        times.fsyncs.append(span(waited, beside))
+        target = move.split()[1]
+        turn = turn if target[0] == "c" else 1 - turn
+        following = peers[turn].next("turn", "over")
+        times.peak = max(times.peak, following["peak"])
+        if following["event"] == "over":
+            return
+        if target[0] == "c" and len(view["centre"][int(target[1]) - 1]) == 11:
+            times.stacks.append(span(following["at"] - sent, beside, unit(100)))
