@@ -2,6 +2,7 @@
 
 python scripts/check_install.py wheel    from a wheel that is built here
 python scripts/check_install.py git      from a git+file:// URL, and so from what has been committed
+python scripts/check_install.py readme   by the README's own first command, in a fresh clone
 """
 
 import os
@@ -16,14 +17,19 @@ from lab.process import Peer, finish
 
 def check(source: str, place: Path) -> None:
     def run(*command: str | Path) -> None:
-        subprocess.run(command, check=True, cwd=place, env=os.environ | {"P2PSPITE_HOME": str(place / "guest")})
+        settings = {"P2PSPITE_HOME": str(place / "guest"), "PIP_QUIET": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+        subprocess.run(command, check=True, cwd=place, env=os.environ | settings)
 
-    programs = place / "env" / ("Scripts" if os.name == "nt" else "bin")
-    pip = (programs / "python", "-m", "pip", "--quiet", "--disable-pip-version-check")
-    run(sys.executable, "-m", "venv", place / "env")
-    if source == "wheel":
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", place, ROOT)
-    run(*pip, "install", next(place.glob("*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}")
+    programs = place / "clone" / ".venv" / "mine" / ("Scripts" if os.name == "nt" else "bin")
+    pip = (programs / "python", "-m", "pip")
+    if source == "readme":
+        run("git", "clone", "--quiet", ROOT, "clone")
+        run("sh", "-c", "cd clone && " + (ROOT / "README.md").read_text("utf-8").split("```sh\n")[1].splitlines()[0])
+    else:
+        run(sys.executable, "-m", "venv", programs.parent)
+        if source == "wheel":
+            run(*pip, "wheel", "--no-deps", "--wheel-dir", place, ROOT)
+        run(*pip, "install", next(place.glob("*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}")
 
     command, bot = [programs / "p2pspite"], ("--bot", "normal")
     with Peer(command, place / "host", "host", "--bind", "127.0.0.1", "--port", "0", "--rules", "quick", *bot) as host:
@@ -36,7 +42,7 @@ def check(source: str, place: Path) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in (["wheel"], ["git"]):
+    if sys.argv[1:] not in (["wheel"], ["git"], ["readme"]):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         check(sys.argv[1], Path(folder))

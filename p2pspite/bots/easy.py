@@ -13,7 +13,8 @@ def _appeal(view: View, move: Move) -> int:
     card = view.require_card(move.source)
     if move.is_discard:
         stack = view.mine.sides[move.target.index]
-        return -50 if card.wild else -abs(stack[-1].rank - card.rank) if stack else 0
+        step = stack[-1].rank - card.rank if stack else 1
+        return -50 if card.wild else -step if step >= 0 else 2 * step - 2  # it would rather not bury a lower card
     if move.source == PAY_OFF:
         return 300
     goal = view.require_card(PAY_OFF)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from p2pspite.game.cards import KING, RANK_WORDS, Card
-from p2pspite.game.moves import Move, Side
+from p2pspite.game.moves import PAY_OFF, Move, Side
 from p2pspite.game.view import View
 
 from .outlook import distance
@@ -13,12 +13,13 @@ from .search import Plan
 def explain(view: View, plan: Plan) -> str:
     """A lower-case phrase without a full stop."""
     cards = _cards_of(view, plan.moves)
+    *played, last = cards
+    if plan.reaches_goal:
+        goal, chain = _name(view.require_card(PAY_OFF)), played if plan.ending.end == "payoff" else cards
+        aim = "to win" if view.mine.payoff == 1 else f"to reach your {goal}"
+        return f"play {_listed(chain)} {aim}" if chain else f"play your pay-off {goal}: only those cards count"
     if plan.ending.end == "refill":
         return f"play {_listed(cards)} to empty your hand and draw five more"
-    *played, last = cards
-    if plan.ending.end == "payoff":
-        goal = "to win" if view.mine.payoff == 1 else f"to reach your {_name(last)}"
-        return f"play {_listed(played)} {goal}" if played else f"play your pay-off {_name(last)}: only those count"
     discard = f"discard your {_name(last)} on side stack {plan.moves[-1].target.index + 1}"
     if played:
         return f"play {_listed(played)} to make room, then {discard}"

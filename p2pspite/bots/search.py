@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from p2pspite.game.cards import ACE, KING, QUEEN
 from p2pspite.game.moves import PAY_OFF, Centre, Move, Side, Source
-from p2pspite.game.rules import SIDE_STACKS
+from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS
 from p2pspite.game.view import View
 
 from .judge import Ending, Judge
@@ -32,19 +32,22 @@ _SIDES = tuple(map(Side, range(SIDE_STACKS)))
 class Plan:
     moves: tuple[Move, ...]
     ending: Ending
+    reaches_goal: bool  # the pay-off card is played, or can be as soon as the hand has been filled again
 
 
 def best_plan(view: View, judge: Judge) -> Plan:
     search = _Search(view)
     worth = judge.for_turn(Outlook(view))
-    gain = _WIN if view.mine.payoff == 1 else 1
+    is_last = view.mine.payoff == 1
 
     def appeal(candidate: tuple[Ending, tuple[Play, ...]]) -> float:
         ending, plays = candidate
-        return worth(ending) + (gain - _HASTE * len(plays) if ending.end == "payoff" else 0)
+        if is_last and search.reaches_goal(ending):
+            return _WIN - len(plays)
+        return worth(ending) + (1 - _HASTE * len(plays) if ending.end == "payoff" else 0)
 
     ending, plays = max(search.candidates(), key=appeal)
-    return Plan(_moves(view, plays), ending)
+    return Plan(_moves(view, plays), ending, search.reaches_goal(ending))
 
 
 class _Search:
@@ -74,6 +77,11 @@ class _Search:
                     if reached not in seen:
                         seen.add(reached)
                         queue.append((reached, (*plays, play)))
+
+    def reaches_goal(self, ending: Ending) -> bool:
+        if ending.end == "refill":
+            return ending.stock >= HAND_SIZE and bool(self._takers(self._goal, ending.heights))
+        return ending.end == "payoff"
 
     def _plays(self, table: _Table) -> Iterator[tuple[Play, _Table]]:
         heights, hand, sides, stock = table

@@ -2,8 +2,7 @@
 
 import json
 import re
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from p2pspite.protocol.errors import Failure
 from p2pspite.store.folder import Folder
 
 from .options import Face, face_options
+from .progress import Progress
 
 if TYPE_CHECKING:
     from p2pspite.protocol.verdict import Verdict, Watcher
@@ -44,10 +44,10 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
 
     paths = [path for text in records for path in _records_at(text)] or [find_record(None)]
     statuses, facts = [], []
-    for path in _with_progress(paths):
+    for number, path in enumerate(paths, 1):
         explainer = Explainer()
-        verdict = verdicts.check(path, explainer.watch if explain else None)
-        _clear_progress()
+        with Progress(number, len(paths)) as progress:
+            verdict = verdicts.check(path, [progress.watch, *[explainer.watch] * explain])
         statuses.append(verdict.status)
         if as_json:
             facts.append(report.facts(path, verdict) | ({"explanation": explainer.lines()} if explain else {}))
@@ -117,11 +117,11 @@ def history(as_json: bool) -> None:
     from p2pspite.ui.history import History
 
     folder, records = Folder.usual(), []
-    for path in _with_progress(folder.records()):
+    for number, path in enumerate(paths := folder.records(), 1):
         with files.touching(path, "read"):
             when = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
-        records.append((path, when, verdicts.recall(folder, path)))
-    _clear_progress()
+        with Progress(number, len(paths)) as progress:
+            records.append((path, when, verdicts.recall(folder, path, [progress.watch])))
     identity = existing_identity(folder)
     past = History(records, identity.key if identity else None)
     if as_json:
@@ -162,19 +162,8 @@ def _sound(path: Path, watch: "Watcher") -> "Verdict":
     from p2pspite.store import verdicts
     from p2pspite.ui import report
 
-    verdict = verdicts.check(path, watch)
+    with Progress(1, 1) as progress:
+        verdict = verdicts.check(path, [progress.watch, watch])
     if verdict.status in ("damaged", "unreadable"):
         raise Failure(f"{path}: {report.summary(verdict)}")
     return verdict
-
-
-def _with_progress(paths: Sequence[Path]) -> Iterator[Path]:
-    for number, path in enumerate(paths, 1):
-        if len(paths) > 1 and sys.stderr.isatty():
-            click.echo(f"\rChecking record {number} of {len(paths)}", nl=False, err=True)
-        yield path
-
-
-def _clear_progress() -> None:
-    if sys.stderr.isatty():
-        click.echo(f"\r{'':40}\r", nl=False, err=True)

@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from p2pspite.protocol.errors import Failure
@@ -95,20 +96,34 @@ def own_addresses(bind: str) -> list[OwnAddress]:
     wanted = as_ip(bind)
     if bind and not (wanted and wanted.is_unspecified):
         return [OwnAddress(bind, "this machine only" if is_loopback(bind) else "")]
-    import ifaddr
-
     found = [
-        (ip, _label(ip, f"{adapter.name}\n{adapter.nice_name}"))
-        for adapter in ifaddr.get_adapters()
-        for given in adapter.ips
-        if (ip := as_ip(given.ip if isinstance(given.ip, str) else given.ip[0]))
-        # An IPv6 link-local address needs the guest's interface name, so only discovery can pass it on.
-        and not (ip.is_loopback or (ip.version == 6 and ip.is_link_local))
+        (ip, label)
+        for ip, _, label in _interfaces()
+        # An IPv6 link-local address is no use without the name of the guest's interface, which a host cannot know.
+        if not (ip.is_loopback or (ip.version == 6 and ip.is_link_local))
         and (wanted is None or ip.version == wanted.version)
     ]
     found.sort(key=lambda pair: (pair[1] != "", pair[0].version, pair[0].is_link_local, not pair[0].is_private))
     alone = OwnAddress("::1" if wanted and wanted.version == 6 else "127.0.0.1", "this machine only: it has no network")
     return [OwnAddress(str(ip), label) for ip, label in dict.fromkeys(found)] or [alone]
+
+
+def nearest_first(addresses: Iterable[Address]) -> tuple[Address, ...]:
+    """Another machine's addresses, with those on our own LAN first. Its container bridge may well have our address."""
+    lans = [ipaddress.ip_network((ip, prefix), strict=False) for ip, prefix, label in _interfaces() if not label]
+    return tuple(sorted(addresses, key=lambda one: not any((ip := as_ip(one.host)) and ip in lan for lan in lans)))
+
+
+def _interfaces() -> list[tuple[IPAddress, int, str]]:
+    """Each address of this machine, with the length of its prefix and its label."""
+    import ifaddr
+
+    return [
+        (ip, given.network_prefix, _label(ip, f"{adapter.name}\n{adapter.nice_name}"))
+        for adapter in ifaddr.get_adapters()
+        for given in adapter.ips
+        if (ip := as_ip(given.ip if isinstance(given.ip, str) else given.ip[0]))
+    ]
 
 
 def _label(ip: IPAddress, names: str) -> str:

@@ -15,7 +15,7 @@ import trio
 
 from p2pspite.protocol.text import clipped, printable
 
-from .addresses import Address, as_ip, is_host, own_addresses
+from .addresses import Address, as_ip, is_host, nearest_first, own_addresses
 from .errors import LinkDown
 
 if TYPE_CHECKING:
@@ -78,12 +78,12 @@ def table_from(text: Mapping[bytes, bytes | None], hosts: Sequence[str], port: i
         return printable((text.get(key) or b"")[:_LONGEST_TEXT].decode(errors="replace"))
 
     # An announcement must not steer a guest to services on the guest's own machine.
-    usable = [host for host in hosts if is_host(host) and (ip := as_ip(host)) and not ip.is_loopback]
-    usable = [host for host in usable if (ip := as_ip(host)) and not (ip.is_unspecified or ip.is_multicast)]
+    ips = {host: ip for host in hosts if is_host(host) and (ip := as_ip(host))}
+    usable = [host for host, ip in ips.items() if not (ip.is_loopback or ip.is_unspecified or ip.is_multicast)]
     if not (usable and port):
         return None
     poster = Poster(field(b"name"), field(b"rules"), field(b"locked") == "1", field(b"match"))
-    return Table(poster, tuple(Address(host, port) for host in usable[:MOST_ADDRESSES]))
+    return Table(poster, nearest_first(Address(host, port) for host in usable)[:MOST_ADDRESSES])
 
 
 def _open() -> "Zeroconf":

@@ -55,6 +55,8 @@ class Session:
     def sit(self, seat: Seat) -> None:
         """Play this seat from the next job on. The session closes it."""
         self._seats.append(seat)
+        with suppress(trio.WouldBlock, trio.BrokenResourceError):
+            self._post.send_nowait(self._adopt)  # to wake an idle session, since a link may be slow to follow
 
     def expects(self, key: PublicKey, match_id: Hash) -> bool:
         """Is this the seated guest, coming back?"""

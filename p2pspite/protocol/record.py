@@ -84,11 +84,15 @@ class RecordReader:
             kind, length = head[0], int.from_bytes(head[1:5])
             if zlib.crc32(head[:5]) != int.from_bytes(head[5:]) or kind not in list(Kind) or length > LONGEST_ENTRY:
                 raise Damage("its frame is damaged")
-            if len(payload := self._read(length)) == length:
+            payload = self._read(length)
+            if len(payload) == length and not (kind != Kind.HEADER and self._is_unwritten(payload[-32:])):
                 return Frame(Kind(kind), payload)
         self.torn = bool(head)
         return None
 
-    def _is_unwritten(self, head: bytes) -> bool:
-        """After a power cut, a file can have grown by a frame whose bytes never reached the disk, and read as zeros."""
-        return not any(head) and not any(self._read(LONGEST_ENTRY)) and not self._read(1)
+    def _is_unwritten(self, part: bytes) -> bool:
+        """After a power cut, a file can end in bytes that never reached the disk, and read as zeros.
+
+        Neither a frame's head nor the end of a signature is ever all zeros, so reading on loses nothing.
+        """
+        return not any(part) and not any(self._read(LONGEST_ENTRY)) and not self._read(1)

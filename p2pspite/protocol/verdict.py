@@ -1,6 +1,6 @@
 """A whole record before the referee, and what can be said of it afterwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -66,7 +66,7 @@ def verdict_of(referee: Referee, torn: bool = False, flaw: Flaw | None = None) -
     )
 
 
-def review(read: Read, watch: Watcher | None = None) -> Verdict:
+def review(read: Read, watchers: Sequence[Watcher] = ()) -> Verdict:
     """Check every signature, proof, move and seed of a record."""
     reader = RecordReader(read)
     try:
@@ -75,10 +75,10 @@ def review(read: Read, watch: Watcher | None = None) -> Verdict:
         return Verdict("unreadable", Flaw(None, 0, str(error)))
     except Damage as error:
         return Verdict("damaged", Flaw(None, reader.offset, str(error)))
-    return hear(reader, referee, watch=watch)
+    return hear(reader, referee, watchers=watchers)
 
 
-def hear(reader: RecordReader, referee: Referee, proven_below: int = 0, watch: Watcher | None = None) -> Verdict:
+def hear(reader: RecordReader, referee: Referee, proven_below: int = 0, watchers: Sequence[Watcher] = ()) -> Verdict:
     """Give the referee the frames after the header."""
     position = 0
     try:
@@ -88,7 +88,7 @@ def hear(reader: RecordReader, referee: Referee, proven_below: int = 0, watch: W
                 if frame.kind == Kind.EVIDENCE:
                     raise Damage("it is kept as evidence, but breaks no rule")
                 position += 1
-                if watch:
+                for watch in watchers:
                     watch(referee, ruling)
         if reader.torn and referee.due is None:
             raise Damage("it stands after the end of the match")

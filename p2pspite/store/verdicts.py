@@ -5,6 +5,7 @@ The cache is keyed by a record's whole content, so a changed file is checked aga
 """
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,22 +17,22 @@ from p2pspite.protocol.verdict import Flaw, Verdict, Watcher, review
 from .folder import Folder
 
 
-def check(record: Path, watch: Watcher | None = None) -> Verdict:
+def check(record: Path, watchers: Sequence[Watcher] = ()) -> Verdict:
     try:
         with record.open("rb") as file:
-            return review(file.read, watch)
+            return review(file.read, watchers)
     except OSError as error:
         return Verdict("unreadable", Flaw(None, 0, f"it cannot be read ({error.strerror}): check the path"))
 
 
-def recall(folder: Folder, record: Path) -> Verdict:
+def recall(folder: Folder, record: Path, watchers: Sequence[Watcher] = ()) -> Verdict:
     try:
         slot = _slot(folder, record)
     except OSError:
         return check(record)
     with suppress(OSError, Malformed):
         return codec.decode(slot.read_bytes(), Verdict)
-    verdict = check(record)
+    verdict = check(record, watchers)
     with suppress(OSError):
         if _slot(folder, record) == slot:  # a match in progress may have grown meanwhile
             _write(slot, verdict)

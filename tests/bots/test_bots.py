@@ -43,8 +43,13 @@ def test_every_bot_plays_its_pay_off_card(level):
     [
         ("payoff: 7S 9S; hand: 4H 5H KS 9D 10D; centre: 3, 10, 10", "4H c1", "play 4, 5 and your king to reach your 7"),
         ("payoff: 2S; hand: AH 9D; sides: QD JD; centre: 10, 5, 5", "s1 c1", "play jack, queen and ace to win"),
-        ("payoff: 5S 9S; hand: 2H 3H; centre: 1, 5, 5", "2H c1", "play 2 and 3 to empty your hand and draw five more"),
+        (
+            "payoff: 9S 9S 9S 9S / 2C 2C 2C 2C; hand: 3H 4H; centre: 2, 7, 7; sides: 6D 5D, QD JD",
+            "3H c1",
+            "play 3 and 4 to empty your hand and draw five more",
+        ),
         ("payoff: 2S 9S / 7C 7C; hand: 6H 9D 10D; centre: 5, 9, 9", None, "discard your"),
+        ("payoff: 3S; hand: KS KH", "KS c1", "play your king and your king to win"),
         ("payoff: 9S 9S; hand: KS 5D 6D", None, "a wild card is worth keeping"),
     ],
 )

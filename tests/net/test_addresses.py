@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2pspite.net import discovery, sockets
-from p2pspite.net.addresses import Address, BadAddress, OwnAddress, own_addresses, parse_address
+from p2pspite.net.addresses import Address, BadAddress, OwnAddress, nearest_first, own_addresses, parse_address
 from p2pspite.net.errors import LinkDown
 from tests.strategies import mutations
 
@@ -64,6 +64,8 @@ def test_the_lan_address_comes_first_and_the_others_are_labelled(monkeypatch):
         *[("192.168.1.5", ""), ("fd00::5", "")],
         *[("172.17.0.1", "container"), ("172.20.0.1", "virtual machine"), ("100.64.1.2", "VPN")],
     ]
+    theirs = [Address("172.17.0.1"), Address("10.9.9.9"), Address("192.168.1.77")]
+    assert nearest_first(theirs)[0] == theirs[2]
     assert own_addresses("127.0.0.1") == [OwnAddress("127.0.0.1", "this machine only")]
 
 

@@ -74,7 +74,8 @@ def test_a_record_cut_anywhere_after_its_header_is_sound_as_far_as_it_goes():
 
 def test_zeros_left_by_a_power_cut_are_a_torn_entry_but_not_with_entries_behind_them():
     start, frame = beginning(TINY.header), bytes(Frame(Kind.ENTRY, TINY.log[0]))
-    assert judged(start + bytes(len(frame))).torn
+    assert judged(start + bytes(len(frame))).torn and judged(start + frame[:50].ljust(len(frame), b"\0")).torn
+    assert judged(start + frame[:50].ljust(len(frame), b"\0") + frame).status == "damaged"
     assert judged(start + bytes(len(frame)) + frame).status == "damaged"
 
 

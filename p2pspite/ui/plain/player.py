@@ -7,6 +7,7 @@ a move is wanted; otherwise its moves would be spent during the opponent's turn,
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import trio
 
@@ -20,6 +21,7 @@ from p2pspite.peer.player import (
     Command,
     Decided,
     Event,
+    LinkChanged,
     Listening,
     Over,
     Player,
@@ -78,6 +80,10 @@ class PlainPlayer:
                 self._begun, self._over, self._in_turn = True, None, False
             case Changed(view):
                 self._in_turn &= view.turn == recall.me
+            case Decided():
+                self._in_turn = False
+            case LinkChanged("lost" | "left"):
+                self._in_turn, self._over = False, self._over and replace(self._over, can_rematch=False)
             case Turn(view):
                 self._begin_move(view)
             case Over(match_over=True):

@@ -1,0 +1,49 @@
+"""The manual against the program."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from lab.process import finish
+from p2pspite.cli import main, settings
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", ROOT / "protocol.md", *ROOT.glob("docs/*.md"))}
+
+
+def test_the_readmes_commands_host_join_and_verify_a_game(tmp_path, home, start, cli):
+    """Its first line is run by scripts/check_install.py, and its last is what runs this."""
+    block = PAGES[ROOT / "README.md"].split("```sh\n")[1].split("```")[0]
+    _, hosting, joining, verifying, testing = (shlex.split(line, comments=True) for line in block.splitlines())
+    unattended = ("--bot", "easy")
+    host = start(tmp_path / "host", *hosting[1:], "--bind", "127.0.0.1", "--port", "0", "--payoff", "5", *unattended)
+    guest = start(home, *joining[1:-1], f"127.0.0.1:{host.next('listening')['port']}", *unattended)
+    assert finish(host, guest) == [0, 0] and cli(*verifying[1:]).exit_code == 0
+    assert f"\n{testing[0]} " in (ROOT / ".ci" / "run").read_text()
+
+
+def test_every_command_in_the_manual_and_the_help_is_one_that_parses():
+    texts = [*PAGES.values(), main.help, *(command.help for command in main.commands.values())]
+    lines = [
+        line for text in texts for line in re.findall(r"(?:^ *|`)p2pspite ([a-z]+(?: [^ `\n]+)*)", text, re.MULTILINE)
+    ]
+    assert len(lines) > 40
+    for line in lines:
+        name, *arguments = shlex.split(line.partition(" >")[0], comments=True)
+        main.commands[name].make_context(name, arguments)
+
+
+def test_the_example_settings_are_sound():
+    example = PAGES[ROOT / "docs" / "house-rules.md"].split("```toml\n")[1].split("```")[0]
+    assert settings.parse(example.encode()).rules.match_to == 50
+
+
+@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = (page.parent / target).resolve() if target else page
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.MULTILINE)
+        assert anchor in ("", *(re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings))
