@@ -180,9 +180,9 @@ async def test_an_entry_that_cannot_be_saved_is_not_sent(tmp_path, duel, monkeyp
 async def test_garbage_from_the_opponent_stops_play_and_blames_nobody(tmp_path, duel, frame):
     record = folder_of(duel, 0, tmp_path)
     with raises(Garbled):
-        async with resumed(record) as (_, far):
+        async with resumed(record) as (player, far):
             await far.stream.send_all(frame)
-            await far.rest()
+            await player.next(Over)  # which never comes
     assert record.read_bytes() == duel.record()
 
 

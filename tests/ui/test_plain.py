@@ -37,7 +37,7 @@ def test_questions_are_answered_and_bad_input_is_explained_and_asked_again():
         "Type a move",
         "That is not a move",
         "Centre stack 1 needs a 9.",
-        "Hint: Play 9, 10, jack, queen, ace and 2 to win. Type: s1 c1",
+        "Hint: Play ace and 2 to win. Type: AH c2",
         "say TEXT",
     ]
     assert [words for words, answer in zip(expected, answers, strict=True) if words not in answer] == []
