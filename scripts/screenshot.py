@@ -13,7 +13,7 @@ import pyte
 from lab.console import Console
 
 PICTURE = Path(__file__).parent.parent / "docs" / "table.svg"
-SEED, MOVES = 5, 58
+SEED, MOVES = 2, 31
 WIDTH, HEIGHT, MARGIN = 9, 18, 10  # of a cell, and around them all
 _NAMED = {"default": "d0d0d0", "black": "000000", "white": "e5e5e5"}
 _BACKGROUND = "101010"

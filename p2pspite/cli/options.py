@@ -114,13 +114,16 @@ def face_options(uis: Sequence[str] = ("screen", "plain", "json"), with_bot: boo
         ]
 
     def gather(given: dict[str, Any]) -> None:
+        context = click.get_current_context()
+        if context.parent:  # as in `p2pspite --ui plain play`
+            given |= {key: value for key, value in context.parent.params.items() if given.get(key, "") is None}
         ui, pace, bot, display = (
             given.pop("ui"),
             given.pop("pace", None),
             given.pop("bot", None),
             _taken(given, Display),
         )
-        if click.get_current_context().invoked_subcommand:
+        if context.invoked_subcommand:
             given["face"] = None  # these were the menu's, and a broken settings file must not stop `verify`
             return
         if ui == "screen" and not on_terminal():

@@ -69,7 +69,7 @@ def audit(fair: bool | None) -> str:
     if fair is None:
         return "The other seed has not come. Every shuffle and card was proven, and the result stands."
     if fair:
-        return "The game was fair: both seeds match, and every shuffle followed them."
+        return "The game was fair: every shuffle followed the committed seeds."
     return "The game was not fair. The record holds the proof."
 
 

@@ -67,6 +67,7 @@ def test_options_override_the_settings_and_house_rules_override_the_set(cli, hom
         ("play --pace nan", "from 0 to 60"),
         ("play --name=", "1 to 256 bytes"),
         ("play --ui screen", "needs a terminal"),
+        ("--ui screen play", "needs a terminal"),
         ("join 127.0.0.1:99999", "1 to 65535"),
         ("join 127.0.1", "not an address"),
     ],
