@@ -117,12 +117,8 @@ def face_options(uis: Sequence[str] = ("screen", "plain", "json"), with_bot: boo
         context = click.get_current_context()
         if context.parent:  # as in `p2pspite --ui plain play`
             given |= {key: value for key, value in context.parent.params.items() if given.get(key, "") is None}
-        ui, pace, bot, display = (
-            given.pop("ui"),
-            given.pop("pace", None),
-            given.pop("bot", None),
-            _taken(given, Display),
-        )
+        ui, pace, bot = given.pop("ui"), given.pop("pace", None), given.pop("bot", None)
+        display = _taken(given, Display)
         if context.invoked_subcommand:
             given["face"] = None  # these were the menu's, and a broken settings file must not stop `verify`
             return

@@ -9,7 +9,7 @@ import click
 import trio
 
 from p2pspite.peer.autopilot import autopilot
-from p2pspite.peer.player import Command, Decided, Event, Over, Player, Seated
+from p2pspite.peer.player import Command, Decided, Event, Over, Player, Quit, Seated
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.text import printable
 from p2pspite.ui import jsonlines, plain, words
@@ -19,9 +19,14 @@ from .options import Face
 
 T = TypeVar("T")
 
+_GOODBYE_SECONDS = 1
 
-def run(work: Callable[[], Awaitable[T]]) -> T:
-    """A signal cancels the work, which is what gives the terminal back, and then ends the program as `quit` would."""
+
+def run(work: Callable[[], Awaitable[T]], ask_to_stop: Callable[[], None] | None = None) -> T:
+    """A signal cancels the work, which is what gives the terminal back, and then ends the program as `quit` would.
+
+    Work that can be asked to stop gets a moment to say goodbye first.
+    """
     names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
@@ -34,6 +39,10 @@ def run(work: Callable[[], Awaitable[T]]) -> T:
 
                 async def stop() -> None:
                     await anext(signals)
+                    if ask_to_stop:
+                        ask_to_stop()
+                        with trio.move_on_after(_GOODBYE_SECONDS):
+                            await anext(signals)
                     nursery.cancel_scope.cancel()
 
                 nursery.start_soon(stop)
@@ -65,7 +74,7 @@ def sit(face: Face, play: Callable[[Player], Awaitable[None]]) -> None:
             await play(witness)
 
     try:
-        run(work)
+        run(work, witness.quit)
     except click.exceptions.Exit:
         pass
     except Failure as error:
@@ -92,13 +101,14 @@ async def _open(face: Face) -> AsyncIterator[Player]:
 
 
 class _Witness:
-    """Passes all on to the player, and notes what should stay in the terminal afterwards."""
+    """Passes all on to the player, quits for them on a signal, and notes what should stay in the terminal."""
 
     player: Player
 
     def __init__(self) -> None:
         self._seated: Seated | None = None
         self._result: Decided | Over | None = None
+        self._asking = trio.CancelScope()
 
     def tell(self, event: Event) -> None:
         if isinstance(event, Seated):
@@ -108,7 +118,13 @@ class _Witness:
         self.player.tell(event)
 
     async def command(self) -> Command:
-        return await self.player.command()
+        if not self._asking.cancel_called:
+            with trio.CancelScope() as self._asking:
+                return await self.player.command()
+        return Quit()
+
+    def quit(self) -> None:
+        self._asking.cancel()
 
     def take_leave(self, repeat_result: bool) -> None:
         seated, result = self._seated, self._result

@@ -1,5 +1,6 @@
 """From a command to a seat, with the questions that a person may be asked on the way."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, BadAddress, parse_address
 from p2pspite.net.errors import LinkDown, LinkError, PasswordNeeded
+from p2pspite.net.handshake import WrongPassword
 from p2pspite.peer import lesson, resuming, runs
 from p2pspite.peer.guest import Visitor
 from p2pspite.peer.host import OpenTable
@@ -17,6 +19,7 @@ from p2pspite.ui import jsonlines, plain
 from .options import Face
 from .sitting import choose, run, sit
 
+_PASSWORD_TRIES = 3
 _NO_TABLES = (
     "No table was found. Either none is open, or this network blocks multicast, as guest Wi-Fi and VPNs often do. "
     "Join by the address on the host's screen: p2pspite join ADDRESS"
@@ -43,15 +46,18 @@ def join(face: Face, name: str, password: str | None, text: str | None) -> None:
     except BadAddress as error:
         raise click.UsageError(str(error)) from None
     if _resumed_instead(face, "guest", "Join a new table", text):
-        return
+        return None
     addresses = (address,) if address else _choose_table(face)
-    try:
-        sit(face, lambda player: runs.join(player, Folder.usual(), Visitor(name, password), addresses))
-    except PasswordNeeded:
-        if not face.attended:
-            raise
-        visitor = Visitor(name, click.prompt("The table is locked. Password", hide_input=True))
-        sit(face, lambda player: runs.join(player, Folder.usual(), visitor, addresses))
+    for tries_left in reversed(range(_PASSWORD_TRIES + 1)):
+        try:
+            visitor = Visitor(name, password)
+            sit(face, partial(runs.join, folder=Folder.usual(), visitor=visitor, addresses=addresses))
+            return
+        except (PasswordNeeded, WrongPassword) as error:
+            if not (face.attended and tries_left):
+                raise
+            why = "The table is locked." if isinstance(error, PasswordNeeded) else "That password was not accepted."
+            password = click.prompt(f"{why} Password", hide_input=True)
 
 
 def resume(face: Face, record: Path | None, address: str | None) -> None:

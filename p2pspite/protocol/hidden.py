@@ -103,10 +103,10 @@ class HiddenGame:
         cards = self.engine.need.cards
         return tuple(self.masked(c) if isinstance(c, Handle) else face_up(FACES.index(c), key) for c in cards)
 
-    def to_open(self) -> list[Masked]:
+    def to_open(self) -> tuple[Masked, ...]:
         """The cards for which shares are due now. They follow from the engine, and never from a request."""
         assert isinstance(self.engine.need, TurnUp | Deal)
-        return [self.masked(handle) for handle in self.engine.need.cards]
+        return tuple(map(self.masked, self.engine.need.cards))
 
     def take(self, entry: Entry, seat: int, position: int, head: Hash, proven: bool) -> list[Happening]:
         """Apply a seat's entry, or raise BrokenRule."""
@@ -188,7 +188,7 @@ class HiddenGame:
             raise ProofError(f"it holds only {len(hand)} cards")
         handle = hand[entry.slot]
         if not proven:
-            key_proof.check_shares(context, [self.masked(handle)], [entry.share], entry.proof)
+            key_proof.check_shares(context, (self.masked(handle),), (entry.share,), entry.proof)
         card = self.open(handle, entry.share)
         if FACES.index(card) != entry.face:
             raise ProofError("the card that it showed is not the one that it named")

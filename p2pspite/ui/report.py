@@ -94,9 +94,8 @@ def facts(record: Path, verdict: Verdict) -> dict[str, object]:
 
 def _checks(verdict: Verdict) -> list[str]:
     games = verdict.games
-    shuffles, cards, moves = (
-        sum(getattr(game, part) for game in games) for part in ("shuffles", "cards_shown", "moves")
-    )
+    shuffles, moves = sum(game.shuffles for game in games), sum(game.moves for game in games)
+    cards = sum(game.cards_shown for game in games)
     committed = any(all(game.commitments) for game in games)
     seeds = sum(seed is not None for game in games for seed in game.seeds)
     checks = [

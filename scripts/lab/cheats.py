@@ -170,7 +170,7 @@ def _shares_for(choose: Callable[[list[Masked], Masked], list[Masked]], duel: Du
     """True shares, properly proved, for other cards than those that are due."""
     _until_dealing(duel, seat)
     game = duel.referee.game
-    cards = choose(game.to_open(), game.masked(game.engine.stock[-1]))
+    cards = choose(list(game.to_open()), game.masked(game.engine.stock[-1]))
     return Shares(*key_proof.prove_shares(_context(duel, seat), *_secret(duel, seat), cards))
 
 

@@ -12,6 +12,7 @@ from unittest.mock import patch
 import trio
 import trio.testing
 
+from p2pspite.deck import key_proof, shuffle_proof
 from p2pspite.game.moves import PAY_OFF
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address
@@ -254,7 +255,10 @@ class World:
             "p2pspite.store.seat_files.SeatFiles.create": create,
             "p2pspite.net.link.Link.send": send,
             "p2pspite.store.files.sync": lambda _: None,
-            "p2pspite.protocol.referee.has_signed": cache(has_signed),  # each restart checks the same ones again
+            # Each restart checks the same signatures and proofs again, which would be most of the running time.
+            "p2pspite.protocol.referee.has_signed": cache(has_signed),
+            "p2pspite.deck.shuffle_proof.check": cache(shuffle_proof.check),
+            "p2pspite.deck.key_proof.check_shares": cache(key_proof.check_shares),
             "trio.to_thread.run_sync": inline,
             "os.urandom": self._chance.randbytes,
             "trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING": True,  # as hypothesis does it

@@ -22,6 +22,8 @@ def test_a_password_prompt_chat_at_any_time_the_bell_a_confirmed_resignation_and
         host.wait_for("locked")
         with Console(tmp_path, "join", re.search(r"join (\S+)", host.text)[1], *PLAIN, size=TALL, seed=1) as guest:
             guest.wait_for("Password:")
+            guest.send("pear\n")
+            guest.wait_for("not accepted. Password:")
             guest.send("plum\n")
             host.wait_for("Your move:", "draws 5")
             mover, waiter = (host, guest) if "Your move:" in host.text else (guest, host)
@@ -37,3 +39,5 @@ def test_a_password_prompt_chat_at_any_time_the_bell_a_confirmed_resignation_and
                 side.send("rematch\n")
             host.wait_until(lambda: host.text.count("Game 1.") == 2)
             assert "\a" in mover.output and "plum" not in host.output + guest.output
+            guest.send("\x03")
+            assert host.wait_for("has quit", "is lost") == "has quit" and guest.wait_for_exit() == 0

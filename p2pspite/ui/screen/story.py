@@ -134,6 +134,7 @@ class Story:
         self.seated = seated
         self.started = self.view = self.result = self.cheated = self.shuffling = None
         self.rematch_offered = False
+        self._unpin_notices()
         if not self.is_lesson:
             self._write(Line(f"{' against '.join(self.names)}. Rules: {seated.rules}.", Ink.SOFT))
         if seated.warning:
@@ -164,7 +165,7 @@ class Story:
 
     def _end(self, result: Decided | Over) -> None:
         if not self.result:
-            self._pinned = [(turn, line) for turn, line in self._pinned if line.ink == Ink.CHAT]
+            self._unpin_notices()
             self.view = self.view and replace(self.view, turn=None)  # a resignation changes no card
             self._write(Line(words.result(result.outcome, self.names, self.me), Ink.GOLD))
         if isinstance(result, Over) and not self.is_lesson:
@@ -174,6 +175,9 @@ class Story:
     def _pin(self, line: Line) -> None:
         self._write(line)
         self._pinned = [*self._pinned, (self._turns, line)][-_PINNED_LINES:]
+
+    def _unpin_notices(self) -> None:
+        self._pinned = [(turn, line) for turn, line in self._pinned if line.ink == Ink.CHAT]
 
     def _write(self, line: Line) -> None:
         self.log.append(line)

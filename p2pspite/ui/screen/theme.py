@@ -26,7 +26,6 @@ class Paper(Colour):
     PICKED = "#ffe8a0", "h229", "brown", "standout"
     BACK = "#8e2637", "h88", "dark red", ""
     BADGE = "#f5c84c", "h221", "brown", "standout"
-    ALARM = "#b3261e", "h124", "dark red", "standout"
 
 
 class Ink(Colour):
