@@ -46,7 +46,7 @@ def join(face: Face, name: str, password: str | None, text: str | None) -> None:
     except BadAddress as error:
         raise click.UsageError(str(error)) from None
     if _resumed_instead(face, "guest", "Join a new table", text):
-        return None
+        return
     addresses = (address,) if address else _choose_table(face)
     for tries_left in reversed(range(_PASSWORD_TRIES + 1)):
         try:

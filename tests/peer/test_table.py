@@ -9,11 +9,12 @@ import pytest
 import trio
 
 from lab.duel import SHORT, Duel
+from lab.folders import folder_of
 from p2pspite.net import handshake, porch, sockets, tls
 from p2pspite.net.addresses import Address
 from p2pspite.net.errors import Garbled, LinkDown, LinkError, PasswordNeeded, UnknownMatch, WrongTable
 from p2pspite.net.handshake import WrongPassword, hear_host
-from p2pspite.net.messages import Admitted, Offer, Pledge
+from p2pspite.net.messages import Admitted, Offer, Pledge, Refusal
 from p2pspite.peer import runs
 from p2pspite.peer.guest import Visitor
 from p2pspite.peer.host import OpenTable
@@ -33,7 +34,7 @@ from p2pspite.peer.resuming import resume_seat
 from p2pspite.peer.seating import GuestSeating, HostSeating
 from p2pspite.store import verdicts
 from p2pspite.store.folder import Folder
-from p2pspite.store.identity import identity_of
+from p2pspite.store.identity import identity_of, identity_path
 from tests.players import Puppet, raises
 
 
@@ -212,3 +213,45 @@ async def test_a_rematch_is_a_new_record_over_the_same_link_and_a_known_name_wit
 
     async with hosting(tmp_path / "a") as (host, address), joining(tmp_path / "e", address):
         assert "Bob has come with a new key" in (await host.next(Seated)).warning
+
+
+@asynccontextmanager
+async def impostor(home, act):
+    """A host with a key of its own, which does `act` with each tunnel."""
+    identity, listeners = identity_of(Folder(home)), await sockets.listen("127.0.0.1", 0)
+
+    async def answer(stream, _):
+        context = tls.host_context(identity_path(Folder(home)))
+        with suppress(LinkDown):
+            await act(await tls.as_host(stream, context, identity.key, await tls.greet_guest(stream)))
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(sockets.serve, listeners, answer)
+        yield Address("127.0.0.1", sockets.port_of(listeners))
+        nursery.cancel_scope.cancel()
+
+
+async def test_a_returning_guest_does_not_even_name_its_match_to_another_key(tmp_path):
+    heard = []
+
+    async def listen(tunnel):
+        heard.append(await handshake.identify(tunnel, locked=False))
+        await tunnel.channel.send(Refusal("unknown"))
+
+    async with impostor(tmp_path / "e", listen) as address:
+        record = folder_of(Duel().until_due(0, "shuffle"), 1, tmp_path / "b", address.port)
+        with raises(WrongTable):
+            await runs.resume(Puppet(), resume_seat(Folder(record.parent), record), 0)
+    assert heard == []
+
+
+async def test_a_host_that_only_pretends_to_know_the_password_is_found_out(tmp_path):
+    async def pretend(tunnel):
+        hello = await handshake.identify(tunnel, locked=True)
+        await tunnel.channel.send(handshake._Spake("host", "a guess", tunnel.host_key, hello.key).message)
+        await tunnel.channel.receive()
+        await tunnel.channel.send(await tunnel.channel.receive())  # the guest's own confirmation, reflected
+
+    async with impostor(tmp_path / "e", pretend) as address:
+        with raises(WrongPassword):
+            await turned_away(tmp_path / "b", address, "plum")
