@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from .group import BASE, Point, ProofError, minus, plus, times
+from .group import BASE, Point, ProofError, minus, plus, times, weighted_sum
 
 MAX_FACES = 64
 
@@ -44,6 +44,20 @@ def face_of(card: Masked, *shares: Point) -> int:
         return _points().index(minus(card.b, plus(*shares)))
     except ValueError:
         raise ProofError("the shares do not open to a card") from None
+
+
+def sum_of_b(weights: Iterable[int], cards: Iterable[Masked], key: Point) -> Point:
+    """The sum of each card's `b` times its weight. A face-up card's is made of two points that they all share."""
+    faces, terms = _faces_by_b(key), []
+    for weight, card in zip(weights, cards, strict=True):
+        face = faces.get(card.b)
+        terms += [(weight, card.b)] if face is None else [(weight * (face + 1), BASE), (weight, key)]
+    return weighted_sum([weight for weight, _ in terms], [point for _, point in terms])
+
+
+@lru_cache(2)
+def _faces_by_b(key: Point) -> dict[Point, int]:
+    return {face_up(face, key).b: face for face in range(MAX_FACES)}
 
 
 @cache

@@ -38,7 +38,7 @@ from .group import (
     times,
     weighted_sum,
 )
-from .masking import Masked, face_up, flat, remask
+from .masking import Masked, face_up, flat, remask, sum_of_b
 from .seeds import Seed
 from .threads import each
 from .transcript import Context, framed, to_scalar
@@ -96,14 +96,14 @@ def prove(
     chain = each(lambda i: point(of_b[i + 1], of_g[i + 1]), range(n))
     links = each(lambda i: point(link_nonces[i] + weight_nonces[i] * of_b[i], weight_nonces[i] * of_g[i]), range(n))
 
-    # T4 and T5 are sums over the outputs. They are taken over the inputs, where face-up cards repeat their points.
+    # T4 and T5 are sums over the outputs. They are taken over the inputs, where face-up cards cost next to nothing.
     remasking = _dot(weight_nonces, masks) - nonces[3]
     sums = [
         times(nonces[0], BASE),
         times(nonces[1], BASE),
         weighted_sum([nonces[2], *weight_nonces], [BASE, *_generators(n)]),
         weighted_sum([remasking, *weight_nonces], [BASE, *(inputs[j].a for j in order)]),
-        weighted_sum([remasking, *weight_nonces], [key, *(inputs[j].b for j in order)]),
+        plus(times(remasking, key), sum_of_b(weight_nonces, (inputs[j] for j in order), key)),
     ]
     c = _challenge(context, inputs, outputs, commitments, chain, sums, links)
 
@@ -142,7 +142,7 @@ def check(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked],
         minus(times(s[1], BASE), times(c, minus(chain[n], times(prod(u), chain[0])))),
         weighted_sum([s[2], *both], [BASE, *_generators(n), *proof.commitments]),
         weighted_sum([-s[3], *both], [BASE, *(card.a for card in (*outputs, *inputs))]),
-        weighted_sum([-s[3], *both], [key, *(card.b for card in (*outputs, *inputs))]),
+        minus(sum_of_b(both, (*outputs, *inputs), key), times(s[3], key)),
     ]
     links = each(lambda i: plus(times(y[i], BASE), times(z[i], chain[i]), times(-c, chain[i + 1])), range(n))
     if c != _challenge(context, inputs, outputs, proof.commitments, proof.chain, sums, links):

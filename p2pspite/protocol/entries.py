@@ -14,7 +14,7 @@ from .errors import Damage, Malformed
 from .header import Hash
 from .identity import Identity
 
-LONGEST_ENTRY = 60_000  # bytes; the longest honest one, a shuffle of 108 cards, has about 22,300
+LONGEST_ENTRY = 60_000  # bytes; the longest honest one, a shuffle of 108 cards, has 22,437
 _SIGNATURE = 64
 
 

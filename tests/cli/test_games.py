@@ -191,3 +191,23 @@ def test_a_busy_port_and_a_refused_connection_name_the_next_step(home, start):
     assert "already in use" in host.errors and "--port" in host.errors
     assert "refused" in guest.errors and "firewall" in guest.errors
     assert guest.events[-1]["event"] == "error"
+
+
+def test_a_cheat_over_a_real_link_ends_in_a_violation_a_forfeit_and_exit_1(tmp_path, start, cli):
+    crooked = """
+from p2pspite.peer.seat import Seat
+from p2pspite.protocol.entries import TakeBack, seal
+def sign(seat, decision, honest=Seat.sign):
+    place = (seat.identity, seat.referee.count, seat.number, seat.referee.head)
+    signed, accepted = honest(seat, decision)
+    return seal(*place, TakeBack()) if decision else signed, accepted
+Seat.sign = sign
+"""
+    host = start(tmp_path / "a", *HOST, *BOT)
+    start(tmp_path / "b", "join", address_of(host), *BOT, "--name", "Eve", prelude=crooked)
+    assert host.finish() == 1 and "Eve's program broke the protocol" in host.errors
+    [violation], [over] = host.all("violation"), host.all("over")
+    assert (violation["seat"], violation["rule"]) == (1, "move")
+    assert (over["winner"], over["reason"], over["fair"]) == (0, "forfeit", False)
+    verdict = json.loads(cli("verify", "--json", over["record"]).stdout)["records"][0]
+    assert (verdict["verdict"], verdict["violation"]["position"]) == ("cheated", violation["position"])
