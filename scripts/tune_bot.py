@@ -68,7 +68,8 @@ def play_game(plain: PlainGame, judges: list[Judge], weights: Weights) -> list[S
     samples = []
     for seat in (0, 1):
         winner = game.outcome.winner if game.outcome else None
-        final = 0.0 if winner is None else lead(seat) + (WIN if winner == seat else -WIN)
+        # A draw counts as a loss for both. Otherwise whoever is behind learns to hoard cards until the stock runs out.
+        final: float = lead(seat) + WIN if winner == seat else min(lead(seat), 0) - WIN
         for features, then in reversed(seen[seat]):
             samples.append((features, final - then))
             predicted = then + sum(weights.get(name, 0) * amount for name, amount in features.items())

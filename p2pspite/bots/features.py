@@ -90,9 +90,11 @@ def of_centre(outlook: Outlook, end: End, heights: Ranks, stock: int) -> Feature
             # Whoever's goal comes first on a stack also carries it towards the other's.
             yield f"goals apart {(outlook.their_goal - outlook.goal) % QUEEN}", 1
     # A stock that runs out wipes out a lead, unless the house rules give the game to whoever leads.
-    lead = (theirs - mine) * (1 if view.rules.stock_out == "draw" else -1)
+    draws = view.rules.stock_out == "draw"
     due = {"payoff": 0, "refill": HAND_SIZE, "discard": HAND_SIZE - view.theirs.hand}[end]
-    yield f"lead with stock {'out' if stock < due else min((stock - due) // 4, 4)}", lead
+    left = "out" if stock < due else min((stock - due) // 4, 5)
+    yield f"stock {left}", draws
+    yield f"lead with stock {left}", max(0, theirs - mine) if draws else mine - theirs
     # The rest is the same for all of a turn's plans. It is here so that tuning does not blame it on something else.
     yield "lead near the end", (theirs - mine) / (1 + min(mine, theirs))
     yield "their side card", sum(map(len, outlook.their_sides))
