@@ -171,7 +171,9 @@ def growth(home: Path) -> None:
             port = spare.getsockname()[1]
         homes = [home / f"{games}-{seat}" for seat in (0, 1)]
         records = [folder_of(duel, seat, homes[seat], port) for seat in (0, 1)]
-        print(f"After {games} games, {len(duel.log):,} entries, {records[0].stat().st_size / 2**20:.1f} MiB:")
+        print(
+            f"After {games} games and a deal, {len(duel.log):,} entries, {records[0].stat().st_size / 2**20:.1f} MiB:"
+        )
         verifying, peak = whole_process(home, "verify", records[0])
         show("  verify, the whole process", [verifying])
         show_memory("    its memory", peak)

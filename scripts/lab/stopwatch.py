@@ -17,7 +17,7 @@ from .process import Peer, seeded_command
 
 # Run in each peer first. It only watches: every event gets the time, the fsyncs since the last one, and peak memory.
 _STAMPS = """
-import resource, time
+import resource, sys, time
 from p2pspite.store import files
 from p2pspite.ui import jsonlines
 syncs, real_sync, real_print = [], files.sync, jsonlines._print
@@ -25,9 +25,14 @@ def sync(descriptor):
     began = time.monotonic()
     real_sync(descriptor)
     syncs.append((began, time.monotonic()))
+def peak():
+    if sys.platform != "linux":
+        return resource.getrusage(0).ru_maxrss
+    with open("/proc/self/status") as status:  # there getrusage never gives less than the size of our parent
+        return int(status.read().split("VmHWM:")[1].split()[0])
 def stamped(event):
     taken = [syncs.pop(0) for _ in range(len(syncs))]
-    real_print(event | {"at": time.monotonic(), "syncs": taken, "peak": resource.getrusage(0).ru_maxrss})
+    real_print(event | {"at": time.monotonic(), "syncs": taken, "peak": event["event"] in ("turn", "over") and peak()})
 files.sync, jsonlines._print = sync, stamped
 """
 _THINKING = 0.015  # seconds, so that one move's work is done before the next is timed
