@@ -179,7 +179,7 @@ class Seat:
     def close(self) -> None:
         if self.folder.scratch and self.settled:
             self.files.discard()
-        elif self._in_step and not self.folder.scratch:
+        elif self._in_step and self.files.is_untouched and not self.folder.scratch:
             verdicts.remember(self.folder, self.files.record, verdict_of(self.referee))
         self.files.close()
 

@@ -29,6 +29,7 @@ class SeatFiles:
         self.record = record or usual
         self.seed = seed_path(usual)
         self._size = 0
+        self._left_as: tuple[int, int] | None = None
         files.make_folder(folder.path / "locks")
         self._lock = FileLock(folder.path / "locks" / usual.stem, thread_local=False, blocking=False)
         with files.touching(folder.path, "write in"):
@@ -45,11 +46,11 @@ class SeatFiles:
         data = beginning(header) + (bytes(Frame(Kind.ENTRY, first_entry)) if first_entry else b"")
         self.save(state)
         files.replace(self.record, data, mode=0o644)
-        self._size = len(data)
+        self._size, self._left_as = len(data), self._stamp()
 
     def take_up(self, size: int) -> Path | None:
         """Go on after the first `size` bytes. Any more are a torn frame: returns the copy that keeps it."""
-        self._size = size
+        self._size, self._left_as = size, self._stamp()
         with files.touching(self.record, "write"), self.record.open("r+b") as file:
             if file.seek(0, os.SEEK_END) == size:
                 return None
@@ -59,12 +60,18 @@ class SeatFiles:
             files.replace(copy, file.read(), mode=0o644)
             file.truncate(size)
             files.sync(file.fileno())
+        self._left_as = self._stamp()
         return copy
 
     def append(self, frame: Frame) -> None:
-        data = bytes(frame)
+        data, was_untouched = bytes(frame), self.is_untouched
         files.append(self.record, data, at=self._size)
-        self._size += len(data)
+        self._size, self._left_as = self._size + len(data), self._stamp() if was_untouched else None
+
+    @property
+    def is_untouched(self) -> bool:
+        """No other program has written to the record, as far as its size and time tell."""
+        return self._left_as is not None and self._left_as == self._stamp()
 
     def entries(self, start: int, stop: int) -> list[bytes]:
         with reading(self.record) as (_, reader):
@@ -87,6 +94,12 @@ class SeatFiles:
         with files.touching(self.record, "remove"):
             self.record.unlink(missing_ok=True)
         self.forget_seed()
+
+    def _stamp(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            found = self.record.stat()
+            return found.st_size, found.st_mtime_ns
+        return None
 
 
 def seed_path(record: Path) -> Path:

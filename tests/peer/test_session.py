@@ -18,7 +18,7 @@ from p2pspite.peer.player import Chat, Decided, LinkChanged, Notice, Over, Refus
 from p2pspite.peer.resuming import resume_seat
 from p2pspite.peer.seat import Fork
 from p2pspite.protocol.entries import Resignation, envelope_of
-from p2pspite.store import files
+from p2pspite.store import files, verdicts
 from p2pspite.store.files import StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import SeatTaken, seed_path
@@ -258,3 +258,12 @@ def test_secrets_are_private_and_appear_in_no_repr(tmp_path, duel):
     seat = reopen(folder_of(duel, 0, tmp_path))
     assert [stat.S_IMODE(path.stat().st_mode) for path in (seat.files.seed, tmp_path / "identity.pem")] == [0o600] * 2
     assert repr(duel.seed(0))[2:-1] not in repr(seat.state)
+
+
+def test_a_seat_does_not_vouch_to_history_for_a_record_that_was_changed_under_it(tmp_path, duel):
+    record = folder_of(duel, 0, tmp_path)
+    seat = resume_seat(Folder(tmp_path), record)
+    record.write_bytes(duel.record()[:-1] + bytes([duel.record()[-1] ^ 1]))
+    os.utime(record, (0, 0))  # a file system's clock may be too coarse to have moved on
+    seat.close()
+    assert verdicts.recall(Folder(tmp_path), record).status == "damaged"
