@@ -9,7 +9,7 @@ from itertools import count
 from p2pspite.game.events import Outcome
 from p2pspite.game.match import Scoreboard
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.rules import MOST_DRAWS, Rules
+from p2pspite.game.rules import Rules
 
 from .entrants import Entrant, enter
 
@@ -48,7 +48,7 @@ def play_deals(contest: Contest, deals: range, watch: Callable[[], None]) -> Gen
 
 def play_match(seats: Sequence[Entrant], rules: Rules, seed: str) -> int | None:
     """The lowest seat of the team that wins."""
-    scoreboard, numbers = Scoreboard(rules, MOST_DRAWS), count()
+    scoreboard, numbers = Scoreboard(rules), count()
     out: tuple[int, ...] = ()
     while not scoreboard.result:
         open_game = OpenGame(rules, random.Random(f"{seed}/{next(numbers)}").shuffle, out)

@@ -28,12 +28,12 @@ class Hint:
 def choose(level: str, view: View) -> Move:
     """The next move of a bot of this level. The same view always gives the same move."""
     if level == "easy":
-        return easy.choose(view)
+        return view.with_first_equal(easy.choose(view))
     plan = Analysis(view).best if level == "expert" else best_plan(view, _HEURISTICS[level])
-    return plan.moves[0]
+    return view.with_first_equal(plan.moves[0])
 
 
 def hint(view: View) -> Hint:
     """What `expert` would do next, and why."""
     choice = Analysis(view)
-    return Hint(choice.best.moves[0], explain(choice))
+    return Hint(view.with_first_equal(choice.best.moves[0]), explain(choice))

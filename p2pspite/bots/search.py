@@ -11,7 +11,7 @@ from sys import maxsize
 
 from p2pspite.game.cards import ACE
 from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF, Centre, Move, PayOff, Side, Source
-from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS
+from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS, Rules
 from p2pspite.game.view import View
 
 from .heuristic import Ending, Heuristic
@@ -42,9 +42,18 @@ class Plan:
         return self.goal is not None
 
 
+def _is_plain_pair(rules: Rules) -> bool:
+    """A table so small that, with forced aces, there is time to weigh the discards of every position in the search."""
+    return (
+        (rules.players, rules.packs, rules.build_to, rules.bonus) == (2, 2, "queen", 0)
+        and rules.centre_stacks <= 4
+        and rules.completed != "aside"
+        and not (rules.payoffs or rules.wild_barred or rules.forced_hand_aces)
+    )
+
+
 def best_plan(view: View, heuristic: Heuristic) -> Plan:
-    # Under released rules, forced aces make these bots weigh every table's discards, and their moves must not change.
-    discarding = maxsize if view.rules.forced_aces and view.rules.is_released else MOST_DISCARDING
+    discarding = maxsize if view.rules.forced_aces and _is_plain_pair(view.rules) else MOST_DISCARDING
     search = Search(view, MOST_TABLES, discarding)
     worth = heuristic.for_turn(Outlook(view))
     is_last = view.payoff_left(view.seat) == 1

@@ -29,7 +29,7 @@ _ORDER_TWO: Point = (_PRIME - 1).to_bytes(32, "little")
 class ProofError(Exception):
     """A proof, or a point or scalar in it, is false."""
 
-    part: Literal["scalar", "neutral", "point", "opening", "key", "share", "shuffle", "length"]
+    part: Literal["scalar", "neutral", "point", "opening", "key", "share", "pass", "shuffle", "length"]
 
 
 class UnsafeLibrary(Exception):

@@ -26,17 +26,23 @@ class Seed:
         ).digest()
 
     def sort_key(self, salt: bytes, shuffle: int, position: int) -> bytes:
-        return hmac.digest(
-            self.value, b"p2pspite/1/order" + salt + shuffle.to_bytes(2) + position.to_bytes(2), "sha256"
-        )
+        return self._tag(b"p2pspite/1/order" + salt + shuffle.to_bytes(2) + position.to_bytes(2))
 
     def order(self, salt: bytes, shuffle: int, count: int) -> list[int]:
         """This seed's part of a shuffle: place `i` of the result takes the card from place `order[i]`."""
         return sorted(range(count), key=lambda position: self.sort_key(salt, shuffle, position))
 
-    def game_key(self, salt: bytes) -> int:
+    def mix_order(self, head: bytes, count: int) -> list[int]:
+        """As `order`, for this seat's mixing of its own hand at this point of the log."""
+        return sorted(range(count), key=lambda place: self._tag(b"p2pspite/3/mix-order" + head + place.to_bytes(1)))
+
+    def priority(self, shuffle: int, position: int) -> bytes:
+        """Of two cards that would do equally well, the one with the lower is played. Nobody else can tell which."""
+        return self._tag(b"p2pspite/3/priority" + shuffle.to_bytes(2) + position.to_bytes(2))
+
+    def game_key(self, context: bytes) -> int:
         """The secret half of a seat's key for one game."""
-        return self.scalars(b"game-key", salt, 1)[0]
+        return self.scalars(b"game-key", context, 1)[0]
 
     def scalars(self, purpose: bytes, context: bytes, count: int) -> list[int]:
         """Secret scalars for one purpose.
@@ -46,3 +52,6 @@ class Seed:
         """
         infos = (framed(b"p2pspite/1/secret", purpose, context, index.to_bytes(2)) for index in range(count))
         return [to_scalar(HKDFExpand(SHA512(), 64, info).derive(self.value)) for info in infos]
+
+    def _tag(self, message: bytes) -> bytes:
+        return hmac.digest(self.value, message, "sha256")

@@ -13,6 +13,8 @@ The idea, in three steps; the symbols are those of protocol.md.
 Only a permutation keeps both the sum of a matrix's rows and the product of random weights, and two lists whose
 randomly weighted sums hide the same point hide the same cards.
 
+A seat's mix of its own hand has the same proof, under that seat's key alone and with labels of its own.
+
 The algorithm is that of Haenni, Locher, Koenig and Dubuis, "Pseudo-Code Algorithms for Verifiable Re-Encryption
 Mix-Nets" (2017), written additively.
 """
@@ -58,13 +60,13 @@ def shuffle(
     context: Context, seed: Seed, inputs: Sequence[Masked], order: Sequence[int]
 ) -> tuple[tuple[Masked, ...], ShuffleProof]:
     """Put input `order[i]` at place `i` under a fresh mask, and prove it."""
-    outputs, masks = _mix(context, seed, inputs, order)
+    outputs, masks = remasked(context, seed, inputs, order)
     return outputs, prove(context, seed, inputs, outputs, order, masks)
 
 
 def rehearse(context: Context, seed: Seed, inputs: Sequence[Masked], order: Sequence[int]) -> None:
     """Make the outputs and commitments that `shuffle` would, so that `check` knows their terms."""
-    outputs, _ = _mix(context, seed, inputs, order)
+    outputs, _ = remasked(context, seed, inputs, order)
     _commit(seed, _statement(context, inputs, outputs), order)
 
 
@@ -76,7 +78,7 @@ def prove(
     order: Sequence[int],
     masks: Sequence[int],
 ) -> ShuffleProof:
-    n, key = len(inputs), context.joint_key
+    n, key = len(inputs), context.masking_key
     statement = _statement(context, inputs, outputs)
     q, link_nonces, weight_nonces = (
         seed.scalars(purpose, statement, n) for purpose in (b"link", b"link-nonce", b"weight-nonce")
@@ -125,7 +127,7 @@ def prove(
 
 def check(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked], proof: ShuffleProof) -> None:
     """Rebuild the prover's T1 to T5 and E from its responses, and see that they hash to its challenge."""
-    n, key = len(inputs), context.joint_key
+    n, key = len(inputs), context.masking_key
     lists = (outputs, proof.commitments, proof.chain, proof.link_responses, proof.weight_responses)
     if any(len(part) != n for part in lists) or len(proof.responses) != 4:
         raise ProofError("length")
@@ -157,17 +159,21 @@ def warm_up(n: int) -> None:
     in_background(partial(_sum_of_generators, n))
 
 
-def _mix(
+def remasked(
     context: Context, seed: Seed, inputs: Sequence[Masked], order: Sequence[int]
 ) -> tuple[tuple[Masked, ...], list[int]]:
     """The outputs and their masks."""
-    key = context.joint_key
-    masks = seed.scalars(b"mask", context.digest(b"shuffle", flat(inputs)), len(inputs))
+    key = context.masking_key
+    masks = seed.scalars(b"mask", context.digest(_label(context), flat(inputs)), len(inputs))
     return tuple(each(lambda i: remask(inputs[order[i]], masks[i], key), range(len(inputs)))), masks
 
 
+def _label(context: Context) -> bytes:
+    return b"mix" if context.is_mix else b"shuffle"
+
+
 def _statement(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked]) -> bytes:
-    return context.digest(b"shuffle", flat(inputs), flat(outputs))
+    return context.digest(_label(context), flat(inputs), flat(outputs))
 
 
 def _commit(seed: Seed, statement: bytes, order: Sequence[int]) -> tuple[list[int], list[Point]]:
@@ -180,12 +186,12 @@ def _commit(seed: Seed, statement: bytes, order: Sequence[int]) -> tuple[list[in
 def _weights(
     context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked], commitments: Sequence[Point]
 ) -> list[int]:
-    digest = context.digest(b"shuffle-weights", flat(inputs), flat(outputs), commitments)
+    digest = context.digest(_label(context) + b"-weights", flat(inputs), flat(outputs), commitments)
     return [to_scalar(hashlib.sha512(framed(digest, j.to_bytes(2))).digest()) for j in range(len(inputs))]
 
 
 def _challenge(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked], *said: Sequence[Point]) -> int:
-    return to_scalar(context.digest(b"shuffle-challenge", flat(inputs), flat(outputs), *said))
+    return to_scalar(context.digest(_label(context) + b"-challenge", flat(inputs), flat(outputs), *said))
 
 
 def _generators(n: int) -> list[Point]:

@@ -11,9 +11,9 @@ secret as a seed, and must never be sent or saved.
 
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
-from .group import BASE, NEUTRAL, ORDER, Point, plus, times
+from .group import BASE, NEUTRAL, ORDER, Point, minus, plus, times
 from .threads import each
 
 Term = tuple[int, Point]
@@ -44,6 +44,14 @@ def known_sum(*terms: Term) -> Point:
     return total
 
 
+def sum_of(*terms: Term) -> Point:
+    """A sum whose terms are kept if all its points are known. They must be known to be in the subgroup."""
+    if all(is_known(point) for _, point in terms):
+        return known_sum(*terms)
+    added = (point if weight == 1 else weighted_sum([weight], [point]) for weight, point in terms if weight != -1)
+    return reduce(minus, (point for weight, point in terms if weight == -1), plus(*added))
+
+
 def multiple_of_base(*terms: Term) -> int | None:
     """`n`, if the terms alone show their sum to be `n·B`. That takes no multiplication at all."""
     match _simplified(terms):
@@ -57,7 +65,7 @@ def is_known(point: Point) -> bool:
 
 
 @lru_cache(1)
-def begin_game(salt: bytes) -> None:
+def begin_game(match_id: bytes, number: int) -> None:
     """Drop the points of the last game: once, however many of the new one's seats are in this process."""
     forget()
 

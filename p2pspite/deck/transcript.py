@@ -25,7 +25,8 @@ class Context:
     head: bytes  # the hash of the log before the proof's entry
     seat: int  # the prover
     keys: tuple[Point, ...]  # the game keys in order of seat, as far as they are known
-    absent: tuple[int, ...] = ()  # the seats that have no key to this game, and leave no gap in `keys`
+    absent: tuple[int, ...] = ()  # the seats that have no key here, and leave no gap in `keys`
+    is_mix: bool = False  # the proof is of a seat's mixing its own hand, and not of a shuffle
 
     @property
     def own_key(self) -> Point:
@@ -34,6 +35,11 @@ class Context:
     @property
     def joint_key(self) -> Point:
         return joint_key(self.keys)
+
+    @property
+    def masking_key(self) -> Point:
+        """The key that the cards are under."""
+        return self.own_key if self.is_mix else self.joint_key
 
     def digest(self, label: bytes, *lists: Iterable[Point]) -> bytes:
         parts = (b"".join(points) for points in (self.keys, *lists))

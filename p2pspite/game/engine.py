@@ -13,7 +13,7 @@ is worked out from the table alone, in `_next_need`, whose order is the order in
 An answer that is refused changes nothing.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from .cards import ACE, Card
@@ -42,6 +42,11 @@ class Handle:
 
     shuffle: int
     position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Mixed(Handle):
+    """A card in a hand that its owner has mixed. Here `shuffle` counts the game's mixes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +91,8 @@ class Discard:
     hand: tuple[Handle, ...]  # with the discarded card
     ace_fits: bool  # a centre stack was empty
 
-    def kept_ace(self, faces: Mapping[Handle, Card]) -> bool:
-        return self.ace_fits and any(faces[handle].rank == ACE for handle in self.hand)
+    def kept_ace(self, face_of: Callable[[Handle], Card]) -> bool:
+        return self.ace_fits and any(face_of(handle).rank == ACE for handle in self.hand)
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,10 +172,6 @@ class Game:
             restocked=self._restocked,
         )
 
-    def find(self, seat: int, card: Card, faces: Mapping[Handle, Card]) -> int:
-        """The place in a hand of the first card with this face."""
-        return [faces[handle] for handle in self.hands[seat]].index(card)
-
     def shuffled(self) -> list[GameEvent]:
         assert isinstance(self.need, Shuffle)
         mixed = [Handle(self.shuffles, position) for position in range(len(self.need.cards))]
@@ -219,6 +220,11 @@ class Game:
         del self.stock[: len(cards)]
         self._must_draw = False
         return self._go_on([Drew(seat, len(cards))])
+
+    def mixed(self, seat: int, number: int) -> None:
+        """Give new handles to a hand that has just been drawn, since nobody can follow its cards through a mix."""
+        assert not self._undoable
+        self.hands[seat] = [Mixed(number, position) for position in range(len(self.hands[seat]))]
 
     def play(self, move: Move, slot: int | None = None) -> list[GameEvent]:
         """Make a move. For a hand card, the caller vouches that it is the one at `slot` in the hand."""

@@ -7,15 +7,12 @@ from .rules import MOST_DRAWS, Rules
 
 
 class Scoreboard:
-    """Without `match_to`, a match is one game. `most_draws` drawn games running end it as a draw.
+    """Without `match_to`, a match is one game. `most_draws` drawn games running end it as a draw."""
 
-    Released rules have no such limit unless one is given, and all others have `MOST_DRAWS`.
-    """
-
-    def __init__(self, rules: Rules, most_draws: int | None = None) -> None:
+    def __init__(self, rules: Rules, most_draws: int | None = MOST_DRAWS) -> None:
         self.score = (0,) * rules.players  # by seat; partners have the same
         self.result: Outcome | None = None  # of the match; its points are those of the deciding game
-        self._rules, self._most_draws = rules, most_draws or (None if rules.is_released else MOST_DRAWS)
+        self._rules, self._most_draws = rules, most_draws
         self._draws_running = 0
         self._score_before = self.score
 

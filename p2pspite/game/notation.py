@@ -87,7 +87,7 @@ def _source(found: re.Match[str], view: View) -> Source:
     rank = _RANKS[found["rank"]]
     if found["suit"]:
         return Card(rank, found["suit"].upper())
-    for card in view.hand:
+    for card in view.by_priority:
         if card.rank == rank and card != JOKER:
             return card
     raise RankNotHeld(rank)

@@ -29,7 +29,8 @@ class OpenGame:
         assert seat is not None
         if not isinstance(move.source, Card):
             return self.game.play(move)
-        return self.game.play(move, self.game.find(seat, self.view(seat).check(move), self.faces))
+        view = self.view(seat)
+        return self.game.play(move, view.hand.index(view.check(move)))
 
     def resign(self, seat: int) -> list[GameEvent]:
         """Withdraw in place of a move if the others can play on, and else give up the match."""

@@ -18,7 +18,7 @@ UNDOS_PER_TURN = 50
 USUAL_PAYOFF = 20
 LEAST_STOCK = 15  # cards for each player after the deal; with fewer, too many games are drawn
 AMPLE_STOCK = 60  # cards after the deal; with fewer, the host is warned
-MOST_DRAWS = 20  # drawn games running that end a match, unless its rules are the released ones
+MOST_DRAWS = 20  # drawn games running that end a match
 
 RANGES = {
     "payoff": range(5, 31),
@@ -92,7 +92,7 @@ class Rules:
             object.__setattr__(self, "payoff", piles[0] if equal else USUAL_PAYOFF)
             object.__setattr__(self, "payoffs", None if equal else piles)
         object.__setattr__(self, "wild_barred", tuple(sorted(set(self.wild_barred))))
-        if self.stock < LEAST_STOCK * self.players and not self.is_released:
+        if self.stock < LEAST_STOCK * self.players:
             packs = self.packs_for(LEAST_STOCK * self.players)
             raise RuleError("packs", "stock", self.players, self.stock, packs)
 
@@ -132,16 +132,6 @@ class Rules:
 
     def wild_may_be(self, rank: int) -> bool:
         return self.wild_ace if rank == ACE else rank not in self.wild_barred
-
-    @property
-    def is_released(self) -> bool:
-        """Two seats, and nothing that the first release lacked. Such a table is format 1, and any other format 2."""
-        return (
-            (self.players, self.packs, self.build_to, self.bonus) == (2, 2, "queen", 0)
-            and self.centre_stacks <= 4
-            and self.completed != "aside"
-            and not (self.payoffs or self.wild_barred or self.forced_hand_aces)
-        )
 
     @property
     def rule_set(self) -> str | None:

@@ -4,7 +4,7 @@ Legality depends on nothing that is hidden from the mover, so it is decided here
 every interface.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from .cards import ACE, Card
 from .errors import AceFirst, CannotUndo, DiscardNotFromHand, DiscardOnPartner, Misfit, NoCardAt, NoPartner, NoSuchStack
@@ -73,6 +73,12 @@ class View(TableView):
     """The table from a seat."""
 
     seat: int
+    # The hand in the secret order in which equal cards are played. Age or suit would tell the others what is left.
+    priority: Stack = field(default=(), compare=False)
+
+    @property
+    def by_priority(self) -> Stack:
+        return self.priority or self.hand
 
     @property
     def mine(self) -> Piles:
@@ -122,6 +128,15 @@ class View(TableView):
         if not (self._forced_face_up_ace() or self._forced_hand_ace()):
             moves += [Move(card, side) for card in hand for side in _SIDES]
         return moves
+
+    def with_first_equal(self, move: Move) -> Move:
+        """For a player that goes by rank alone: the same move, with the first of the hand's equal cards."""
+        if not isinstance(card := move.source, Card):
+            return move
+        kind = card.rank, self.rules.is_wild(card)
+        return replace(
+            move, source=next(one for one in self.by_priority if (one.rank, self.rules.is_wild(one)) == kind)
+        )
 
     def require_card(self, source: Source) -> Card:
         """The card that a source gives, or IllegalMove."""

@@ -17,8 +17,8 @@ LONGEST_HANDSHAKE_MESSAGE = 2048
 
 
 class Channel:
-    def __init__(self, stream: trio.abc.Stream, version: int = 1) -> None:
-        self.stream, self.version = stream, version
+    def __init__(self, stream: trio.abc.Stream) -> None:
+        self.stream = stream
         self.limit = LONGEST_HANDSHAKE_MESSAGE  # raised once the other side has a seat
 
     async def send(self, message: Message) -> None:
@@ -32,7 +32,7 @@ class Channel:
         if length > self.limit:
             raise Garbled("size", length)
         try:
-            return messages.decode(await receive_exactly(self.stream, length), self.version)
+            return messages.decode(await receive_exactly(self.stream, length))
         except Malformed as error:
             raise Garbled("message", cause=error) from None
 

@@ -79,6 +79,10 @@ class OtherMatch(WrongTable):
     match_id: bytes
 
 
+class MatchClosed(LinkError):
+    """The host has closed this match for good."""
+
+
 class SentAway(LinkError):
     """The host has given this guest's seat up, before the match."""
 
@@ -97,7 +101,7 @@ class NeverBegan(LinkError):
 
 @dataclass(eq=False)
 class WatcherRefused(LinkError):
-    why: Literal["no-watchers", "many-watchers", "no-password", "old-host"]
+    why: Literal["no-watchers", "many-watchers", "no-password"]
 
 
 @dataclass(eq=False)

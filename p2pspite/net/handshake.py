@@ -2,29 +2,39 @@
 
 from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Garbled, LinkError
-from p2pspite.protocol.header import Nonce
 from p2pspite.protocol.identity import Identity, PublicKey, has_signed, is_sound
-from p2pspite.protocol.messages import Claim, Hello, Hello2, Refusal, Welcome
+from p2pspite.protocol.messages import Claim, Hello, Refusal
 
 from .channel import Channel, M, expect
-from .errors import SentAway, TableFull, UnknownMatch, WatcherRefused, WrongPassword
+from .errors import (
+    MatchClosed,
+    PasswordNeeded,
+    SentAway,
+    TableFull,
+    TableNotLocked,
+    UnknownMatch,
+    WatcherRefused,
+    WrongPassword,
+)
 from .tls import Tunnel
 
 HANDSHAKE_SECONDS = 10
-PAIR_GUEST = 1  # version 1 knows no other seat
+
+_REFUSALS: dict[str, type[LinkError]] = {
+    "locked": PasswordNeeded,
+    "not-locked": TableNotLocked,
+    "password": WrongPassword,
+    "unknown": UnknownMatch,
+    "closed": MatchClosed,
+    "sent-away": SentAway,
+}
 
 
 def error_of(refusal: Refusal) -> LinkError:
     match refusal.reason:
-        case "password":
-            return WrongPassword()
-        case "unknown":
-            return UnknownMatch()
-        case "sent-away":
-            return SentAway()
         case "no-watchers" | "many-watchers" | "no-password" as why:
             return WatcherRefused(why)
-    return TableFull()
+    return _REFUSALS.get(refusal.reason, TableFull)()
 
 
 async def hear_host(channel: Channel, kind: type[M]) -> M:
@@ -34,33 +44,18 @@ async def hear_host(channel: Channel, kind: type[M]) -> M:
     return expect(message, kind)
 
 
-async def introduce(tunnel: Tunnel, identity: Identity, claim: Claim) -> Welcome:
-    welcome = await hear_host(tunnel.channel, Welcome)
-    signature = identity.sign("handshake", _statement(tunnel, welcome, claim))
-    is_old = tunnel.channel.version == 1
-    await tunnel.channel.send(
-        Hello(identity.key, signature, claim.match_id) if is_old else Hello2(identity.key, signature, claim)
-    )
-    return welcome
+async def introduce(tunnel: Tunnel, identity: Identity, claim: Claim) -> None:
+    await tunnel.channel.send(Hello(identity.key, identity.sign("handshake", _statement(tunnel, claim)), claim))
 
 
-async def identify(tunnel: Tunnel, challenge: Nonce, locked: bool) -> tuple[PublicKey, Claim]:
-    """A claim in version 1 has no name."""
-    welcome = Welcome(challenge, locked)
-    await tunnel.channel.send(welcome)
-    message = await tunnel.channel.receive()
-    hello = message if isinstance(message, Hello) else expect(message, Hello2)
-    if isinstance(hello, Hello):
-        claim = Claim("player", "", hello.match_id, PAIR_GUEST if hello.match_id else None)
-    else:
-        claim = hello.claim
-    statement = _statement(tunnel, welcome, claim)
+async def identify(tunnel: Tunnel) -> tuple[PublicKey, Claim]:
+    hello = expect(await tunnel.channel.receive(), Hello)
+    statement = _statement(tunnel, hello.claim)
     if not (is_sound(hello.key) and has_signed(hello.key, "handshake", statement, hello.signature)):
         raise Garbled("hello")
-    return hello.key, claim
+    return hello.key, hello.claim
 
 
-def _statement(tunnel: Tunnel, welcome: Welcome, claim: Claim) -> bytes:
+def _statement(tunnel: Tunnel, claim: Claim) -> bytes:
     """It holds the key that TLS showed the guest, so a relay cannot pass the signature on to another host."""
-    claimed = (claim.match_id or b"") if tunnel.channel.version == 1 else codec.encode(claim)
-    return tunnel.greetings + tunnel.host_key + welcome.challenge + claimed
+    return tunnel.opening + tunnel.host_key + codec.encode(claim)

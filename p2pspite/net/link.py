@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import trio
 
-from p2pspite.protocol.messages import Bye, Message, Ping
+from p2pspite.protocol.messages import Bye, Message, Parting, Ping
 
 from .channel import LONGEST_MESSAGE, Channel
 from .errors import LinkDown
@@ -20,7 +20,7 @@ class Link:
     def __init__(self, channel: Channel, heartbeats: bool = True, local: bool = False) -> None:
         """A `local` one is within this process. It cannot fall silent, though a laptop that slept would think so."""
         channel.limit = LONGEST_MESSAGE
-        self.version, self.local = channel.version, local
+        self.local = local
         self._channel = channel
         self._ping = PING_SECONDS if heartbeats and not local else math.inf
         self._silence = SILENCE_SECONDS if heartbeats and not local else math.inf
@@ -30,7 +30,7 @@ class Link:
         self._outbox, self._queued = trio.open_memory_channel[Message](math.inf)
         self._scope = trio.CancelScope()
         self._ended = trio.Event()
-        self.said_bye = False  # the other side did
+        self.parting: Parting | None = None  # the reason in the other side's `bye`
 
     def send(self, message: Message) -> None:
         self._unsent += 1
@@ -42,17 +42,17 @@ class Link:
             self._emptied = trio.Event()
             await self._emptied.wait()
 
-    def close(self) -> None:
+    def close(self, reason: Parting = "quit") -> None:
         """Say goodbye without waiting. The link ends when the other side closes it, or soon after."""
-        self.send(Bye())
+        self.send(Bye(reason))
         self._scope.deadline = min(self._scope.deadline, trio.current_time() + _PARTING_SECONDS)
 
     def drop(self) -> None:
         self._scope.cancel()
 
-    async def part(self) -> None:
+    async def part(self, reason: Parting = "quit") -> None:
         """Say goodbye, and let the other side close first: closing with its pings unread could reset our last words."""
-        self.close()
+        self.close(reason)
         with trio.move_on_after(_PARTING_SECONDS):
             await self._ended.wait()
 
@@ -72,11 +72,12 @@ class Link:
             await trio.aclose_forcefully(self._channel.stream)
 
     async def _read(self, deliver: Callable[[Message], Awaitable[None]]) -> None:
-        while not self.said_bye:
+        while not self.parting:
             with trio.fail_after(self._silence):
                 message = await self._channel.receive()
-            self.said_bye = isinstance(message, Bye)
-            if message and not isinstance(message, Ping | Bye):
+            if isinstance(message, Bye):
+                self.parting = message.reason
+            elif message and not isinstance(message, Ping):
                 await deliver(message)
 
     async def _write(self) -> None:

@@ -21,6 +21,13 @@ from .tls import Tunnel
 
 WRONG_GUESS_SECONDS = 1
 GUESSES_AT_ONCE = 4
+_PERSIAN_FORMS = {0x064A: 0x06CC, 0x0649: 0x06CC, 0x0643: 0x06A9}  # of the Arabic yeh, dotless yeh and kaf
+
+
+def folded(password: str) -> str:
+    """The same for people who hear it read out, and type it on different keyboards."""
+    text = unicodedata.normalize("NFKC", password).translate(_PERSIAN_FORMS)
+    return "".join(str(unicodedata.decimal(char, char)) for char in text)
 
 
 async def give_password(tunnel: Tunnel, guest_key: PublicKey, password: str, theirs: Spake) -> None:
@@ -73,7 +80,7 @@ class _SpakeSide:
     ) -> None:
         from p2pspite.protocol.spake import Exchange  # it takes a while to load, and most tables are open
 
-        secret = unicodedata.normalize("NFKC", password).encode(errors="surrogateescape")
+        secret = folded(password).encode(errors="surrogateescape")
         self._exchange = Exchange(side, secret, host_key, guest_key, os.urandom)
         self.message = Spake(self._exchange.message)
 

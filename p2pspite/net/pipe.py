@@ -11,7 +11,7 @@ from .link import Link
 def pipe() -> tuple[Link, Link]:
     there, back = _Pipe(), _Pipe()
     near, far = trio.StapledStream(there, back), trio.StapledStream(back, there)
-    return Link(Channel(near, 2), local=True), Link(Channel(far, 2), local=True)
+    return Link(Channel(near), local=True), Link(Channel(far), local=True)
 
 
 class _Pipe(trio.abc.SendStream, trio.abc.ReceiveStream):

@@ -75,7 +75,7 @@ class AuditWait:
         if not self._told_violation:
             self._told_violation = True
             self._begin(Decided(log.result, log.score, match_over=True))
-            events.append(Cheated(log.violation))
+            events.append(Cheated(log.violation, log.findings))
         if (wait := self._wait) and wait.until is not None and (settled or trio.current_time() >= wait.until):
             self._wait = None if settled else _Wait(wait.game, wait.result, None)
             events.append(Over(log.result, log.score, True, fair=False, opened=None, can_rematch=False))

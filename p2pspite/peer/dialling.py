@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import trio
@@ -10,12 +10,11 @@ import trio
 from p2pspite.game.rules import Rules
 from p2pspite.net import discovery, handshake, tls
 from p2pspite.net.addresses import Address
-from p2pspite.net.errors import LinkDown, NoAnswer, PasswordNeeded, RulesChanged, TableNotLocked, WrongTable
+from p2pspite.net.errors import LinkDown, NoAnswer, RulesChanged, WrongTable
 from p2pspite.net.handshake import HANDSHAKE_SECONDS, hear_host
 from p2pspite.net.password import give_password
 from p2pspite.protocol.header import Hash
-from p2pspite.protocol.messages import Claim, Spake
-from p2pspite.protocol.versions import LINK_VERSIONS
+from p2pspite.protocol.messages import Admitted, Claim, Spake
 
 from .machine import Machine
 from .player import LinkChanged, Player
@@ -38,14 +37,12 @@ class Credentials:
 
 
 @asynccontextmanager
-async def calling(
-    machine: Machine, address: Address, versions: range = LINK_VERSIONS
-) -> AsyncIterator[tuple[tls.Tunnel, str]]:
+async def calling(machine: Machine, address: Address) -> AsyncIterator[tuple[tls.Tunnel, str]]:
     """A tunnel for the length of a handshake, and the IP address that it reached. It stays open if that succeeds."""
     stream, ip = await machine.dial(address)
     try:
         with trio.move_on_after(HANDSHAKE_SECONDS):
-            yield await tls.as_guest(stream, versions), ip
+            yield await tls.as_guest(stream), ip
             return
         raise NoAnswer(address)
     except BaseException:
@@ -60,15 +57,12 @@ def growing_pauses() -> Iterator[float]:
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
-async def knock(tunnel: tls.Tunnel, machine: Machine, claim: Claim, password: str | None) -> None:
-    """As a newcomer: say who we are, and give the password if the table has one."""
-    if (await handshake.introduce(tunnel, machine.identity, claim)).locked:
-        exchange = await hear_host(tunnel.channel, Spake)
-        if not password:
-            raise PasswordNeeded
-        await give_password(tunnel, machine.identity.key, password, exchange)
-    elif password:
-        raise TableNotLocked
+async def knock(tunnel: tls.Tunnel, machine: Machine, claim: Claim, password: str | None = None) -> None:
+    """Say who we are, and return once we are admitted. With a password, that is only by a host that knows it too."""
+    await handshake.introduce(tunnel, machine.identity, replace(claim, has_password=bool(password)))
+    if password:
+        await give_password(tunnel, machine.identity.key, password, await hear_host(tunnel.channel, Spake))
+    await hear_host(tunnel.channel, Admitted)
 
 
 async def first_to_answer(

@@ -9,17 +9,15 @@ from itertools import islice
 
 import trio
 
-from p2pspite.net import handshake
 from p2pspite.net.addresses import Address
 from p2pspite.net.errors import UnknownMatch
 from p2pspite.protocol.errors import LinkError
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Admitted
 from p2pspite.store import matches
 from p2pspite.store.errors import StoreError
 
-from .dialling import LONGEST_PAUSE, calling
+from .dialling import LONGEST_PAUSE, calling, knock
 from .guest import claim_of
 from .notices import AtAnotherMatch
 from .session import Session
@@ -55,8 +53,7 @@ async def _is_at(signer: Signer, key: PublicKey, address: Address) -> bool:
     try:
         async with calling(signer.machine, address) as (tunnel, _):
             if tunnel.host_key == key:
-                await handshake.introduce(tunnel, signer.machine.identity, claim_of(signer))
-                await handshake.hear_host(tunnel.channel, Admitted)
+                await knock(tunnel, signer.machine, claim_of(signer))
             await trio.aclose_forcefully(tunnel.channel.stream)
     except LinkError as error:
         return isinstance(error, UnknownMatch)

@@ -6,7 +6,7 @@ import trio
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
-from p2pspite.protocol.messages import EntryMessage, Head, Message, Offer2, Refusal
+from p2pspite.protocol.messages import EntryMessage, Head, HeaderMessage, Message, Parting, Refusal
 from p2pspite.store.errors import StoreError
 
 from .presence import MOST_WATCHERS
@@ -25,7 +25,7 @@ class Gallery:
         self._session = session
         self._names: dict[Link, str] = {}
         self._came_or_went = trio.Event()
-        self._is_closing = False
+        self._parting: Parting | None = None
 
     @property
     def is_full(self) -> bool:
@@ -60,9 +60,9 @@ class Gallery:
         self._names.pop(link, None)
         self._note_change()
 
-    async def close(self) -> None:
+    async def close(self, reason: Parting) -> None:
         """Give each watcher a moment to take the end."""
-        self._is_closing = True
+        self._parting = reason
         self._session.changed.set()
         with trio.move_on_after(_CLOSING_SECONDS):
             while self._names:
@@ -76,20 +76,20 @@ class Gallery:
         session, signer, sent, last_word = self._session, None, 0, None
         with suppress(trio.TooSlowError, StoreError):
             while True:
-                changed, is_last = session.changed, self._is_closing
+                changed, parting = session.changed, self._parting
                 if signer:  # the last match's end goes before a rematch
                     sent = await self._send_entries(link, signer, sent)
                 if session.signer and session.signer is not signer:
                     signer, sent, last_word = session.signer, 0, None
                     count = min(signer.frames, signer.log.count)
-                    link.send(Offer2(signer.header.encode()))
+                    link.send(HeaderMessage(signer.header.encode()))
                     link.send(Head(signer.header.match_id, count, signer.log.heads[count]))
                     continue
                 if (word := self._word()) and word != last_word:
                     link.send(last_word := word)
                     await self._flush(link)
-                if is_last:
-                    link.close()
+                if parting:
+                    link.close(parting)
                     return
                 await changed.wait()
         link.drop()

@@ -7,11 +7,11 @@ from itertools import count
 
 import trio
 
-from p2pspite.net import handshake, tls
 from p2pspite.net.addresses import Address, is_loopback
-from p2pspite.net.channel import LONGEST_MESSAGE, expect
+from p2pspite.net.channel import LONGEST_MESSAGE
 from p2pspite.net.errors import (
     LinkDown,
+    MatchClosed,
     NeverBegan,
     OtherMatch,
     OtherTable,
@@ -20,14 +20,12 @@ from p2pspite.net.errors import (
     UnknownMatch,
     WrongTable,
 )
-from p2pspite.net.handshake import PAIR_GUEST, hear_host
+from p2pspite.net.handshake import hear_host
 from p2pspite.net.link import SILENCE_SECONDS, Link
 from p2pspite.protocol.errors import LinkError
-from p2pspite.protocol.header import HOST, Header
+from p2pspite.protocol.header import HOST, pledge_of
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Admitted, Claim, EntryMessage, LobbyMessage, Offer, Pledge
-from p2pspite.protocol.negotiation import GuestNegotiation
-from p2pspite.protocol.versions import LINK_VERSIONS
+from p2pspite.protocol.messages import Claim, LobbyMessage
 from p2pspite.store.seed_file import Endpoint
 
 from .dialling import (
@@ -42,7 +40,7 @@ from .dialling import (
 )
 from .machine import Machine
 from .notices import NotBegun
-from .player import LinkChanged, Lobby, Occupant
+from .player import LinkChanged, Lobby
 from .seating.guest import GuestSeating, lobby_of
 from .session import Session
 from .signer import Signer
@@ -74,13 +72,19 @@ class Guest:
             if signer and signer.settled:
                 return
             if signer:
-                link = await self._find(signer, was_linked=link is not None)
-            elif link and link.said_bye:
+                try:
+                    if link and link.parting == "closed":
+                        raise MatchClosed
+                    link = await self._find(signer, was_linked=link is not None)
+                except MatchClosed:
+                    self._session.closed_for_good = True
+                    raise
+            elif link and link.parting:
                 raise TableClosed
             else:
                 link = await self._enter_again(TableFull())
 
-    async def _find(self, signer: Signer, was_linked: bool) -> Link | None:
+    async def _find(self, signer: Signer, was_linked: bool) -> Link:
         """Redial until the host takes us back, or turns out never to have had the match."""
         pauses, is_told = growing_pauses(), False
         await trio.sleep(FIRST_PAUSE * was_linked)
@@ -112,10 +116,14 @@ class Guest:
         except WrongTable:
             stranger = OtherTable(address, header.names[HOST])
         for address in await announced_at(header.match_id) if signer.endpoint.discovery else ():
-            with suppress(LinkError):
+            try:
                 link = await self._return(signer, address)
-                await self._relocate(signer, address)
-                return link
+            except MatchClosed:
+                raise
+            except LinkError:
+                continue
+            await self._relocate(signer, address)
+            return link
         if stranger:
             raise stranger
         return None
@@ -127,14 +135,13 @@ class Guest:
         await self._session.ask(move)
 
     async def _return(self, signer: Signer, address: Address) -> Link:
-        async with calling(self._machine, address, LINK_VERSIONS[signer.header.version - 1 :]) as (tunnel, _):
+        async with calling(self._machine, address) as (tunnel, _):
             if tunnel.host_key != signer.header.players[HOST].key:
                 raise OtherTable(address, signer.header.names[HOST])
-            await handshake.introduce(tunnel, self._machine.identity, claim_of(signer))
-            await hear_host(tunnel.channel, Admitted)
+            await knock(tunnel, self._machine, claim_of(signer))
         return Link(tunnel.channel)
 
-    async def _enter_again(self, if_full: LinkError) -> Link | None:
+    async def _enter_again(self, if_full: LinkError) -> Link:
         """Nothing was dealt, so a new seat is as good. Our old one stays taken until the host finds its link dead."""
         assert self._table
         address, since, pauses = self._table[0], trio.current_time(), growing_pauses()
@@ -149,67 +156,31 @@ class Guest:
             await trio.sleep(next(pauses))
         raise TableClosed
 
-    async def _enter(self, address: Address) -> Link | None:
-        """None if a version 1 link broke after our first entry was saved: only a redial can tell if we are seated."""
-        machine, session, name = self._machine, self._session, self._credentials.name
-        signer = None
-        try:
-            async with calling(machine, address) as (tunnel, ip):
-                if self._table and tunnel.host_key != self._table[1]:
-                    raise TableClosed
-                await knock(tunnel, machine, Claim("player", name), self._credentials.password)
-                endpoint = Endpoint("guest", address.host, address.port, discovery=not is_loopback(ip))
-                if tunnel.channel.version == 1:
-                    header = await _agree(tunnel, machine, self._credentials)
-                    signer = await machine.blocking(Signer.create, machine, header, PAIR_GUEST, endpoint)
-                    first, _ = await machine.blocking(signer.sign, None)
-                    await tunnel.channel.send(EntryMessage(first))
-                await hear_host(tunnel.channel, Admitted)
-        except LinkDown:
-            if not signer:
-                raise
-            return None
-        except LinkError:
-            if signer:
-                signer.discard()
-                signer.close()
-                signer = None
-            raise
-        finally:
-            if signer:
-                session.sit(signer)
-        link, self._table = Link(tunnel.channel), (address, tunnel.host_key)
-        if not signer:
-            session.lobby = GuestSeating(
-                machine, session.player, link, tunnel.host_key, self._credentials, endpoint, self._reveals
+    async def _enter(self, address: Address) -> Link:
+        machine, session, credentials = self._machine, self._session, self._credentials
+        guest = machine.participant(credentials.name)
+        async with calling(machine, address) as (tunnel, ip):
+            if self._table and tunnel.host_key != self._table[1]:
+                raise TableClosed
+            await knock(
+                tunnel, machine, Claim("player", guest.name, pledge=pledge_of(guest.nonce)), credentials.password
             )
+        link, self._table = Link(tunnel.channel), (address, tunnel.host_key)
+        endpoint = Endpoint("guest", address.host, address.port, discovery=not is_loopback(ip))
+        session.lobby = GuestSeating(
+            machine, session.player, link, tunnel.host_key, credentials, endpoint, self._reveals, pledged=guest
+        )
         return link
 
 
 async def visit(machine: Machine, credentials: Credentials, address: Address) -> Lobby:
-    """See an open table without sitting down. Version 1 shows its rules in the offer, which binds nobody."""
+    """See an open table without sitting down."""
     async with calling(machine, address) as (tunnel, _):
         await knock(tunnel, machine, Claim("visitor", credentials.name), credentials.password)
-        if tunnel.channel.version == 1:
-            header = await _agree(tunnel, machine, credentials)
-            lobby = Lobby(header.rules, (Occupant(header.names[HOST]), None), None)
-        else:
-            await hear_host(tunnel.channel, Admitted)
-            tunnel.channel.limit = LONGEST_MESSAGE
-            lobby = lobby_of(await hear_host(tunnel.channel, LobbyMessage))
+        tunnel.channel.limit = LONGEST_MESSAGE
+        lobby = lobby_of(await hear_host(tunnel.channel, LobbyMessage))
         await trio.aclose_forcefully(tunnel.channel.stream)
     return lobby
-
-
-async def _agree(tunnel: tls.Tunnel, machine: Machine, credentials: Credentials) -> Header:
-    channel = tunnel.channel
-    negotiation = GuestNegotiation(None, tunnel.host_key, machine.participant(credentials.name))
-    negotiation.receive(await hear_host(channel, Pledge))
-    await channel.send(*negotiation.want())
-    negotiation.receive(expect(await channel.receive(), Offer))
-    assert negotiation.header
-    credentials.require(negotiation.header.rules)
-    return negotiation.header
 
 
 def claim_of(signer: Signer) -> Claim:

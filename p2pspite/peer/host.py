@@ -11,18 +11,16 @@ from p2pspite.deck.shuffle_proof import warm_up
 from p2pspite.game.rules import Rules
 from p2pspite.net import handshake, sockets, tls
 from p2pspite.net.addresses import is_loopback
-from p2pspite.net.channel import expect
 from p2pspite.net.errors import OtherVersion, WrongPassword
 from p2pspite.net.link import Link
 from p2pspite.net.password import PasswordGate
 from p2pspite.net.pending import Caller, PendingConnections
-from p2pspite.protocol.errors import Damage, Garbled, LinkError
-from p2pspite.protocol.header import Header
+from p2pspite.protocol.errors import LinkError
+from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Admitted, Claim, EntryMessage, Refusal, Sit
-from p2pspite.protocol.negotiation import HostNegotiation
-from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.protocol.messages import Admitted, Claim, Refusal
 from p2pspite.store.identity import identity_path
+from p2pspite.store.matches import is_abandoned
 from p2pspite.store.seed_file import Endpoint
 
 from .computer import Computers
@@ -52,7 +50,7 @@ class OpenTable:
 async def open_lobby(session: Session, machine: Machine, table: OpenTable, endpoint: Endpoint, by: Computers) -> None:
     session.lobby = lobby = OpenLobby(machine, session.player, table.name, table.rules, endpoint, by.summon)
     warm_up(len(table.rules.deck))
-    if table.rules.stock_may_run_out and not table.rules.is_released:
+    if table.rules.stock_may_run_out:
         session.player.tell(SmallStock(table.rules))
     for seat, level in enumerate(table.computers, table.rules.players - len(table.computers)):
         await lobby.arrange(SeatComputer(seat, level))
@@ -105,14 +103,11 @@ class Host:
             await trio.aclose_forcefully(stream)
 
     async def _admit(self, stream: trio.abc.Stream, caller: Caller) -> Stay | None:
-        signer = self._session.signer
-        rules = signer.header.rules if signer else self._table.rules
         try:
-            greetings = await tls.greet_guest(stream, table_format=1 if rules.is_released else 2)
+            opening = await tls.greet_guest(stream, self._machine.random(32))
             caller.stage += 1
-            tunnel = await tls.as_host(stream, self._context, self._machine.identity.key, greetings)
-            locked = self._endpoint.locked or self._gate is not None  # a resumed host may lack its own password
-            key, claim = await handshake.identify(tunnel, self._machine.random(32), locked)
+            tunnel = await tls.as_host(stream, self._context, self._machine.identity.key, opening)
+            key, claim = await handshake.identify(tunnel)
             caller.stage += 1
             if claim.role == "watcher":
                 outcome = await self._admit_watcher(tunnel, key, claim, caller)
@@ -131,6 +126,8 @@ class Host:
         session = self._session
         if await session.ask(partial(session.expects, key, claim)):
             return partial(session.take_back, key, claim, Link(tunnel.channel))
+        if await self._machine.blocking(is_abandoned, self._machine.folder, claim.match_id or b"", [HOST]):
+            return Refusal("closed")
         if table := session.table:
             header = table.signer.header
             for seat in [seat for seat in table.missing if header.players[seat].key == key][:1]:
@@ -141,15 +138,11 @@ class Host:
         lobby, remote = self._session.lobby, not is_loopback(caller.address)
         if not (isinstance(lobby, OpenLobby) and lobby.free):
             return Refusal("full")
-        await self._test_password(tunnel, key, caller)
+        if refusal := await self._test_password(tunnel, key, claim, caller):
+            return refusal
         if claim.role == "visitor":
             return partial(_show, tunnel, lobby)
-        if tunnel.channel.version == 2:
-            return partial(self._stay_in_lobby, lobby, Arrival(Link(tunnel.channel), key, claim.name, remote))
-        header, first = await self._agree(tunnel, key)
-        if not await self._session.ask(partial(lobby.seat_pair, header, first, remote)):
-            return Refusal("full")
-        return partial(self._session.carry, handshake.PAIR_GUEST, Link(tunnel.channel))
+        return partial(self._stay_in_lobby, lobby, Arrival(Link(tunnel.channel), key, claim.name, remote, claim.pledge))
 
     async def _stay_in_lobby(self, lobby: OpenLobby, arrival: Arrival) -> None:
         if not await self._session.ask(partial(lobby.arrive, arrival)):  # another was quicker
@@ -157,33 +150,24 @@ class Host:
             arrival.link.close()
         await self._session.carry(None, arrival.link, arrival.name)
 
-    async def _agree(self, tunnel: tls.Tunnel, key: PublicKey) -> tuple[Header, bytes]:
-        """Version 1's seating is part of its handshake. Returns the header, and the guest's first entry."""
-        channel = tunnel.channel
-        negotiation = HostNegotiation(self._table.rules, self._machine.participant(self._table.name), key)
-        await channel.send(*negotiation.want())
-        await channel.send(*negotiation.receive(expect(await channel.receive(), Sit)))
-        assert negotiation.header
-        first = expect(await channel.receive(), EntryMessage).entry
-        with suppress(Damage):
-            if isinstance(Referee(negotiation.header).judge(first), Accepted):
-                return negotiation.header, first
-        raise Garbled("first-entry")
-
     async def _admit_watcher(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim, caller: Caller) -> Stay | Refusal:
         if not self._endpoint.watchers:
             return Refusal("no-watchers")
         if self._endpoint.locked and not self._gate:
             return Refusal("no-password")
-        await self._test_password(tunnel, key, caller)
+        if refusal := await self._test_password(tunnel, key, claim, caller):
+            return refusal
         if self._gallery.is_full:
             return Refusal("many-watchers")
         return partial(self._gallery.serve, Link(tunnel.channel), claim.name)
 
-    async def _test_password(self, tunnel: tls.Tunnel, key: PublicKey, caller: Caller) -> None:
+    async def _test_password(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim, caller: Caller) -> Refusal | None:
+        if claim.has_password != (self._gate is not None):
+            return Refusal("locked" if self._gate else "not-locked")
         if self._gate:
             await self._gate.test(tunnel, key, caller.address)
             caller.stage += 1
+        return None
 
     def _notice(self, message: Notice) -> None:
         if message not in self._noticed and len(self._noticed) < _MOST_NOTICES:  # strangers must not fill the screen

@@ -3,6 +3,7 @@
 The links form a star: a guest has one neighbour, the host, and the host has all the guests.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -36,7 +37,7 @@ class Match:
         self._held: dict[int, tuple[WayToMark, list[bytes]]] = {}  # what each neighbour has sent towards the mark
         self._asked: Position | None = None  # where the player has been asked for a move
         self._decision: Decision | None = None
-        self._promised: set[int] = set()  # the seats that have said `resigning`
+        self._promised: dict[int, int] = {}  # the seats that have said `resigning`, and from which position on
         self._audit_wait = AuditWait(signer.log, player)
         self._came_complete = signer.log.due is None
         self._is_told = False
@@ -72,11 +73,11 @@ class Match:
             if not self.signer.is_behind:
                 self._audit_wait.tell(await self._blocking(narration.as_it_stands, self._log, self.signer.view))
 
-    async def linked(self, seat: int) -> None:
+    async def linked(self, seat: int, from_seating: bool) -> None:
         await self.begin()
         self._held.pop(seat, None)
-        self.host_is_level = self.signer.seat == HOST or self._links[seat].version == 1
-        await self._obey(seat, self._syncs[seat].connected())
+        self.host_is_level = self.signer.seat == HOST
+        await self._obey(seat, self._syncs[seat].seated() if from_seating else self._syncs[seat].connected())
 
     def unlinked(self, seat: int, for_good: bool) -> None:
         self._syncs[seat].cut()
@@ -96,9 +97,9 @@ class Match:
         self.has_departed = True
         self._player.tell(Departed())
 
-    def hear_resigning(self, seat: int) -> None:
+    def hear_resigning(self, seat: int, count: int) -> None:
         if seat not in self._promised and seat in self._log.still_in and not self._log.result:
-            self._promised.add(seat)
+            self._promised[seat] = count
             self._player.tell(WillResign(seat, self._log.game.engine.can_withdraw))
 
     def decide(self, decision: Decision) -> None:
@@ -175,7 +176,7 @@ class Match:
 
     async def _update(self, seat: int) -> None:
         link, violation = self._syncs[seat], self._log.violation
-        if violation and link.is_linked and (seat == violation.seat or self._links[seat].version == 1):
+        if violation and link.is_linked and seat == violation.seat:
             link.cut()
             self._links[seat].drop()
         while actions := link.update():
@@ -190,9 +191,9 @@ class Match:
         log, seat = self._log, self.signer.seat
         awaited = set(self.needed) - set(self.signer.delivered)
         if log.violation:
-            ran_the_audit = log.violation.rule in ("order", "ace") and log.last_signer == seat  # by its own seed
+            ran_the_audit = log.findings and log.last_signer == seat  # by its own seed, in format 1 or 2
             return awaited - {log.violation.seat} if seat == HOST or ran_the_audit else set()
-        if log.is_complete and log.last_signer != seat and (seat != HOST or log.header.version == 1):
+        if log.is_complete and log.last_signer != seat and len(self._syncs) == 1:
             return set()  # the last entry came from the only neighbour
         return awaited
 
@@ -232,8 +233,8 @@ class Match:
             return []
         self._newest = {self._log.count - 1: signed}
         events = narration.for_seat(self.signer, ruling)
-        if ruling.seat in self._promised and due and due.takes(ResignEntry):
-            self._promised.remove(ruling.seat)
+        if self._promised.get(ruling.seat, math.inf) < self._log.count and due and due.takes(ResignEntry):
+            del self._promised[ruling.seat]
             events += [] if isinstance(ruling.entry, ResignEntry) else [BrokePromise(ruling.seat)]
         return events
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from p2pspite.game.engine import Shuffle
 from p2pspite.game.events import GameEvent
 from p2pspite.game.view import TableView
-from p2pspite.protocol.entries import CommitEntry, ShuffleEntry
+from p2pspite.protocol.entries import ShuffleEntry, kind_of
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.log import Log
@@ -22,7 +22,8 @@ def seated(signer: Signer) -> list[Event]:
     header, kind = signer.header, signer.endpoint.kind
     role: Role = "solo" if kind == "computer" else kind
     code, new_keys = (None, ()) if role == "solo" else (header.check_code, _meet(signer))
-    told = Seated(signer.seat, header.names, header.rules, role, code, new_keys, signer.record, header.computers)
+    machines = header.computers, header.shared_machines
+    told = Seated(signer.seat, header.names, header.rules, role, code, new_keys, signer.record, *machines)
     return [told, *([TornEntryDropped(signer.torn_copy)] if signer.torn_copy else [])]
 
 
@@ -40,7 +41,7 @@ def as_it_stands(log: Log, view: Callable[[], TableView], missed: Sequence[GameE
 def after(log: Log, view: Callable[[], TableView], accepted: Accepted) -> list[Event]:
     game, entry = accepted.game, accepted.entry
     events: list[Event] = []
-    if isinstance(entry, CommitEntry) and game.round.duty != "commit":
+    if kind_of(entry) == "commit" and game.round.duty != "commit":
         events.append(_started(log, game))
     if isinstance(entry, ShuffleEntry) and game.engine.shuffles == len(game.shuffles):
         events.append(Shuffling(len(game.shuffles) - 1, len(entry.cards), done=len(game.shuffles[-1].seats)))

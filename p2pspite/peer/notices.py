@@ -71,6 +71,11 @@ class LinkClosed(Notice):
 
 
 @dataclass(frozen=True)
+class NotLetInYet(Notice):
+    """The host has to say so first."""
+
+
+@dataclass(frozen=True)
 class NotBegun(Notice):
     """This side has saved a match that the other may never have."""
 

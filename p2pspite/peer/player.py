@@ -24,8 +24,9 @@ from p2pspite.game.moves import Move
 from p2pspite.game.rules import Rules
 from p2pspite.game.view import TableView, View
 from p2pspite.net.addresses import AddressKind
-from p2pspite.protocol.audit import Opened
+from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
+from p2pspite.protocol.messages import Parting
 
 from .notices import Notice
 
@@ -50,7 +51,7 @@ class Listening:
 class LinkChanged:
     # connecting: not yet up in this run. lost: being redialled or awaited. left: the other side said goodbye.
     state: Literal["connecting", "up", "lost", "left"]
-    cause: Literal["dialling", "searching", "awaiting", "connected", "lost", "unseated", "quit", "gone"]
+    cause: Literal["dialling", "searching", "awaiting", "connected", "lost", "unseated", "gone", Parting]
     name: str = ""  # of whoever is at the other end, once that is known
     address: str = ""  # what is dialled; for a host that awaits a guest, the command that the guest has to run
     seat: int | None = None  # of whoever is at the other end, once there are seats. A guest hears of the other guests.
@@ -71,11 +72,7 @@ class Lobby:
     seat: int | None  # one's own; None for a watcher. The host's is 0, and only the host may arrange the table.
     held: bool = False
     watchers: bool = False  # they are allowed
-
-    @property
-    def can_be_held(self) -> bool:
-        """Format 1 has no wait between a guest's coming and the deal."""
-        return not self.rules.is_released
+    shared: tuple[tuple[int, ...], ...] = ()  # as in `Seated`
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +93,8 @@ class Seated:
     check_code: str | None = None  # for the players to compare aloud, when they are on several machines
     new_keys: tuple[tuple[int, str], ...] = ()  # the seat and fingerprint of each known name that has a new key
     record: Path | None = None  # a lesson has none, and no commitments, proofs or audit either. Nor has a watcher one.
-    computers: tuple[int, ...] = ()  # the seats that the host's machine runs, and whose hands it holds; in format 2
+    computers: tuple[int, ...] = ()  # the seats that the host's machine runs, and whose hands it holds
+    shared: tuple[tuple[int, ...], ...] = ()  # each group of people's seats on one machine, which holds their hands
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +148,7 @@ class Refused:
 
 @dataclass(frozen=True, slots=True)
 class Chat:
-    """A line of chat. One's own comes back too, once it is on its way."""
+    """A line of chat. One's own comes back too, once it is on its way. In a lobby, the seat is one of its latest."""
 
     seat: int
     text: str
@@ -190,6 +188,7 @@ class Cheated:
     """A seat broke the protocol, and the record proves it. `Over` follows."""
 
     violation: Violation
+    findings: Findings | None = None  # of the audit, if that is what found it
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,7 +255,9 @@ class Rematch:
 
 @dataclass(frozen=True, slots=True)
 class Quit:
-    """Leave. An unfinished match is kept for `resume`."""
+    """Leave. An unfinished match is kept for `resume`, unless it is closed `for_good`, which the others are told."""
+
+    for_good: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,23 +1,19 @@
 """Who is connected, and who is watching. The host knows, and everybody else has its word."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 from weakref import WeakKeyDictionary
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.log import Log
-from p2pspite.protocol.messages import Message, Present
+from p2pspite.protocol.messages import Present, Whereabouts
 from p2pspite.protocol.printable import printable
-from p2pspite.protocol.speech import watchers_as_chat
 
 from .match import Match
 from .player import LinkChanged, Player, Watching
 
 MOST_WATCHERS = 16
-
-Whereabouts = Literal["here", "away", "left"]
 
 
 class Presence:
@@ -25,7 +21,7 @@ class Presence:
         self._log, self._seat, self._player = log, seat, player
         self._seats: dict[int, Whereabouts] = {}
         self._watchers: tuple[str, ...] = ()
-        self._told = WeakKeyDictionary[Link, Message]()
+        self._told = WeakKeyDictionary[Link, Present]()
         self.word: Present | None = None  # the host's latest
 
     def note(self, seat: int, where: Whereabouts, tell: bool = True) -> None:
@@ -35,10 +31,10 @@ class Presence:
         name = log.header.names[seat]
         if where == "here":
             self._player.tell(LinkChanged("up", "connected", name, seat=seat))
-        elif where == "left":
-            self._player.tell(LinkChanged("left", "quit" if log.due else "gone", name, seat=seat))
-        else:
+        elif where == "away":
             self._player.tell(LinkChanged("lost", "lost" if log.due else "gone", name, seat=seat))
+        else:
+            self._player.tell(LinkChanged("left", where if log.due else "gone", name, seat=seat))
 
     def hear(self, word: Present) -> None:
         """A seat that has been here all along is no news."""
@@ -58,8 +54,6 @@ class Presence:
         )
         self.word = Present(seats, match.is_level and not match.signer.is_behind, tuple(watchers))
         for seat, link in links.items():
-            is_old = link.version == 1
-            word = watchers_as_chat(watchers) if is_old else self.word
-            if match.is_level_with(seat) and word != self._told.get(link, watchers_as_chat(())):
-                self._told[link] = word
-                link.send(word)
+            if match.is_level_with(seat) and self.word != self._told.get(link):
+                self._told[link] = self.word
+                link.send(self.word)

@@ -16,8 +16,9 @@ from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Fork, Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Claim, Message, Refusal
+from p2pspite.protocol.messages import Claim, LobbyChat, Message, Parting, Refusal
 from p2pspite.protocol.printable import printable
+from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import note_rematch
 
 from .chat import ChatLimits
@@ -28,9 +29,11 @@ from .seating.base import Seating
 from .seating.lobby import OpenLobby
 from .signer import Signer
 from .table import Table
+from .talk import LobbyTalk
 
 R = TypeVar("R")
 Job = Callable[[], Awaitable[object]]
+LastWords = Callable[[Parting], Awaitable[None]]
 
 _MOST_COMPLAINTS = 5  # strangers must not fill the screen
 
@@ -42,7 +45,9 @@ class Session:
         self.table: Table | None = None
         self.changed = trio.Event()  # set, and replaced, after each job
         self._post, self._jobs = trio.open_memory_channel[Job | Quit](0)
+        self.closed_for_good = False  # the match is to be abandoned when the session ends
         self._chat = ChatLimits(player)
+        self._lobby_talk = LobbyTalk(self._chat, player)
         self._open: dict[Link, str] = {}  # every link, with the name at its other end
         self._watchers: tuple[str, ...] = ()
         self._complained_of: set[str] = set()
@@ -111,7 +116,7 @@ class Session:
         await self._hand_over(link_up)
         await self._listen(link)
 
-    async def run(self, *companions: Job, last_words: Job | None = None) -> None:
+    async def run(self, *companions: Job, last_words: LastWords | None = None) -> None:
         """Play until the player quits or has withdrawn. The companions, which supply the links, run for as long."""
         try:
             async with trio.open_nursery() as nursery:
@@ -124,6 +129,8 @@ class Session:
                 saved.close()
             if self.table:
                 self.table.close()
+            if self.closed_for_good and (signer := self.signer):
+                StoredSeat(signer.machine.folder, signer.record, signer.header, signer.seat).abandon()
         if self.signer and (violation := self.signer.log.violation):
             raise OpponentCheated(violation, self.signer.header.names, self.signer.record)
 
@@ -137,7 +144,8 @@ class Session:
             (part.deadline for part in (self.table and self.table.match, self._seating) if part), default=math.inf
         )
 
-    async def _work(self, last_words: Job | None) -> None:
+    async def _work(self, last_words: LastWords | None) -> None:
+        reason: Parting = "stopped"
         try:
             while not (self.table and self.table.match.has_departed):
                 await self._advance()
@@ -147,8 +155,10 @@ class Session:
                 with trio.move_on_at(self._deadline):
                     job = await self._jobs.receive()
                 if isinstance(job, Quit):
-                    return
+                    self.closed_for_good = job.for_good
+                    break
                 await job()
+            reason = "closed" if self.closed_for_good else "quit"
         except Fork:
             for link in self._open:
                 link.send(Refusal("fork"))
@@ -157,7 +167,7 @@ class Session:
             self._jobs.close()
             async with trio.open_nursery() as parting:
                 for task in (*(link.part for link in self._open), *([last_words] if last_words else [])):
-                    parting.start_soon(task)
+                    parting.start_soon(task, reason)
 
     async def _listen(self, link: Link) -> None:
         try:
@@ -183,6 +193,8 @@ class Session:
             seating.deadline = math.inf
         if (seating := self._seating) and (not self.table or self.table.match.is_level):
             await seating.advance()
+        if self.lobby:
+            self._lobby_talk.advance(self.lobby)
 
     async def _take_up_fixed(self) -> None:
         if not ((seating := self._seating) and (fixed := seating.fixed)):
@@ -196,7 +208,9 @@ class Session:
 
     async def _on_command(self, command: Command) -> None:
         if isinstance(command, SendChat):
-            self._chat.say(command.text, linked=bool(self.table and self.table.links))
+            self._chat.say(
+                command.text, linked=bool(self.table.links if self.table else self.lobby and self.lobby.listeners)
+            )
         elif self.table:
             await self.table.obey(command)
         elif isinstance(command, Arrangement) and isinstance(self.lobby, OpenLobby):
@@ -218,18 +232,19 @@ class Session:
         if link not in self._open:
             return
         try:
-            if self.table and await self.table.receive(link, message):
-                await self._take_up_fixed()
+            if self.table:
                 await self.table.receive(link, message)
+            elif self.lobby and isinstance(message, LobbyChat):
+                self._lobby_talk.receive(self.lobby, link, message)
             elif self.lobby:
                 await self.lobby.receive(link, message)
         except Garbled as error:
             await self._on_garbage(link, error)
 
     async def _on_garbage(self, link: Link, error: Garbled) -> None:
-        """One guest must not be able to end the others' match, so in version 2 a host closes only that link."""
+        """One guest must not be able to end the others' match, so a host closes only that link."""
         is_host = self.signer.seat == HOST if self.signer else isinstance(self.lobby, OpenLobby)
-        if link.version == 1 or link.local or not is_host:
+        if link.local or not is_host:
             raise error
         name = printable(self._open.get(link, ""))
         if name not in self._complained_of and len(self._complained_of) < _MOST_COMPLAINTS:

@@ -117,9 +117,14 @@ class Signer:
         return self._referee.count <= self._mark
 
     @property
+    def known_length(self) -> int:
+        """Of the log, by the record or by the mark, whichever goes further."""
+        return max(self._referee.count, self._mark + 1)
+
+    @property
     def has_begun(self) -> bool:
         """The host's first commitment is known to be on its disk, which fixes the seats."""
-        return max(self._referee.count, self._mark + 1) >= len(self.header.players)
+        return self.known_length >= len(self.header.players)
 
     @property
     def delivered(self) -> tuple[int, ...]:

@@ -1,26 +1,57 @@
-"""What is said beside one match's log: chat, and word of a resignation to come.
+"""What is said beside the log: chat in a lobby or a match, and word of a resignation to come.
 
-Version 1 sends both as they are. In version 2 they are signed and counted, and the last lines are sent again on each
-new link, since a receiver passes over what it has had.
+In a match the last lines are sent again on each new link, since a receiver passes over what it has had.
 """
 
 from collections import deque
 from collections.abc import Mapping
-from weakref import WeakKeyDictionary, WeakSet
+from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
-from p2pspite.protocol.header import HOST
-from p2pspite.protocol.messages import Chat2, ChatMessage, Resigning, Resigning2
+from p2pspite.protocol.header import HOST, Nonce
+from p2pspite.protocol.messages import ChatMessage, LobbyChat
 from p2pspite.protocol.printable import printable
-from p2pspite.protocol.speech import Speech, is_genuine, sign_speech, text_of
+from p2pspite.protocol.speech import Speech, is_genuine, is_genuine_in_lobby, sign_lobby_chat, sign_speech
 
 from .chat import BURST, ChatLimits
 from .match import Match
 from .notices import ForgedChat
 from .player import Chat, Player
+from .seating.base import Seating
 
-TalkMessage = ChatMessage | Resigning | Chat2 | Resigning2
+
+class LobbyTalk:
+    def __init__(self, limits: ChatLimits, player: Player) -> None:
+        self._limits, self._player = limits, player
+        self._heard: set[Nonce] = set()
+
+    def advance(self, seating: Seating) -> None:
+        if (lobby := seating.lobby) and lobby.seat is not None and (links := seating.listeners):
+            for text in self._limits.take_waiting():
+                line = sign_lobby_chat(seating.machine.identity, lobby, lobby.seat, seating.machine.random(32), text)
+                self._show(line, links)
+
+    def receive(self, seating: Seating, link: Link, line: LobbyChat) -> None:
+        if not (lobby := seating.lobby):
+            raise Garbled("untimely", "lobby-chat")
+        others: Mapping[int, Link] = {}
+        if lobby.seat == HOST:
+            others = {seat: other for seat, other in seating.listeners.items() if other is not link}
+            if not (authors := seating.listeners.keys() - others.keys()):
+                return  # it has been turned away meanwhile
+            line = replace(line, seat=authors.pop())
+        if not is_genuine_in_lobby(line, lobby):
+            raise Garbled("chat")
+        if line.nonce not in self._heard and self._limits.admits(line.seat):
+            self._show(line, others)
+
+    def _show(self, line: LobbyChat, links: Mapping[int, Link]) -> None:
+        self._heard.add(line.nonce)
+        for link in links.values():
+            link.send(line)
+        self._player.tell(Chat(line.seat, printable(line.text)))
 
 
 class Talk:
@@ -29,8 +60,7 @@ class Talk:
         self._lines = deque[tuple[int, Speech]](maxlen=BURST // 2)  # to pass on, each with its number
         self._count = 0
         self._sent = WeakKeyDictionary[Link, int]()  # the number of the last line that each link was sent
-        self._told_resigning = WeakSet[Link]()  # in version 1
-        self._has_promised = False  # in version 2
+        self._has_promised = False
         self._forged: set[int] = set()
 
     async def advance(self) -> None:
@@ -38,37 +68,27 @@ class Talk:
         links = {seat: link for seat, link in self._links.items() if self._match.is_level_with(seat)}
         if not links:
             return
-        old = next((link for link in links.values() if link.version == 1), None)  # then it is the only one
-        if signer.is_resigning and not log.result and signer.seat in log.still_in:
-            if old and old not in self._told_resigning:
-                self._told_resigning.add(old)
-                old.send(Resigning())
-            elif not (old or self._has_promised):
-                self._has_promised = True
-                await self._speak("")
+        if signer.is_resigning and not (log.result or self._has_promised) and signer.seat in log.still_in:
+            self._has_promised = True
+            await self._speak(signer.known_length)
         for text in self._limits.take_waiting():
-            old.send(ChatMessage(text)) if old else await self._speak(text)
+            await self._speak(text)
             self._player.tell(Chat(signer.seat, text))
-        for seat, link in () if old else links.items():
+        for seat, link in links.items():
             for number, line in self._lines:
                 if number > self._sent.get(link, 0) and line.seat != seat:
                     link.send(line)
             self._sent[link] = self._count
 
-    async def receive(self, seat: int, message: TalkMessage) -> None:
-        match message:
-            case ChatMessage(text) if self._limits.admits(seat):
-                self._player.tell(Chat(seat, printable(text)))
-            case Resigning():
-                self._match.hear_resigning(seat)
-            case Chat2() | Resigning2() if message.match_id == self._signer.header.match_id:  # not the last match's
-                await self._hear(seat, message)
+    async def receive(self, seat: int, speech: Speech) -> None:
+        if speech.match_id == self._signer.header.match_id:  # and not the last match's
+            await self._hear(seat, speech)
 
-    async def _speak(self, text: str) -> None:
+    async def _speak(self, said: str | int) -> None:
         signer = self._signer
         counter = signer.counter(signer.seat) + 1
         await signer.machine.blocking(signer.note_counter, signer.seat, counter)
-        self._pass_on(sign_speech(signer.machine.identity, signer.header.match_id, signer.seat, counter, text))
+        self._pass_on(sign_speech(signer.machine.identity, signer.header.match_id, signer.seat, counter, said))
 
     async def _hear(self, neighbour: int, speech: Speech) -> None:
         signer, author = self._signer, speech.seat
@@ -82,8 +102,10 @@ class Talk:
             await signer.machine.blocking(signer.note_counter, author, speech.counter)
             if signer.seat == HOST:
                 self._pass_on(speech)
-            text = text_of(speech)
-            self._player.tell(Chat(author, printable(text))) if text else self._match.hear_resigning(author)
+            if isinstance(speech, ChatMessage):
+                self._player.tell(Chat(author, printable(speech.text)))
+            else:
+                self._match.hear_resigning(author, speech.count)
 
     def _pass_on(self, speech: Speech) -> None:
         self._count += 1

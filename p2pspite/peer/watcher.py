@@ -3,28 +3,29 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import trio
 
 from p2pspite.game.events import GameEvent
 from p2pspite.net.addresses import Address, is_loopback
-from p2pspite.net.errors import LinkDown, OtherVersion, TableClosed, WatcherRefused, WrongTable
-from p2pspite.net.handshake import error_of, hear_host
+from p2pspite.net.errors import LinkDown, MatchClosed, TableClosed, WrongTable
+from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
 from p2pspite.protocol.entries import envelope_of
 from p2pspite.protocol.errors import Damage, Garbled, Malformed
 from p2pspite.protocol.header import HOST, Header
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import (
-    Admitted,
     Claim,
     EntryMessage,
     Head,
+    HeaderMessage,
     LobbyMessage,
     Message,
-    Offer2,
     Present,
     Refusal,
+    Waiting,
     name_of,
 )
 from p2pspite.protocol.referee import Accepted, Referee
@@ -33,6 +34,7 @@ from . import narration
 from .audit_wait import AuditWait
 from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_to_answer, growing_pauses, knock
 from .machine import Machine
+from .notices import NotLetInYet
 from .player import Event, LinkChanged, Player, Quit, Seated
 from .presence import Presence
 from .seating.guest import lobby_of
@@ -58,12 +60,7 @@ class Watcher:
             nursery.cancel_scope.cancel()
 
     async def _stay(self, addresses: Sequence[Address]) -> None:
-        try:
-            link = await first_to_answer(addresses, self._enter, self._player)
-        except OtherVersion as error:
-            if error.theirs < error.ours:
-                raise WatcherRefused("old-host") from None
-            raise
+        link = await first_to_answer(addresses, self._enter, self._player)
         while True:
             self._link_ended = trio.Event()
             await link.run(self._post.send)
@@ -71,7 +68,9 @@ class Watcher:
             await self._link_ended.wait()
             if self._match and self._match.log.due is None:
                 return
-            if link.said_bye and not self._match:
+            if link.parting == "closed":
+                raise MatchClosed
+            if link.parting and not self._match:
                 raise TableClosed
             link = await self._find()
 
@@ -89,11 +88,10 @@ class Watcher:
         raise TableClosed
 
     async def _enter(self, address: Address) -> Link:
-        async with calling(self._machine, address, range(2, 3)) as (tunnel, _):
+        async with calling(self._machine, address) as (tunnel, _):
             if self._table and tunnel.host_key != self._table[1]:
                 raise TableClosed
             await knock(tunnel, self._machine, Claim("watcher", self._credentials.name), self._credentials.password)
-            await hear_host(tunnel.channel, Admitted)
         self._table = address, tunnel.host_key
         return Link(tunnel.channel)
 
@@ -114,9 +112,11 @@ class Watcher:
                 self._link_ended.set()
             case Refusal():
                 raise error_of(item)
+            case Waiting():
+                self._player.tell(NotLetInYet())
             case LobbyMessage():
                 self._player.tell(lobby_of(item))
-            case Offer2(header):
+            case HeaderMessage(header):
                 self._follow(header)
             case Head(_, count) if match:
                 match.catch_up_to(count)
@@ -140,10 +140,10 @@ class Watcher:
 
     def _note_loss(self, link: Link) -> None:
         if match := self._match:
-            match.presence.note(HOST, "left" if link.said_bye else "away")
-            if link.said_bye:
+            match.presence.note(HOST, link.parting or "away")
+            if link.parting:
                 match.audit_wait.stop_waiting()
-        elif self._table and not link.said_bye:
+        elif self._table and not link.parting:
             self._player.tell(LinkChanged("lost", "unseated", address=str(self._table[0])))
 
 
@@ -155,8 +155,8 @@ class _Watched:
         self.audit_wait, self.presence = AuditWait(self.log, player), Presence(self.log, None, player)
         self._past: int | None = None  # how many entries there were when the watcher came
         self._missed: list[GameEvent] = []
-        code, computers = header.check_code, header.computers
-        player.tell(Seated(None, header.names, header.rules, "watcher", code, computers=computers))
+        seated = Seated(None, header.names, header.rules, "watcher", header.check_code)
+        player.tell(replace(seated, computers=header.computers, shared=header.shared_machines))
 
     def catch_up_to(self, count: int) -> None:
         if self._past is None:

@@ -1,16 +1,19 @@
-"""What the seeds lay open: every card of a game, any shuffle that did not follow its seed, and any kept ace."""
+"""What the seeds lay open: any shuffle that did not follow its seed, any kept ace, and every card of a game.
 
-from collections.abc import Sequence
+Each seat is audited at its own seed, and needs nobody else's. So one that withdraws is found out before the others
+play on, and a winner's result does not wait for a loser.
+"""
+
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from p2pspite.deck.masking import Masked, decrypt
-from p2pspite.deck.threads import each
+from p2pspite.deck.shuffle_proof import remasked
 from p2pspite.game.cards import FACES, Card
 from p2pspite.game.engine import Handle
 from p2pspite.game.events import Outcome
 
 from .errors import Offence, Violation
+from .hands import OpenHands
 from .hidden import HiddenGame
 
 Faces = dict[Handle, Card]
@@ -26,6 +29,66 @@ class Opened:
     wild: bytes = bytes(face for face, card in enumerate(FACES) if card.wild)  # the faces that were
 
 
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """An audit that has failed."""
+
+    breaches: tuple[Violation, ...]  # the first is the one that is blamed
+    overturning: Violation | None  # a kept ace that takes back the game's result
+    signed_at: int  # the position at which this counts as having ended the match
+
+
+def audit(game: HiddenGame, seat: int, position: int) -> Findings | None:
+    """Of the seat whose seed stands at this position."""
+    ace = kept_ace(game, [seat])
+    if not (breaches := tuple(filter(None, (ace, _unseeded_shuffle(game, seat))))):
+        return None
+    return Findings(breaches, ace if seat in gainers(game) else None, position)
+
+
+def gainers(game: HiddenGame) -> tuple[int, ...]:
+    """The seats that may owe the game's result to a kept ace. A loser's cannot take a win away from anybody."""
+    outcome = game.engine.outcome
+    return outcome.winners or game.engine.still_in if outcome else ()
+
+
+def is_unproven(game: HiddenGame) -> bool:
+    """Its result may yet hide a kept ace."""
+    outcome = game.engine.outcome
+    is_at_risk = game.engine.rules.forced_hand_aces and outcome is not None and outcome.reason != "forfeit"
+    return is_at_risk and any(seat not in game.seeds for seat in gainers(game))
+
+
+def kept_ace(game: HiddenGame, seats: list[int]) -> Violation | None:
+    """The first by any of these seats."""
+    if game.engine.rules.forced_hand_aces:
+        hands = {seat: OpenHands(game, seat, game.seeds[seat]) for seat in seats}
+        for discard, stake in zip(game.engine.discards, game.stakes, strict=True):
+            if discard.seat in hands and discard.kept_ace(hands[discard.seat].face):
+                return Violation(discard.seat, stake.position, "ace", Offence("kept-ace"))
+    return None
+
+
+def forfeit_for(game: HiddenGame, ace: Violation) -> Outcome:
+    """The game as if the violator had resigned in place of that discard. A seat that has withdrawn since cannot win."""
+    [stake] = (stake for stake in game.stakes if stake.position == ace.position)
+    engine = game.engine
+    return Outcome.conceded_by(ace.seat, engine.playing, "forfeit", stake.payoff_left + engine.rules.bonus)
+
+
+def _unseeded_shuffle(game: HiddenGame, seat: int) -> Violation | None:
+    """Make the seat's shuffles again, and find the first that comes out otherwise."""
+    seed = game.seeds[seat]
+    for number, shuffle in enumerate(game.shuffles):
+        if seat in shuffle.seats:
+            at = shuffle.seats.index(seat)
+            inputs = (shuffle.masked, *shuffle.outputs)[at]
+            order = seed.order(game.salt, number, len(inputs))
+            if remasked(game.context(shuffle.heads[at], seat), seed, inputs, order)[0] != shuffle.outputs[at]:
+                return Violation(seat, shuffle.positions[at], "order", Offence("unseeded-shuffle", number))
+    return None
+
+
 def redo(game: HiddenGame) -> tuple[Faces, list[list[list[Card]]]]:
     """Every shuffle again, from the seeds by SHA-256 alone: the face of each handle, and each seat's results."""
     faces: Faces = {}
@@ -38,50 +101,6 @@ def redo(game: HiddenGame) -> tuple[Faces, list[list[list[Card]]]]:
             results[-1].append(cards)
         faces |= {Handle(number, position): card for position, card in enumerate(cards)}
     return faces, results
-
-
-def audit(game: HiddenGame) -> list[Violation]:
-    """The first wrong shuffle and the first kept ace, the earlier first.
-
-    After a wrong shuffle the seeds no longer give the cards, so the hands are decrypted. Otherwise a wrong order in the
-    deal, which costs nothing, would hide a kept ace.
-    """
-    faces, results = redo(game)
-    if wrong_order := _unseeded_shuffle(game, results):
-        held = list({handle for discard in game.engine.discards for handle in discard.hand})
-        faces = dict(zip(held, _decrypt(game, list(map(game.masked, held))), strict=True))
-    return sorted(filter(None, (wrong_order, _kept_ace(game, faces))), key=lambda violation: violation.position)
-
-
-def forfeit_for(game: HiddenGame, kept_ace: Violation) -> Outcome:
-    """The game as if the violator had resigned in place of that discard. A seat that has withdrawn since cannot win."""
-    [stake] = (stake for stake in game.stakes if stake.position == kept_ace.position)
-    engine = game.engine
-    return Outcome.conceded_by(kept_ace.seat, engine.playing, "forfeit", stake.payoff_left + engine.rules.bonus)
-
-
-def _kept_ace(game: HiddenGame, faces: Faces) -> Violation | None:
-    if game.engine.rules.forced_hand_aces:
-        for discard, stake in zip(game.engine.discards, game.stakes, strict=True):
-            if discard.kept_ace(faces):
-                return Violation(discard.seat, stake.position, "ace", Offence("kept-ace"))
-    return None
-
-
-def _unseeded_shuffle(game: HiddenGame, redone: list[list[list[Card]]]) -> Violation | None:
-    """Decrypt each seat's shuffles, and find the first that is not what its seed gives."""
-    for number, (shuffle, results) in enumerate(zip(game.shuffles, redone, strict=True)):
-        for seat, output, position, expected in zip(
-            shuffle.seats, shuffle.outputs, shuffle.positions, results, strict=True
-        ):
-            if _decrypt(game, output) != expected:
-                return Violation(seat, position, "order", Offence("unseeded-shuffle", number))
-    return None
-
-
-def _decrypt(game: HiddenGame, cards: Sequence[Masked]) -> list[Card]:
-    secret = sum(seed.game_key(game.salt) for seed in game.seeds.values())
-    return each(lambda card: FACES[decrypt(card, secret)], cards)
 
 
 def lay_open(game: HiddenGame) -> Opened | None:

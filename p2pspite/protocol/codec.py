@@ -15,10 +15,10 @@ reader goes or how much it allocates.
 """
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import msgpack
 
@@ -66,17 +66,6 @@ class Reader:
 
     def at_nil(self) -> bool:
         return self._data.startswith(_NIL, self._unpacker.tell())
-
-
-class Kinds(Generic[T]):
-    """Dataclasses that may stand in one place, told apart by a name that goes before their fields."""
-
-    def __init__(self, classes: Mapping[str, type[T]]) -> None:
-        self.classes = classes
-        self._names = {cls: name for name, cls in classes.items()}
-
-    def name_of(self, cls: type[T]) -> str:
-        return self._names[cls]
 
 
 def encode(value: object) -> bytes:

@@ -1,6 +1,7 @@
 """What a seat can write in the log, and the signed bytes that carry it."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -8,6 +9,7 @@ from typing import Annotated
 from p2pspite.deck.group import Point
 from p2pspite.deck.key_proof import KeyProof
 from p2pspite.deck.masking import Masked
+from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.shuffle_proof import ShuffleProof
 from p2pspite.game.moves import Centre, Move, PayOff, Side
 
@@ -15,6 +17,7 @@ from . import codec
 from .errors import Damage, Malformed
 from .header import Hash
 from .identity import Identity
+from .versions import FORMAT
 
 LONGEST_ENTRY = 60_000  # bytes; the longest honest one, a shuffle of 216 cards, has 44,581
 _SIGNATURE = 64
@@ -24,12 +27,10 @@ _PILES = 5  # of one player: the pay-off pile and the side stacks
 
 @dataclass(frozen=True, slots=True)
 class CommitEntry:
+    """A seat seals its seed, and gives the game key that comes from it."""
+
     commitment: Hash
-
-
-@dataclass(frozen=True, slots=True)
-class KeyEntry:
-    point: Point
+    key: Point
     proof: KeyProof
 
 
@@ -43,8 +44,18 @@ class ShuffleEntry:
 
 @dataclass(frozen=True, slots=True)
 class SharesEntry:
+    """One seat's part in turning cards up."""
+
     shares: tuple[Point, ...]
     proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class MixEntry:
+    """A seat's hand after a draw, in a new and secret order."""
+
+    cards: tuple[Masked, ...]
+    proof: ShuffleProof
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,22 +103,38 @@ class SeedEntry:
     seed: Annotated[bytes, 32]
 
 
+@dataclass(frozen=True, slots=True)
+class OldCommitEntry:
+    """Formats 1 and 2 give the commitment alone, and then the key in an entry of its own."""
+
+    commitment: Hash
+
+
+@dataclass(frozen=True, slots=True)
+class OldKeyEntry:
+    key: Point
+    proof: KeyProof
+
+
 Entry = (
-    CommitEntry | KeyEntry | ShuffleEntry | SharesEntry | PlayEntry | HandEntry | UndoEntry | ResignEntry | SeedEntry
+    (CommitEntry | ShuffleEntry | SharesEntry | Pass | MixEntry | SeedEntry)
+    | (PlayEntry | HandEntry | UndoEntry | ResignEntry)
+    | (OldCommitEntry | OldKeyEntry)
 )
-KINDS = codec.Kinds[Entry](
-    {
-        "commit": CommitEntry,
-        "key": KeyEntry,
-        "shuffle": ShuffleEntry,
-        "shares": SharesEntry,
-        "play": PlayEntry,
-        "hand": HandEntry,
-        "undo": UndoEntry,
-        "resign": ResignEntry,
-        "seed": SeedEntry,
-    }
-)
+Kinds = Mapping[str, type[Entry]]
+
+_IN_EVERY_FORMAT: Kinds = {
+    "shuffle": ShuffleEntry,
+    "shares": SharesEntry,
+    "play": PlayEntry,
+    "hand": HandEntry,
+    "undo": UndoEntry,
+    "resign": ResignEntry,
+    "seed": SeedEntry,
+}
+KINDS: Kinds = {**_IN_EVERY_FORMAT, "commit": CommitEntry, "pass": Pass, "mix": MixEntry}
+OLD_KINDS: Kinds = {**_IN_EVERY_FORMAT, "commit": OldCommitEntry, "key": OldKeyEntry}
+_NAMES = {cls: name for kinds in (KINDS, OLD_KINDS) for name, cls in kinds.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,9 +151,13 @@ class Envelope:
     def hash(self) -> Hash:
         return hashlib.sha256(self.body).digest()
 
-    def entry(self) -> Entry:
+    def entry(self, format: int = FORMAT) -> Entry:
         """What is inside, or Malformed."""
-        return _entry_in(self.body)
+        return _entry_in(self.body, format)
+
+
+def kind_of(entry: Entry) -> str:
+    return _NAMES[type(entry)]
 
 
 def seal(identity: Identity, position: int, seat: int, previous: Hash, entry: Entry) -> bytes:
@@ -149,10 +180,10 @@ def envelope_of(signed: bytes) -> Envelope:
 
 
 @lru_cache(_RECENT)
-def _entry_in(body: bytes) -> Entry:
+def _entry_in(body: bytes, format: int) -> Entry:
     reader = codec.Reader(body)
     place = _read_place(reader)
-    if (cls := KINDS.classes.get(reader.leaf(str))) is None:
+    if (cls := (KINDS if format == FORMAT else OLD_KINDS).get(reader.leaf(str))) is None:
         raise Malformed("kind")
     entry = codec.read(reader, cls)
     codec.require_canonical(body, _parts(*place, entry))
@@ -160,7 +191,7 @@ def _entry_in(body: bytes) -> Entry:
 
 
 def _parts(position: int, seat: int, previous: Hash, entry: Entry) -> list[object]:
-    return [position, seat, previous, KINDS.name_of(type(entry)), entry]
+    return [position, seat, previous, kind_of(entry), entry]
 
 
 def _read_place(reader: codec.Reader) -> tuple[int, int, bytes]:

@@ -8,8 +8,9 @@ if TYPE_CHECKING:  # `--help` imports this module, and has no use for libsodium
     from p2pspite.game.errors import IllegalMove
 
 Rule = Literal[
-    "twice", "turn", "form", "kind", "commit", "key", "shuffle", "shares", "card", "move", "seed", "order", "ace"
-]
+    "form", "kind", "commit", "key", "shuffle", "shares", "pass", "mix", "card", "move", "seed", "order", "ace",
+    "twice", "turn",  # in formats 1 and 2
+]  # fmt: skip
 
 
 class Failure(Exception):
@@ -63,8 +64,10 @@ class Damage(Exception):
         "copy",
         "no-evidence",
         "gone",
+        "out-of-turn",
+        "twice",
     ]
-    original: int = 0  # the position of the entry that it is a copy of
+    original: int = 0  # the position of the entry that it is a copy of, or would replace
     malformed: Malformed | None = None  # what is wrong with the header
 
 

@@ -1,7 +1,8 @@
 """Who plays, and by which rules. The header's hash names the match, and every signature hangs from it."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from .errors import Malformed
 from .identity import PublicKey
 from .printable import printable
 from .rule_pairs import pairs_of, rules_of
-from .versions import HeaderV1, HeaderV2, PlayerV1, PlayerV2, RulesV1
+from .versions import FORMAT, HeaderV1, HeaderV2, RulesV1, format_of
 
 HOST = 0
 LONGEST_NAME = 256  # bytes
@@ -34,46 +35,28 @@ class Participant:
 class Header:
     rules: Rules
     players: tuple[Participant, ...]  # by seat
+    format: int = FORMAT
 
     def __post_init__(self) -> None:
-        """Version 1 has no flag for a computer, and the seat that makes a header must have the same as its readers."""
         if len(self.players) != self.rules.players:
             raise ValueError(f"{len(self.players)} players at a table for {self.rules.players}")
-        if self.version == 1:
-            object.__setattr__(self, "players", tuple(replace(player, computer=False) for player in self.players))
 
     @classmethod
-    def from_schema(cls, schema: HeaderV1) -> "Header":
-        return cls(schema.rules.as_rules(), tuple(Participant(p.key, p.name, p.nonce) for p in schema.players))
-
-    @classmethod
-    def decode(cls, data: bytes, version: int | None = None) -> "Header":
-        """Or Malformed, or NeedsNewer. Given a `version`, a header of any other is malformed."""
-        if version == 1 or (version is None and data[1:2] == codec.encode(1)):
-            return cls.from_schema(codec.decode(data, HeaderV1))
+    def decode(cls, data: bytes) -> "Header":
+        """Or Malformed, or NeedsNewer."""
+        if format_of(data) == 1:
+            first = codec.decode(data, HeaderV1)
+            return cls(first.rules.as_rules(), tuple(Participant(p.key, p.name, p.nonce) for p in first.players), 1)
         schema = codec.decode(data, HeaderV2)
         rules = rules_of(schema.rules, len(schema.players))
-        if rules.is_released:
+        if schema.format == 2 and RulesV1.can_say(rules):
             raise Malformed("format-1")
-        return cls(rules, tuple(Participant(p.key, p.name, p.nonce, p.computer) for p in schema.players))
-
-    @property
-    def version(self) -> int:
-        """The oldest that can say these rules, so that every release which knows them can read the record."""
-        return 1 if self.rules.is_released else 2
-
-    @cached_property
-    def schema(self) -> HeaderV1:
-        """For version 1's `offer`. ValueError if this header is of another."""
-        rules = RulesV1.of(self.rules)
-        host, guest = (PlayerV1(player.key, player.name, player.nonce) for player in self.players)
-        return HeaderV1(1, rules, (host, guest))
+        return cls(rules, tuple(Participant(p.key, p.name, p.nonce, p.computer) for p in schema.players), schema.format)
 
     def encode(self) -> bytes:
-        if self.version == 1:
-            return codec.encode(self.schema)
-        players = tuple(PlayerV2(p.key, p.name, p.nonce, p.computer) for p in self.players)
-        return codec.encode(HeaderV2(2, pairs_of(self.rules), players))
+        if self.format == 1:
+            return codec.encode([1, RulesV1.of(self.rules), [(p.key, p.name, p.nonce) for p in self.players]])
+        return codec.encode([self.format, pairs_of(self.rules), self.players])
 
     @cached_property
     def match_id(self) -> Hash:
@@ -86,8 +69,13 @@ class Header:
 
     @property
     def computers(self) -> tuple[int, ...]:
-        """The seats that the host says it runs. Version 1 does not tell."""
+        """The seats that the host says it runs. Format 1 does not tell."""
         return tuple(seat for seat, player in enumerate(self.players) if player.computer)
+
+    @property
+    def shared_machines(self) -> tuple[tuple[int, ...], ...]:
+        """Each group of people's seats that have one key, and so one machine, which holds all their hands."""
+        return seats_sharing([None if player.computer else player.key for player in self.players])
 
     @property
     def check_code(self) -> str:
@@ -96,6 +84,11 @@ class Header:
         digest = hashlib.sha256(b"".join([b"p2pspite/1/check", *keys, *nonces])).digest()
         digits = f"{int.from_bytes(digest) % 10**8:08}"
         return f"{digits[:4]} {digits[4:]}"
+
+
+def seats_sharing(keys: Sequence[PublicKey | None]) -> tuple[tuple[int, ...], ...]:
+    groups = (tuple(seat for seat, other in enumerate(keys) if other == key) for key in dict.fromkeys(keys) if key)
+    return tuple(group for group in groups if len(group) > 1)
 
 
 def pledge_of(nonce: Nonce) -> Hash:

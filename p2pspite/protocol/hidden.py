@@ -3,49 +3,57 @@
 It answers the engine's needs with entries, checks their proofs, and holds nothing that is not in the log.
 An entry that is refused changes nothing.
 
-Every card is locked by every key, so a seat that withdraws has to leave its key behind: its seed is due at once. From
-then on anybody can work out that seat's shares, and this module does. The joint key stays as it is, and the others'
-cards stay secret behind their own keys and orders.
+A card in a pile or the stock is locked by every key. For a draw the others each `pass` it on, which takes their keys
+off and leaves the drawer's. The drawer then mixes its hand, so that nobody can tell where a played card came from.
+
+A seat that withdraws has to leave its key behind: its seed is due at once. From then on anybody can take that key off
+a card, and this module does. The joint key stays as it is, and the others' cards stay secret behind their own keys.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from p2pspite.deck import key_proof, shuffle_proof
+from p2pspite.deck import key_proof, pass_proof, shuffle_proof
 from p2pspite.deck.group import BASE, NEUTRAL, Point, ProofError, plus, times
-from p2pspite.deck.masking import Masked, face_of, face_up, joint_key, share_of
+from p2pspite.deck.key_proof import KeyProof
+from p2pspite.deck.masking import Masked, decrypt, face_of, face_up, joint_key, unlocked, without
+from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed, salt_of
 from p2pspite.deck.transcript import Context
 from p2pspite.game.cards import FACES, Card
 from p2pspite.game.engine import Deal, Game, Handle, MoveBy, Shuffle, TurnUp
 from p2pspite.game.errors import IllegalMove
-from p2pspite.game.events import GameEvent
+from p2pspite.game.events import GameEvent, Outcome
 from p2pspite.game.moves import Centre, Move, Side
 from p2pspite.game.rules import Rules
 
 from .entries import (
-    KINDS,
     CommitEntry,
     Entry,
     HandEntry,
-    KeyEntry,
+    MixEntry,
+    OldCommitEntry,
+    OldKeyEntry,
     PlayEntry,
     ResignEntry,
     SeedEntry,
     SharesEntry,
     ShuffleEntry,
     UndoEntry,
+    kind_of,
 )
 from .errors import BrokenRule, Offence
-from .header import Hash
+from .header import HOST, Hash
 from .rounds import Duty, Round
 
 # A resignation waits for every key, so that every game that has begun can be audited.
 _ANSWERS: dict[Duty, tuple[type[Entry], ...]] = {
-    "commit": (CommitEntry,),
-    "key": (KeyEntry,),
+    "commit": (CommitEntry, OldCommitEntry),
+    "key": (OldKeyEntry,),
     "shuffle": (ShuffleEntry, ResignEntry),
     "shares": (SharesEntry, ResignEntry),
+    "pass": (Pass, ResignEntry),
+    "mix": (MixEntry, ResignEntry),
     "move": (PlayEntry, HandEntry, UndoEntry, ResignEntry),
     "seed": (SeedEntry,),
 }
@@ -78,12 +86,20 @@ class Stake:
 
 @dataclass(frozen=True, slots=True)
 class Shuffled:
-    """One shuffle: what went in, and for each seat that has mixed, in turn, what came out and where in the log."""
+    """One shuffle: what went in, and for each seat that has had its turn, what came out and where in the log."""
 
     inputs: tuple[Card | Handle, ...]
+    masked: tuple[Masked, ...]  # the inputs, as the first seat got them
     seats: list[int] = field(default_factory=list)
     outputs: list[tuple[Masked, ...]] = field(default_factory=list)
     positions: list[int] = field(default_factory=list)
+    heads: list[Hash] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    seat: int
+    inputs: tuple[Handle, ...]
 
 
 class HiddenGame:
@@ -94,52 +110,68 @@ class HiddenGame:
         self.absent = tuple(out)
         self.seats = self.engine.still_in  # those that hold a key to this game, even if they withdraw from it
         self.commitments: dict[int, Hash] = {}
-        self.keys: list[Point] = []  # in the order of `seats`
+        self.keys: dict[int, Point] = {}
         self.shuffles: list[Shuffled] = []
-        self.shares: dict[Handle, dict[int, Point]] = {}  # by card and seat: all but the last, which shows it
+        self.mixes: list[Mix] = []
+        self.held: dict[Handle, Masked] = {}  # every card that has been in a hand, under its owner's key alone
         self.shown: dict[Handle, Card] = {}
         self.drawn: tuple[list[Handle], ...] = tuple([] for _ in rules.seats)
         self.seeds: dict[int, Seed] = {}
         self.withdrawals: list[Withdrawal] = []
         self.stakes: list[Stake] = []  # one for each of the engine's discards
+        self._shares: list[tuple[Point, ...]] = []  # in the round under way
+        self._passes: list[Pass] = []  # likewise
+        self._leader = HOST  # who signed the entry before that round
+        self._owes_mix = False
         self._left_behind: dict[int, int] = {}  # the secret keys of the seats that have withdrawn
 
     @property
     def round(self) -> Round:
         """The one under way. When the game is complete, that is the round of seeds, and nobody owes anything."""
         if len(self.commitments) < len(self.seats):
-            return Round.of_commits(self.seats, len(self.commitments))
-        if len(self.keys) < len(self.seats):
-            return Round("key", self.seats, len(self.keys))
+            return Round.led_by(set(self.seats) - {HOST}, "commit", self.seats, len(self.commitments))
         if len(self._left_behind) < len(self.withdrawals):
             return Round("seed", (self.withdrawals[-1].seat,))
         seats = self.engine.still_in
         match self.engine.need:
             case MoveBy(seat):
-                return Round("move", (seat,))
+                return Round("mix" if self._owes_mix else "move", (seat,))
             case Shuffle(number):
                 return Round("shuffle", seats, len(self.shuffles[number].seats) if self.shuffles[number:] else 0)
-            case TurnUp(cards):
-                return Round.of_shares(seats, None, len(self.shares.get(cards[0], ())))
-            case Deal(seat, cards):
-                return Round.of_shares(seats, seat, len(self.shares.get(cards[0], ())))
+            case TurnUp() | Deal() as need:
+                return self._round_of_shares(need)
         assert self.engine.outcome
-        return Round.of_seeds(seats, self.engine.outcome.winner, len(self.seeds) - len(self._left_behind))
+        return self._round_of_seeds(self.engine.outcome, len(self.seeds) - len(self._left_behind))
 
     @property
     def due(self) -> Due | None:
         current = self.round
-        waits = current.duty in ("shuffle", "shares") and self.engine.can_withdraw
+        waits = current.duty in ("shuffle", "shares", "pass") and self.engine.can_withdraw
         return Due(owing[0], current.duty, waits) if (owing := current.owing) else None
 
     @property
     def salt(self) -> bytes:
         return salt_of([self.commitments[seat] for seat in self.seats])
 
-    def context(self, head: Hash, seat: int) -> Context:
-        return Context(head, seat, tuple(self.keys), self.absent)
+    @property
+    def drawer_key(self) -> Point:
+        assert isinstance(self.engine.need, Deal)
+        return self.keys[self.engine.need.seat]
+
+    def secret_of(self, seat: int, seed: Seed) -> int:
+        """The secret half of the game key that this seed gives that seat."""
+        return seed.game_key(self.match_id + self.number.to_bytes(2) + seat.to_bytes(1))
+
+    def context(self, head: Hash, seat: int, new_key: Point | None = None) -> Context:
+        keys = self.keys if new_key is None else self.keys | {seat: new_key}
+        absent = tuple(other for other in self.engine.seats if other not in keys)
+        return Context(head, seat, tuple(key for _, key in sorted(keys.items())), absent)
+
+    def mix_context(self, head: Hash, seat: int) -> Context:
+        return replace(self.context(head, seat), is_mix=True)
 
     def masked(self, handle: Handle) -> Masked:
+        """A card as it came out of its shuffle, under every key."""
         return self.shuffles[handle.shuffle].outputs[-1][handle.position]
 
     def to_shuffle(self) -> tuple[Masked, ...]:
@@ -147,7 +179,7 @@ class HiddenGame:
         assert isinstance(self.engine.need, Shuffle)
         if len(self.shuffles) > self.engine.need.number:
             return self.shuffles[-1].outputs[-1]
-        key, cards = joint_key(self.keys), self.engine.need.cards
+        key, cards = joint_key([key for _, key in sorted(self.keys.items())]), self.engine.need.cards
         open_cards = {card: face_up(FACES.index(card), key) for card in set(cards) if isinstance(card, Card)}
         return tuple(self.masked(card) if isinstance(card, Handle) else open_cards[card] for card in cards)
 
@@ -156,32 +188,55 @@ class HiddenGame:
         assert isinstance(self.engine.need, TurnUp | Deal)
         return tuple(map(self.masked, self.engine.need.cards))
 
+    def to_mix(self, seat: int) -> tuple[Masked, ...]:
+        return tuple(self.held[handle] for handle in self.engine.hands[seat])
+
+    def to_show(self, handle: Handle) -> Masked:
+        """What the proof in a `hand` entry is about."""
+        return self.held[handle]
+
     def take(self, entry: Entry, seat: int, position: int, head: Hash, proven: bool) -> list[GameEvent]:
         """Apply a seat's entry, or raise BrokenRule."""
-        due, kind = self.due, KINDS.name_of(type(entry))
+        due = self.due
         if due is None or seat != due.seat:
             raise BrokenRule("turn", Offence("out-of-turn"))
         if not due.takes(type(entry)):
-            raise BrokenRule("kind", Offence("not-due", kind, due.duty))
+            raise BrokenRule("kind", Offence("not-due", kind_of(entry), due.duty))
         try:
-            return self._apply(entry, position, self.context(head, seat), proven)
+            events = self._apply(entry, position, self.context(head, seat), proven)
         except ProofError as error:
             raise BrokenRule("card" if due.duty == "move" else due.duty, error) from None
         except IllegalMove as error:
             raise BrokenRule("move", error) from None
+        if not (self._shares or self._passes):
+            self._leader = seat
+        return events
+
+    def _round_of_shares(self, need: TurnUp | Deal) -> Round:
+        """Whoever has just signed is the one seat that need not wait for the news, so it gives first."""
+        seats = self.engine.still_in
+        if isinstance(need, TurnUp):
+            return Round.led_by([self._leader], "shares", seats, len(self._shares))
+        return Round.led_by([self._leader], "pass", [seat for seat in seats if seat != need.seat], len(self._passes))
+
+    def _round_of_seeds(self, outcome: Outcome, done: int) -> Round:
+        """The winners go first, so that no loser can keep them from being audited."""
+        return Round.led_by(outcome.winners, "seed", self.engine.still_in, done)
 
     def _apply(self, entry: Entry, position: int, context: Context, proven: bool) -> list[GameEvent]:
         match entry:
-            case CommitEntry(commitment):
-                if commitment in self.commitments.values():
-                    raise BrokenRule("commit", Offence("copied-commitment"))
+            case CommitEntry(commitment, key, proof):
+                self._require_new(commitment)
+                self._add_key(key, proof, context, proven)
                 self.commitments[context.seat] = commitment
-            case KeyEntry():
-                self._key(entry, context, proven)
             case ShuffleEntry():
                 return self._shuffle(entry, position, context, proven)
             case SharesEntry():
-                return self._shares(entry, context, proven)
+                return self._turn_up(entry, context, proven)
+            case Pass():
+                return self._pass(entry, context, proven)
+            case MixEntry():
+                self._mix(entry, self.mix_context(context.head, context.seat), proven)
             case PlayEntry():
                 return self.engine.play(entry.move(self.engine.rules.partners))
             case HandEntry():
@@ -189,6 +244,7 @@ class HiddenGame:
             case UndoEntry():
                 return self.engine.undo()
             case ResignEntry() if self.engine.can_withdraw:
+                self._owes_mix = False
                 self.withdrawals.append(Withdrawal(context.seat, len(self.engine.moves), position))
                 return self.engine.withdraw(context.seat)
             case ResignEntry():
@@ -197,44 +253,84 @@ class HiddenGame:
                 self._reveal(Seed(value), context.seat)
         return []
 
-    def _key(self, entry: KeyEntry, context: Context, proven: bool) -> None:
-        keys = (*self.keys, entry.point)
-        if not proven:
-            key_proof.check_key(replace(context, keys=keys), entry.proof)
-        if plus(*keys) == NEUTRAL:
+    def _require_new(self, commitment: Hash) -> None:
+        if commitment in self.commitments.values():
+            raise BrokenRule("commit", Offence("copied-commitment"))
+
+    def _add_key(self, key: Point, proof: KeyProof, context: Context, proven: bool) -> None:
+        try:
+            if not proven:
+                key_proof.check_key(self.context(context.head, context.seat, key), proof)
+        except ProofError as error:
+            raise BrokenRule("key", error) from None
+        if plus(key, *self.keys.values()) == NEUTRAL:
             raise BrokenRule("key", Offence("cancelling-key"))
-        self.keys.append(entry.point)
+        self.keys[context.seat] = key
 
     def _shuffle(self, entry: ShuffleEntry, position: int, context: Context, proven: bool) -> list[GameEvent]:
         assert isinstance(self.engine.need, Shuffle)
+        inputs = self.to_shuffle()
         if not proven:
-            shuffle_proof.check(context, self.to_shuffle(), entry.cards, entry.proof)
-        if len(self.shuffles) == self.engine.need.number:
-            self.shuffles.append(Shuffled(self.engine.need.cards))
+            shuffle_proof.check(context, inputs, entry.cards, entry.proof)
         is_last = self._is_last_of_round()
-        self.shuffles[-1].seats.append(context.seat)
-        self.shuffles[-1].outputs.append(entry.cards)
-        self.shuffles[-1].positions.append(position)
+        if len(self.shuffles) == self.engine.need.number:
+            self.shuffles.append(Shuffled(self.engine.need.cards, inputs))
+        shuffle = self.shuffles[-1]
+        shuffle.seats.append(context.seat)
+        shuffle.outputs.append(entry.cards)
+        shuffle.positions.append(position)
+        shuffle.heads.append(context.head)
         return self.engine.shuffled() if is_last else []
 
-    def _shares(self, entry: SharesEntry, context: Context, proven: bool) -> list[GameEvent]:
+    def _turn_up(self, entry: SharesEntry, context: Context, proven: bool) -> list[GameEvent]:
         need = self.engine.need
-        assert isinstance(need, TurnUp | Deal)
-        if len(entry.shares) != len(need.cards):
-            raise BrokenRule("shares", Offence("share-count", len(entry.shares), len(need.cards)))
-        if not proven:
-            key_proof.check_shares(context, self.to_open(), entry.shares, entry.proof)
-        shares = dict(zip(need.cards, entry.shares, strict=True))
-        is_last = self._is_last_of_round()
-        if isinstance(need, TurnUp) and is_last:
-            cards = {handle: self.open(handle, context.seat, share) for handle, share in shares.items()}
-            self.shown |= cards
-            return self.engine.turned_up(list(cards.values()))
-        self.shares |= {handle: self.shares.get(handle, {}) | {context.seat: share} for handle, share in shares.items()}
-        if isinstance(need, TurnUp) or not is_last:
+        assert isinstance(need, TurnUp)
+        if not (opened := self._add_shares(entry, context, proven)):
             return []
+        cards = [FACES[face_of(card)] for card in opened]
+        self.shown.update(zip(need.cards, cards, strict=True))
+        return self.engine.turned_up(cards)
+
+    def _add_shares(self, entry: SharesEntry, context: Context, proven: bool) -> list[Masked]:
+        """After the last of a round: the cards, without the keys of those who gave and of those who have left."""
+        cards = self.to_open()
+        if len(entry.shares) != len(cards):
+            raise BrokenRule("shares", Offence("share-count", len(entry.shares), len(cards)))
+        if not proven:
+            key_proof.check_shares(context, cards, entry.shares, entry.proof)
+        is_last = self._is_last_of_round()
+        self._shares.append(entry.shares)
+        if not is_last:
+            return []
+        by_card, self._shares = zip(*self._shares, strict=True), []
+        return [without(card, shares) for card, shares in zip(self._unlocked(cards), by_card, strict=True)]
+
+    def _pass(self, entry: Pass, context: Context, proven: bool) -> list[GameEvent]:
+        cards = self.to_open()
+        if not proven:
+            pass_proof.check(context, self.drawer_key, cards, entry)
+        is_last = self._is_last_of_round()
+        self._passes.append(entry)
+        if not is_last:
+            return []
+        passes, self._passes, self._owes_mix = self._passes, [], True
+        return self._deal(pass_proof.received(self._unlocked(cards), passes))
+
+    def _deal(self, cards: Sequence[Masked]) -> list[GameEvent]:
+        need = self.engine.need
+        assert isinstance(need, Deal)
+        self.held.update(zip(need.cards, cards, strict=True))
         self.drawn[need.seat].extend(need.cards)
         return self.engine.dealt()
+
+    def _mix(self, entry: MixEntry, context: Context, proven: bool) -> None:
+        seat = context.seat
+        if not proven:
+            shuffle_proof.check(context, self.to_mix(seat), entry.cards, entry.proof)
+        self.mixes.append(Mix(seat, tuple(self.engine.hands[seat])))
+        self.engine.mixed(seat, len(self.mixes) - 1)
+        self.held.update(zip(self.engine.hands[seat], entry.cards, strict=True))
+        self._owes_mix = False
 
     def _hand_play(self, entry: HandEntry, position: int, context: Context, proven: bool) -> list[GameEvent]:
         hand = self.engine.hands[context.seat]
@@ -242,10 +338,10 @@ class HiddenGame:
             raise BrokenRule("card", Offence("slot", entry.slot, len(hand)))
         handle = hand[entry.slot]
         if not proven:
-            key_proof.check_shares(context, (self.masked(handle),), (entry.share,), entry.proof)
-        card = self.open(handle, context.seat, entry.share)
-        if FACES.index(card) != entry.face:
+            key_proof.check_shares(context, (self.to_show(handle),), (entry.share,), entry.proof)
+        if face_of(self.held[handle], entry.share) != entry.face:
             raise BrokenRule("card", Offence("face"))
+        card = FACES[entry.face]
         events = self.engine.play(Move(card, (Side if entry.discard else Centre)(entry.stack)), entry.slot)
         self.shown[handle] = card
         if entry.discard:
@@ -256,25 +352,18 @@ class HiddenGame:
     def _reveal(self, seed: Seed, seat: int) -> None:
         if seed.commitment(self.match_id, self.number, seat) != self.commitments[seat]:
             raise BrokenRule("seed", Offence("other-seed"))
-        secret = seed.game_key(self.salt)
-        if times(secret, BASE) != self.keys[self.seats.index(seat)]:
+        secret = self.secret_of(seat, seed)
+        if times(secret, BASE) != self.keys[seat]:
             raise BrokenRule("seed", Offence("unseeded-key"))
         if seat not in self.engine.still_in:
-            self._leave_behind(seat, secret)
+            hand = {handle: FACES[decrypt(self.held[handle], secret)] for handle in self.engine.hands[seat]}
+            self.engine.show_hand(seat, list(hand.values()))
+            self.shown |= hand
+            self._left_behind[seat] = secret
         self.seeds[seat] = seed
 
-    def _leave_behind(self, seat: int, secret: int) -> None:
-        handles = self.engine.hands[seat]
-        hand = [self.open(handle, seat, share_of(self.masked(handle), secret)) for handle in handles]
-        self.engine.show_hand(seat, hand)
-        self.shown.update(zip(handles, hand, strict=True))
-        self._left_behind[seat] = secret
+    def _unlocked(self, cards: Sequence[Masked]) -> list[Masked]:
+        return [unlocked(card, sum(self._left_behind.values())) for card in cards]
 
     def _is_last_of_round(self) -> bool:
         return len(self.round.owing) == 1
-
-    def open(self, handle: Handle, seat: int, last_share: Point) -> Card:
-        """A seat that withdrew may have given its share of this card beforehand. If not, it is worked out here."""
-        card, shares = self.masked(handle), self.shares[handle] | {seat: last_share}
-        owed = (share_of(card, secret) for gone, secret in self._left_behind.items() if gone not in shares)
-        return FACES[face_of(card, *shares.values(), *owed)]

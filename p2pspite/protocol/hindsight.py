@@ -10,14 +10,15 @@ from contextlib import suppress
 from itertools import islice
 
 from p2pspite.deck.group import BASE
+from p2pspite.deck.pass_proof import encrypted_shares
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.shuffle_proof import rehearse
 from p2pspite.deck.sums import begin_game, is_known, known_sum
-from p2pspite.game.engine import Deal, Shuffle, TurnUp
 
-from .entries import CommitEntry, SeedEntry, envelope_of
+from .entries import SeedEntry, envelope_of
 from .errors import Damage, Malformed, NotARecord
-from .hidden import HiddenGame
+from .header import Hash
+from .hidden import Due, HiddenGame
 from .record import Read, RecordReader
 from .referee import Accepted, Referee
 
@@ -29,46 +30,52 @@ class Hindsight:
     def __init__(self, read: Read) -> None:
         """`read` gives the record that the referee is hearing, from its start and at a pace of its own."""
         self._revealed = _seeds_in(RecordReader(read))
+        self._game: HiddenGame | None = None
         self._seeds: dict[int, Seed] = {}
-        self._secrets: list[int] = []  # empty unless this game has all its seeds
+        self._secrets: dict[int, int] = {}  # empty unless this game has all its seeds
 
-    def watch(self, referee: Referee, accepted: Accepted) -> None:
+    def watch(self, referee: Referee, _accepted: Accepted) -> None:
         game = referee.game
-        if isinstance(accepted.entry, CommitEntry):
-            self._secrets = self._learn_keys(game) if len(game.commitments) == len(game.seats) else []
-        elif self._secrets and game is accepted.game:
-            self._learn_cards(referee)
+        if game is not self._game and len(game.commitments) == len(game.seats):
+            self._game, self._secrets = game, self._learn_keys(game)
+        if self._secrets and game is self._game and (due := referee.due):
+            self._learn_cards(game, referee.head, due)
 
-    def _learn_keys(self, game: HiddenGame) -> list[int]:
-        begin_game(game.salt)
+    def _learn_keys(self, game: HiddenGame) -> dict[int, int]:
+        begin_game(game.match_id, game.number)
         self._seeds = {}
         for seat, seed in filter(None, islice(self._revealed, FARTHEST)):
             self._seeds[seat] = seed
             if self._seeds.keys() >= set(game.seats):
-                secrets = [self._seeds[seat].game_key(game.salt) for seat in game.seats]
-                for secret in secrets:
+                secrets = {seat: game.secret_of(seat, self._seeds[seat]) for seat in game.seats}
+                for secret in secrets.values():
                     known_sum((secret, BASE))
                 return secrets
-        return []
+        return {}
 
-    def _learn_cards(self, referee: Referee) -> None:
-        game = referee.game
-        match game.engine.need:
-            case Shuffle(number) if (due := referee.due) and due.duty == "shuffle":
-                seed, cards = self._seeds[due.seat], game.to_shuffle()
-                order = seed.order(game.salt, number, len(cards))
-                rehearse(game.context(referee.head, due.seat), seed, cards, order)
-            case TurnUp(handles) | Deal(_, handles) if handles[0] not in game.shares:
+    def _learn_cards(self, game: HiddenGame, head: Hash, due: Due) -> None:
+        seed, secret = self._seeds[due.seat], self._secrets[due.seat]
+        match due.duty:
+            case "shuffle":
+                cards = game.to_shuffle()
+                order = seed.order(game.salt, game.engine.shuffles, len(cards))
+                rehearse(game.context(head, due.seat), seed, cards, order)
+            case "mix":
+                cards = game.to_mix(due.seat)
+                rehearse(game.mix_context(head, due.seat), seed, cards, seed.mix_order(head, len(cards)))
+            case "pass":
+                encrypted_shares(game.context(head, due.seat), seed, secret, game.drawer_key, game.to_open())
+            case "shares":
                 for card in game.to_open():
-                    for secret in self._secrets if is_known(card.a) else ():
+                    if is_known(card.a):
                         known_sum((secret, card.a))
 
 
 def _seeds_in(reader: RecordReader) -> Iterator[tuple[int, Seed] | None]:
     """For each entry, its seat and seed if it has one. What is wrong with the record is for the referee to find."""
     with suppress(Damage, Malformed, NotARecord):
-        reader.header()
+        header = reader.header()
         for frame in reader.frames():
             envelope = envelope_of(frame.payload)
-            entry = envelope.entry() if len(frame.payload) <= _LONGEST_SEED_ENTRY else None
+            entry = envelope.entry(header.format) if len(frame.payload) <= _LONGEST_SEED_ENTRY else None
             yield (envelope.seat, Seed(entry.seed)) if isinstance(entry, SeedEntry) else None

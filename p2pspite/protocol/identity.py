@@ -10,14 +10,16 @@ from p2pspite.deck import group
 
 PublicKey = Annotated[bytes, 32]
 Signature = Annotated[bytes, 64]
-Purpose = Literal["entry", "handshake", "roster", "chat"]
+Purpose = Literal["entry", "handshake", "roster", "chat", "resigning", "lobby-chat"]
 
 # No label begins with another, so the label and the message can simply be joined.
 _LABELS: dict[Purpose, bytes] = {
     "entry": b"p2pspite/1/entry",
-    "handshake": b"p2pspite/1/handshake",
-    "roster": b"p2pspite/2/roster",
-    "chat": b"p2pspite/2/chat",
+    "handshake": b"p2pspite/3/handshake",
+    "roster": b"p2pspite/3/roster",
+    "chat": b"p2pspite/3/chat",
+    "resigning": b"p2pspite/3/resigning",
+    "lobby-chat": b"p2pspite/3/lobby-chat",
 }
 
 

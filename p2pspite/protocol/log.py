@@ -5,6 +5,7 @@ from typing import Protocol
 
 from p2pspite.game.events import Outcome
 
+from .audit import Findings
 from .errors import Violation
 from .header import Header
 from .hidden import Due, HiddenGame
@@ -35,4 +36,6 @@ class Log(Chain, Protocol):
     def result(self) -> Outcome | None: ...
     @property
     def violation(self) -> Violation | None: ...
+    @property
+    def findings(self) -> Findings | None: ...
     def signed_up_to(self, seat: int) -> int: ...

@@ -1,4 +1,4 @@
-"""All that is said inside TLS, in both versions of the link. A class that ends in 2 is version 2's form of a kind."""
+"""All that is said inside TLS."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -7,24 +7,13 @@ from . import codec
 from .errors import Malformed
 from .header import Hash, Name, Nonce
 from .identity import PublicKey, Signature
-from .versions import HeaderV1
 
 LONGEST_CHAT = 2000  # bytes
 
 Seat = Annotated[int, range(256)]  # wider than any table, so that a larger one reads as newer, and not as malformed
-
-
-@dataclass(frozen=True, slots=True)
-class Welcome:
-    challenge: Nonce
-    locked: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Hello:
-    key: PublicKey
-    signature: Signature
-    match_id: Hash | None  # a returning guest names its match
+ChatText = Annotated[str, range(1, LONGEST_CHAT + 1)]
+Parting = Literal["quit", "stopped", "closed"]  # by choice; by a failure, as of its disk; from the match for good
+Whereabouts = Literal["here", "away", Parting]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +24,12 @@ class Claim:
     name: Name
     match_id: Hash | None = None
     seat: Seat | None = None
+    has_password: bool = False
+    pledge: Hash | None = None  # a new player's first, which so takes no trip of its own
 
 
 @dataclass(frozen=True, slots=True)
-class Hello2:
+class Hello:
     key: PublicKey
     signature: Signature
     claim: Claim
@@ -67,18 +58,7 @@ class Pledge:
 
 
 @dataclass(frozen=True, slots=True)
-class Sit:
-    name: Name
-    nonce: Nonce
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    header: HeaderV1
-
-
-@dataclass(frozen=True, slots=True)
-class Offer2:
+class HeaderMessage:
     """The header of the match that a watcher is about to be sent."""
 
     header: bytes
@@ -90,14 +70,35 @@ class Admitted:
 
 
 @dataclass(frozen=True, slots=True)
-class LobbyMessage:
-    """Who has sat down so far: each seat's name and whether it is a computer. It binds nobody."""
+class Waiting:
+    """The host has yet to let the receiver in."""
 
+
+@dataclass(frozen=True, slots=True)
+class LobbySeat:
+    key: PublicKey
+    name: Name
+    computer: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyMessage:
+    """Who has sat down so far. It binds nobody."""
+
+    table: Nonce  # it names this lobby, for the chat
     rules: bytes
-    seats: tuple[tuple[Name, bool] | None, ...]
+    seats: tuple[LobbySeat | None, ...]
     seat: Seat | None  # the receiver's
     held: bool
     watchers: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyChat:
+    seat: Seat
+    nonce: Nonce
+    text: ChatText
+    signature: Signature
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +155,7 @@ class EntryMessage:
 
 @dataclass(frozen=True, slots=True)
 class Done:
-    """The sender has the complete log on disk, or in version 2 the violation that ended it."""
+    """The sender has the complete log on disk, or the violation that ended it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,45 +167,33 @@ class Farewell:
 class Present:
     """The host's word on who is there."""
 
-    seats: tuple[Literal["here", "away", "left"], ...]
+    seats: tuple[Whereabouts, ...]
     level: bool  # it is level with every guest that it needs, and has sent all that they had
     watchers: tuple[Name, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class ChatMessage:
-    text: Annotated[str, range(1, LONGEST_CHAT + 1)]
+    match_id: Hash
+    seat: Seat
+    counter: int
+    text: ChatText
+    signature: Signature
 
 
 @dataclass(frozen=True, slots=True)
 class Resigning:
     """A courtesy. Only the entry that follows counts."""
 
-
-@dataclass(frozen=True, slots=True)
-class Chat2:
     match_id: Hash
     seat: Seat
     counter: int
-    text: Annotated[str, range(1, LONGEST_CHAT + 1)]
-    signature: Signature
-
-
-@dataclass(frozen=True, slots=True)
-class Resigning2:
-    match_id: Hash
-    seat: Seat
-    counter: int
+    count: int  # of the author's log, so that an entry from before the promise cannot seem to break it
     signature: Signature
 
 
 @dataclass(frozen=True, slots=True)
 class Again:
-    """The guest would like a rematch. The host says the same with a `Pledge`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Again2:
     """The host's word that a seat would like a rematch. A guest asks for one with a `Pledge`."""
 
     seat: Seat
@@ -217,55 +206,42 @@ class Ping:
 
 @dataclass(frozen=True, slots=True)
 class Bye:
-    pass
+    reason: Parting = "quit"
 
 
 Message = (
-    (Welcome | Hello | Hello2 | Spake | Confirm | Refusal | Admitted | Ping | Bye)
-    | (Pledge | Sit | Offer | Offer2 | LobbyMessage | Roster | Reveal | Nonces | First | Afresh | Again | Again2)
-    | (Head | EntryMessage | Done | Farewell | Present | ChatMessage | Chat2 | Resigning | Resigning2)
+    (Hello | Spake | Confirm | Refusal | Admitted | Ping | Bye)
+    | (Waiting | LobbyMessage | LobbyChat | Pledge | Roster | Reveal | Nonces | First | Afresh | Again)
+    | (HeaderMessage | Head | EntryMessage | Done | Farewell | Present | ChatMessage | Resigning)
 )
-_COMMON: dict[str, type[Message]] = {
-    "welcome": Welcome,
+KINDS: dict[str, type[Message]] = {
+    "hello": Hello,
     "spake": Spake,
     "confirm": Confirm,
     "refusal": Refusal,
     "admitted": Admitted,
+    "ping": Ping,
+    "bye": Bye,
+    "waiting": Waiting,
+    "lobby": LobbyMessage,
+    "lobby-chat": LobbyChat,
     "pledge": Pledge,
+    "roster": Roster,
+    "nonce": Reveal,
+    "nonces": Nonces,
+    "first": First,
+    "afresh": Afresh,
+    "again": Again,
+    "header": HeaderMessage,
     "head": Head,
     "entry": EntryMessage,
     "done": Done,
-    "ping": Ping,
-    "bye": Bye,
+    "farewell": Farewell,
+    "present": Present,
+    "chat": ChatMessage,
+    "resigning": Resigning,
 }
-KINDS: dict[int, dict[str, type[Message]]] = {
-    1: {
-        **_COMMON,
-        "hello": Hello,
-        "sit": Sit,
-        "offer": Offer,
-        "chat": ChatMessage,
-        "resigning": Resigning,
-        "again": Again,
-    },
-    2: {
-        **_COMMON,
-        "hello": Hello2,
-        "lobby": LobbyMessage,
-        "roster": Roster,
-        "nonce": Reveal,
-        "nonces": Nonces,
-        "first": First,
-        "afresh": Afresh,
-        "offer": Offer2,
-        "farewell": Farewell,
-        "present": Present,
-        "chat": Chat2,
-        "resigning": Resigning2,
-        "again": Again2,
-    },
-}
-_NAMES = {cls: name for kinds in KINDS.values() for name, cls in kinds.items()}
+_NAMES = {cls: name for name, cls in KINDS.items()}
 
 
 def name_of(message: Message) -> str:
@@ -276,13 +252,13 @@ def encode(message: Message) -> bytes:
     return codec.encode([name_of(message), message])
 
 
-def decode(data: bytes, version: int = 1) -> Message | None:
+def decode(data: bytes) -> Message | None:
     """None for a kind that this version does not know, which is how a later release can add to the protocol."""
     reader = codec.Reader(data)
     if reader.array() != 2:
         raise Malformed("fields")
     name = reader.leaf(str)
-    if (cls := KINDS[version].get(name)) is None:
+    if (cls := KINDS.get(name)) is None:
         return None
     message = codec.read(reader, cls)
     codec.require_canonical(data, [name, message])

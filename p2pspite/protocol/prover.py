@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
-from p2pspite.deck import key_proof, shuffle_proof
-from p2pspite.deck.group import BASE
-from p2pspite.deck.masking import Masked, share_of
+from p2pspite.deck import key_proof, pass_proof, shuffle_proof
+from p2pspite.deck.group import BASE, Point
+from p2pspite.deck.key_proof import KeyProof
+from p2pspite.deck.masking import Masked
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.sums import begin_game, known_sum
 from p2pspite.deck.threads import in_background
@@ -21,17 +22,30 @@ from p2pspite.game.engine import Handle, Shuffle
 from p2pspite.game.moves import Move
 from p2pspite.game.view import View
 
-from .entries import CommitEntry, Entry, Envelope, HandEntry, KeyEntry, PlayEntry, SeedEntry, SharesEntry, ShuffleEntry
+from .entries import (
+    CommitEntry,
+    Entry,
+    Envelope,
+    HandEntry,
+    MixEntry,
+    OldCommitEntry,
+    OldKeyEntry,
+    PlayEntry,
+    SeedEntry,
+    SharesEntry,
+    ShuffleEntry,
+)
 from .errors import Malformed
+from .hands import OpenHands
 from .header import Hash
 from .hidden import HiddenGame
+from .old_game import OldGame
 
 
 class Prover:
     def __init__(self, game: HiddenGame, seat: int, seed: bytes) -> None:
         self.game = game
         self._seat, self._seed = seat, Seed(seed)
-        self._hand: dict[Handle, Card] = {}
         self._early: dict[Hash, Future[ShuffleEntry]] = {}
 
     @property
@@ -39,31 +53,38 @@ class Prover:
         return self._seed.commitment(self.game.match_id, self.game.number, self._seat)
 
     def view(self) -> View:
-        for handle in self.game.engine.hands[self._seat]:
-            if handle not in self._hand:
-                share = share_of(self.game.masked(handle), self._secret)
-                self._hand[handle] = self.game.open(handle, self._seat, share)
-        return self.game.engine.view(self._seat, self._hand)
+        view, hand = self.game.engine.view(self._seat, {}), self.game.engine.hands[self._seat]
+        if not hand:
+            return view
+        hands, drawn = self._hands, self.game.drawn[self._seat]
+        as_drawn = sorted(hand, key=lambda handle: drawn.index(hands.origin(handle)))
+        return replace(
+            view, hand=tuple(map(hands.face, as_drawn)), priority=tuple(map(hands.face, self._by_priority()))
+        )
 
     def duty(self, head: Hash) -> Entry:
         """The entry that is due from this seat, when that needs no decision."""
-        due, context = self.game.due, self.game.context(head, self._seat)
+        game, due, context = self.game, self.game.due, self.game.context(head, self._seat)
         assert due and due.seat == self._seat and due.duty != "move"
         match due.duty:
-            case "commit":
-                return CommitEntry(self.commitment)
+            case "commit" if isinstance(game, OldGame):
+                return OldCommitEntry(self.commitment)
             case "key":
-                begin_game(self.game.salt)
-                shuffle_proof.warm_up(len(self.game.engine.rules.deck))  # while the first seat shuffles
-                point = known_sum((self._secret, BASE))
-                context = replace(context, keys=(*context.keys, point))
-                return KeyEntry(point, key_proof.prove_key(context, self._seed, self._secret))
+                return OldKeyEntry(*self._key(head))
+            case "commit":
+                return CommitEntry(self.commitment, *self._key(head))
             case "shuffle":
                 if early := self._early.pop(head, None):
                     return early.result()
-                return self.shuffle(head, self.game.engine.shuffles, self.game.to_shuffle())
+                return self.shuffle(head, game.engine.shuffles, game.to_shuffle())
             case "shares":
-                return SharesEntry(*key_proof.prove_shares(context, self._seed, self._secret, self.game.to_open()))
+                return SharesEntry(*key_proof.prove_shares(context, self._seed, self._secret, game.to_open()))
+            case "pass":
+                return pass_proof.prove(context, self._seed, self._secret, game.drawer_key, game.to_open())
+            case "mix":
+                cards = game.to_mix(self._seat)
+                order = self._seed.mix_order(head, len(cards))
+                return MixEntry(*shuffle_proof.shuffle(game.mix_context(head, self._seat), self._seed, cards, order))
             case "seed":
                 return SeedEntry(self._seed.value)
 
@@ -89,11 +110,32 @@ class Prover:
         card = self.view().check(move)
         if not isinstance(move.source, Card):
             return PlayEntry.of(move.source, move.target.index)
-        slot = self.game.engine.find(self._seat, card, self._hand)
-        masked = self.game.masked(self.game.engine.hands[self._seat][slot])
-        [share], proof = key_proof.prove_shares(self.game.context(head, self._seat), self._seed, self._secret, [masked])
+        handle = next(handle for handle in self._by_priority() if self._hands.face(handle) == card)
+        context, slot = self.game.context(head, self._seat), self.game.engine.hands[self._seat].index(handle)
+        [share], proof = key_proof.prove_shares(context, self._seed, self._secret, [self.game.to_show(handle)])
         return HandEntry(slot, FACES.index(card), move.is_discard, move.target.index, share, proof)
 
-    @property
+    def _by_priority(self) -> list[Handle]:
+        """The hand. A card that was shown and taken back goes first: playing its equal would show that it has one."""
+        hands, shown = self._hands, self.game.shown
+        once_shown = set(map(hands.origin, shown))
+
+        def priority(handle: Handle) -> tuple[bool, bool, bytes]:
+            origin = hands.origin(handle)
+            return handle not in shown, origin not in once_shown, self._seed.priority(origin.shuffle, origin.position)
+
+        return sorted(self.game.engine.hands[self._seat], key=priority)
+
+    def _key(self, head: Hash) -> tuple[Point, KeyProof]:
+        begin_game(self.game.match_id, self.game.number)
+        shuffle_proof.warm_up(len(self.game.engine.rules.deck))  # while the first seat shuffles
+        key = known_sum((self._secret, BASE))
+        return key, key_proof.prove_key(self.game.context(head, self._seat, key), self._seed, self._secret)
+
+    @cached_property
+    def _hands(self) -> OpenHands:
+        return OpenHands(self.game, self._seat, self._seed)
+
+    @cached_property
     def _secret(self) -> int:
-        return self._seed.game_key(self.game.salt)
+        return self.game.secret_of(self._seat, self._seed)

@@ -10,7 +10,7 @@ from enum import IntEnum
 from .entries import LONGEST_ENTRY, envelope_of
 from .errors import Damage, Malformed, NeedsNewer, NotARecord
 from .header import Header
-from .versions import RECORD_FORMATS
+from .versions import RECORD_FORMATS, format_of
 
 MAGIC = b"\x89p2pspite\r\n\x1a\n"  # as in PNG: a transfer in text mode is sure to change it
 _START = len(MAGIC) + 2
@@ -36,7 +36,7 @@ class Frame:
 
 
 def beginning(header: Header) -> bytes:
-    return MAGIC + header.version.to_bytes(2) + bytes(Frame(Kind.HEADER, header.encode()))
+    return MAGIC + header.format.to_bytes(2) + bytes(Frame(Kind.HEADER, header.encode()))
 
 
 class RecordReader:
@@ -59,8 +59,12 @@ class RecordReader:
             raise NotARecord  # a published vector has it that these 15 bytes alone are unreadable
         if frame is None or frame.kind != Kind.HEADER:
             raise Damage("no-header")
+        if (version, format_of(frame.payload)) == (3, 2):
+            raise NotARecord  # and another that header 2 in a file of format 3 is
         try:
-            header = Header.decode(frame.payload, version)
+            if format_of(frame.payload) != version:
+                raise Malformed("choice")
+            header = Header.decode(frame.payload)
         except Malformed as error:
             raise Damage("header", malformed=error) from None
         except NeedsNewer as error:

@@ -3,15 +3,11 @@
 It has no secrets and does not know which seat is local, so it reaches the same verdict on every machine. At each
 moment it names one seat whose entry is due; that is why all logs are the same bytes and nothing can race.
 
-The delicate part is blame. A signature shows who wrote an entry, but not who put it here. So an entry is held against
-its signer only if it names, by hash, a point of this very log, and breaks a rule there:
-
-    unreadable, badly signed, or naming another log     Damage: anybody could have pasted it in
-    naming the head, and breaking a rule                a Violation by its signer
-    naming an earlier point, and not what stands there  a Violation: that seat has signed twice, or out of turn
-
-A seat that has withdrawn and left its seed has nothing more to lose. If its signature could still end the match, it
-could spoil it for the others at no cost, so from then on whatever it signs is Damage.
+The delicate part is blame. A signature shows who wrote an entry, but not who put it here, nor when it was written. So
+only the seat that is due can forfeit, by an entry that names the head and breaks a rule there: that is a Violation.
+Anything else that does not fit is Damage, and blames nobody. If an entry out of turn could end the match, a loser
+could cut a copy short, add one, and have a second verdict. As it is, any other ending takes two signatures by one
+seat at one place, and `conflicts` finds those.
 """
 
 from collections.abc import Callable
@@ -20,9 +16,10 @@ from dataclasses import dataclass
 from p2pspite.game.events import GameEvent, Outcome
 from p2pspite.game.match import Scoreboard
 
-from .audit import Opened, audit, forfeit_for, lay_open
-from .entries import Entry, Envelope, envelope_of
+from .audit import Findings, Opened, forfeit_for, lay_open
+from .entries import Entry, Envelope, SeedEntry, envelope_of
 from .errors import BrokenRule, Damage, Malformed, Offence, Violation
+from .formats import FORMATS
 from .header import Hash, Header
 from .hidden import Due, HiddenGame, Withdrawal
 from .identity import has_signed
@@ -61,17 +58,18 @@ class Referee:
     def __init__(
         self, header: Header, audited_below: int = 0, made_here: Callable[[bytes], bool] = lambda _: False
     ) -> None:
-        """A caller that has itself audited the games which end before position `audited_below` may say so.
+        """A caller that has itself audited the seeds before position `audited_below` may say so.
 
         `made_here` tells the entries that this very process has made, whose proofs need no check.
         """
         self._made_here = made_here
-        self.header = header
+        self.header, self._format = header, FORMATS[header.format]
         self.heads = [header.match_id]  # heads[n] is the hash of the log's first n entries
-        self.game = HiddenGame(self.heads[0], 0, header.rules)
+        self.game = self._format.game(self.heads[0], 0, header.rules)
         self.audited: list[GameReport] = []
-        self._scoreboard = Scoreboard(header.rules)
+        self._scoreboard = Scoreboard(header.rules, self._format.most_draws)
         self.violation: Violation | None = None
+        self.findings: Findings | None = None  # of the audit, if that is what found the violation
         self._audited_below = audited_below
         self._signers = bytearray()
         self._size = 0
@@ -139,14 +137,13 @@ class Referee:
         """One for each game that has begun."""
         if self.game.number < len(self.audited) or not (self.game.commitments or self.violation):
             return [*self.audited]
-        aces_checked = self.violation is not None and self.violation.rule in ("order", "ace")
-        return [*self.audited, _report(self.game, None, aces_checked)]
+        return [*self.audited, self._report(None)]
 
     def judge(self, signed: bytes, proven: bool = False) -> Accepted | Violation:
         """Add an entry to the log, or refuse it and end the match, or raise Damage and change nothing.
 
         `proven` skips the proofs, for entries that the caller has made or checked itself. An accepted entry can end the
-        match too, by the audit that it completes: see `violation`.
+        match too, by the audit that it allows: see `violation`.
         """
         envelope = self._place(signed)
         try:
@@ -155,7 +152,7 @@ class Referee:
                     raise BrokenRule("turn", Offence("out-of-turn"))
                 raise BrokenRule("twice", Offence("twice"))
             try:
-                entry = envelope.entry()
+                entry = envelope.entry(self.header.format)
             except Malformed as error:
                 raise BrokenRule("form", error) from None
             game, was_decided = self.game, self.game.engine.outcome is not None
@@ -172,12 +169,12 @@ class Referee:
         if decided:
             self._decided_at = envelope.position
             self._count_points()
-        if game.due is None:
-            self._close_game(envelope.position)
+        if isinstance(entry, SeedEntry):
+            self._audit(envelope.seat, envelope.position)
         return Accepted(entry, envelope.seat, game, tuple(events), decided)
 
     def _place(self, signed: bytes) -> Envelope:
-        if self.due is None:
+        if (due := self.due) is None:
             raise Damage("after-the-end")
         if self._size + len(signed) > LONGEST_LOG:
             raise Damage("too-long")
@@ -192,23 +189,29 @@ class Referee:
             raise Damage("copy", envelope.position)
         if envelope.seat in self.gone:
             raise Damage("gone")
+        if (envelope.position, envelope.seat) != (self.count, due.seat) and not self._format.blames_strays:
+            is_second = envelope.position < self.count and envelope.seat == self._signers[envelope.position]
+            raise Damage("twice" if is_second else "out-of-turn", envelope.position)
         return envelope
 
     def _count_points(self) -> None:
         assert self.game.engine.outcome
         self._scoreboard.add(self.game.engine.outcome)
 
-    def _close_game(self, position: int) -> None:
-        if position >= self._audited_below and (found := audit(self.game)):
-            for ace in (one for one in found if one.rule == "ace"):  # it did harm, so the game's result does not stand
-                self.game.engine.outcome = forfeit_for(self.game, ace)
-                self._scoreboard.overturn(self.game.engine.outcome)
-                self._decided_at = ace.position
-            self._convict(found[0], signed_at=found[0].position)
-            return
-        self.audited.append(_report(self.game, lay_open(self.game), aces_checked=True))
-        if not self.result:
-            self.game = HiddenGame(self.heads[0], self.game.number + 1, self.header.rules, self.gone)
+    def _audit(self, seat: int, position: int) -> None:
+        """After each seed. The last one of a game closes it."""
+        game = self.game
+        if position >= self._audited_below and (findings := self._format.audit(game, seat, position)):
+            self.findings = findings
+            if ace := findings.overturning:
+                game.engine.outcome = forfeit_for(game, ace)
+                self._scoreboard.overturn(game.engine.outcome)
+                self._decided_at = max(ace.position, findings.signed_at)
+            self._convict(findings.breaches[0], findings.signed_at)
+        elif game.due is None:
+            self.audited.append(self._report(lay_open(game)))
+            if not self.result:
+                self.game = self._format.game(self.heads[0], game.number + 1, self.header.rules, self.gone)
 
     def _convict(self, violation: Violation, signed_at: int) -> Violation:
         self.violation = violation
@@ -221,17 +224,17 @@ class Referee:
         self._scoreboard.forfeit(violation.seat, self.game.engine.out)
         return violation
 
-
-def _report(game: HiddenGame, opened: Opened | None, aces_checked: bool) -> GameReport:
-    return GameReport(
-        commitments=tuple(game.commitments.get(seat) for seat in game.engine.seats),
-        seeds=tuple(game.seeds[seat].value if seat in game.seeds else None for seat in game.engine.seats),
-        shuffles=game.engine.shuffles,
-        cards_shown=len(game.shown),
-        moves=len(game.engine.moves),
-        outcome=game.engine.outcome,
-        opened=opened,
-        out=game.absent,
-        withdrawals=tuple(game.withdrawals),
-        unproven=game.engine.rules.forced_hand_aces and game.engine.outcome is not None and not aces_checked,
-    )
+    def _report(self, opened: Opened | None) -> GameReport:
+        game = self.game
+        return GameReport(
+            commitments=tuple(game.commitments.get(seat) for seat in game.engine.seats),
+            seeds=tuple(game.seeds[seat].value if seat in game.seeds else None for seat in game.engine.seats),
+            shuffles=game.engine.shuffles,
+            cards_shown=len(game.shown),
+            moves=len(game.engine.moves),
+            outcome=game.engine.outcome,
+            opened=opened,
+            out=game.absent,
+            withdrawals=tuple(game.withdrawals),
+            unproven=self._format.is_unproven(game),
+        )

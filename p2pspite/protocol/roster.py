@@ -1,10 +1,10 @@
-"""Agreeing on a header in version 2 of the link, for a first match and a rematch alike. There is no I/O here.
+"""Agreeing on a header, for a first match and a rematch alike. There is no I/O here.
 
     each guest   pledge    binds itself to a nonce
     the host     roster    the rules, and each seat's key, name and pledge, signed
     each guest   nonce     only now, when nobody can choose a nonce any more
     the host     nonces    all of them, which completes the header
-    each seat    first     its commitment: the guests in order of seat, and then the host
+    each seat    first     its `commit`: the guests in order of seat, and then the host
 
 With the host's pledge alone, a relay could invent a third player and try nonces for it until two check codes met.
 Each class here is one attempt. When a guest drops out, the next attempt has new objects and fresh nonces.

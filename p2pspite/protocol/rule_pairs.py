@@ -1,4 +1,4 @@
-"""House rules as format 2 writes them: `[name, value]` pairs, so that a later house rule needs no format 3.
+"""House rules as a header writes them: `[name, value]` pairs, so that a later house rule needs no new format.
 
 A set of rules has one encoding. The pairs are sorted by name, and a rule at its wire default is left out. So a release
 that lacks some rule still reads every table that does not use it, and can say of the others that it is too old.
@@ -51,7 +51,7 @@ _KNOWN = {
 
 
 def encode_rules(rules: Rules) -> bytes:
-    """Of any rules, those of format 1 too. The number of players is not in it."""
+    """The number of players is not in it."""
     return codec.encode(pairs_of(rules))
 
 

@@ -1,44 +1,49 @@
-"""Chat and `resigning` in version 2, where the host passes them on. Their author signs them, with a counter.
+"""Chat, and the promise to resign. The host passes them on, so their author signs them.
 
-So the host can drop or delay a line, but can neither put words in a mouth nor repeat them.
+It can then drop or delay a line, but can neither put words in a mouth nor repeat them. In a match each line has a
+counter. A lobby, where people come and go and change seats, has a nonce for each line instead.
 """
 
-from collections.abc import Sequence
+from . import codec
+from .header import Header, Nonce
+from .identity import Identity, Purpose, has_signed, is_sound
+from .messages import ChatMessage, LobbyChat, LobbyMessage, Resigning
 
-from .header import Hash, Header
-from .identity import Identity, has_signed
-from .messages import Chat2, ChatMessage, Resigning2
-
-_LONGEST_NAME = 16  # characters
-
-Speech = Chat2 | Resigning2
+Speech = ChatMessage | Resigning
 
 
-def sign_speech(identity: Identity, match_id: Hash, seat: int, counter: int, text: str) -> Speech:
-    """No line of chat is empty, so the empty text stands for `resigning`."""
-    signature = identity.sign("chat", _statement(match_id, seat, counter, text))
-    return Chat2(match_id, seat, counter, text, signature) if text else Resigning2(match_id, seat, counter, signature)
+def sign_speech(identity: Identity, match_id: bytes, seat: int, counter: int, said: str | int) -> Speech:
+    """A line of chat, or given the length of the log, a promise to resign from there on."""
+    signature = identity.sign(*_statement(match_id, seat, counter, said))
+    if isinstance(said, str):
+        return ChatMessage(match_id, seat, counter, said, signature)
+    return Resigning(match_id, seat, counter, said, signature)
 
 
 def is_genuine(speech: Speech, header: Header) -> bool:
     if speech.seat >= len(header.players):
         return False
-    statement = _statement(header.match_id, speech.seat, speech.counter, text_of(speech))
-    return has_signed(header.players[speech.seat].key, "chat", statement, speech.signature)
+    said = speech.text if isinstance(speech, ChatMessage) else speech.count
+    statement = _statement(header.match_id, speech.seat, speech.counter, said)
+    return has_signed(header.players[speech.seat].key, *statement, speech.signature)
 
 
-def text_of(speech: Speech) -> str:
-    return speech.text if isinstance(speech, Chat2) else ""
+def sign_lobby_chat(identity: Identity, lobby: LobbyMessage, seat: int, nonce: Nonce, text: str) -> LobbyChat:
+    author = lobby.seats[seat]
+    assert author
+    return LobbyChat(
+        seat, nonce, text, identity.sign("lobby-chat", codec.encode([lobby.table, author.name, nonce, text]))
+    )
 
 
-def watchers_as_chat(names: Sequence[str]) -> ChatMessage:
-    """Version 1 has no other way to name them. This goes on the wire, so it is the same in every language.
+def is_genuine_in_lobby(line: LobbyChat, lobby: LobbyMessage) -> bool:
+    """The signature is for whoever sits there, and not for the seat's number, which may change on the way."""
+    author = lobby.seats[line.seat] if line.seat < len(lobby.seats) else None
+    if not (author and is_sound(author.key)):
+        return False
+    statement = codec.encode([lobby.table, author.name, line.nonce, line.text])
+    return has_signed(author.key, "lobby-chat", statement, line.signature)
 
-    It is the host's chat, so each name is cut down to one word that cannot pass for anything that the host has said.
-    """
-    words = ("".join(char if char.isalnum() else "_" for char in name[:_LONGEST_NAME]) for name in names)
-    return ChatMessage(f"[watching: {', '.join(words) or '-'}]")
 
-
-def _statement(match_id: Hash, seat: int, counter: int, text: str) -> bytes:
-    return match_id + seat.to_bytes(1) + counter.to_bytes(4) + text.encode()
+def _statement(match_id: bytes, seat: int, counter: int, said: str | int) -> tuple[Purpose, bytes]:
+    return "chat" if isinstance(said, str) else "resigning", codec.encode([match_id, seat, counter, said])

@@ -7,6 +7,7 @@ The machine does no I/O, and does not care which side is the host. It reads the 
 tells it what has happened, and does what comes back:
 
     connected(), cut()   the link has come or gone
+    seated()             the link comes from the seating, which has left both logs the same
     receive(message)     the other side has said something
     update()             the log may have grown, by our entry, theirs or a third seat's
 
@@ -55,6 +56,7 @@ class State(Enum):
 
 class Input(Enum):
     CONNECTED = auto()
+    SEATED = auto()
     CUT = auto()
     HEAD = auto()
     ENTRY = auto()
@@ -123,6 +125,7 @@ _LINKED = (State.OPENING, State.REOPENING, State.CATCHING_UP, State.LEVEL, State
 # fmt: off
 TRANSITIONS = {
     (State.APART,       Input.CONNECTED): (State.OPENING,     Do.SEND_HEAD),
+    (State.APART,       Input.SEATED):    (State.LEVEL,       Do.NOTE_HEAD),
     (State.CUT,         Input.CONNECTED): (State.REOPENING,   Do.SEND_HEAD),
 
     (State.OPENING,     Input.HEAD):      (State.CATCHING_UP, Do.NOTE_HEAD),
@@ -194,6 +197,9 @@ class Sync:
         self.cut()
         return self._step(Input.CONNECTED)
 
+    def seated(self) -> list[SyncAction]:
+        return self._step(Input.SEATED, self._head)
+
     def cut(self) -> None:
         if self.is_linked:
             self._step(Input.CUT)
@@ -220,12 +226,16 @@ class Sync:
     def _count(self) -> int:
         return len(self._log.heads) - 1
 
+    @property
+    def _head(self) -> Head:
+        return Head(self._log.heads[0], self._count, self._log.heads[-1])
+
     def _step(self, given: Input, message: SyncMessage | None = None) -> list[SyncAction]:
         self.state, effect = TRANSITIONS[self.state, given]
         match effect, message:
             case Do.SEND_HEAD, _:
                 self._arrived = self._count
-                return [Send(Head(self._log.heads[0], self._count, self._log.heads[-1]))]
+                return [Send(self._head)]
             case Do.NOTE_HEAD, Head() as head:
                 self._theirs, self._shared = head, head.count
             case Do.JUDGE, EntryMessage(entry):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from p2pspite.game.events import Outcome
 
+from .audit import Findings
 from .errors import Damage, NotARecord, Violation
 from .header import Header
 from .hidden import Due
@@ -40,6 +41,7 @@ class Verdict:
     torn: bool = False
     violation: Violation | None = None
     unconfirmed: tuple[int, ...] = ()  # the seats that have yet to sign after a result that is not theirs
+    findings: Findings | None = None  # of the audit, if that is what found the violation
 
     @property
     def confirmed(self) -> bool | None:
@@ -91,6 +93,7 @@ def verdict_of(referee: Referee, torn: bool = False, flaw: Flaw | None = None) -
         torn=torn,
         violation=referee.violation,
         unconfirmed=referee.unconfirmed,
+        findings=referee.findings,
     )
 
 

@@ -1,21 +1,28 @@
-"""The header as each version of the format lays it out.
+"""The header as each format lays it out.
 
 A schema here is frozen once it is released: its fields, their order and their ranges are bytes in people's records.
 So it repeats what `Rules` and `Header` say, on purpose. Those may gain a field or a wider range, and no record changes.
-Entries and messages are schemas too, and have no second form.
+What else differs in formats 1 and 2 is in `old_game`.
 """
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Literal
 
 from p2pspite.game.rules import Rules
 
-from .codec import Plain
+from . import codec
 from .errors import Malformed
 from .identity import PublicKey, is_sound
 
-RECORD_FORMATS = range(1, 3)  # those that this release reads
-LINK_VERSIONS = range(1, 3)  # those that it speaks
+FORMAT = 3  # of every new match
+RECORD_FORMATS = range(1, FORMAT + 1)  # those that this release reads and resumes
+LINK_VERSION = 3
+
+
+def format_of(header: bytes) -> int:
+    """What an encoded header says that it is, sound or not."""
+    return int.from_bytes(header[1:2])
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +39,13 @@ class RulesV1:
 
     @classmethod
     def of(cls, rules: Rules) -> "RulesV1":
-        schema = cls(*(getattr(rules, field.name) for field in fields(cls)))
-        if type(rules)(**asdict(schema)) != rules:
-            raise ValueError(f"format 1 cannot say {rules}")
-        return schema
+        return cls(*(getattr(rules, field.name) for field in fields(cls)))
+
+    @classmethod
+    def can_say(cls, rules: Rules) -> bool:
+        with suppress(Malformed):
+            return codec.decode(codec.encode(cls.of(rules)), cls).as_rules() == rules
+        return False
 
     def as_rules(self) -> Rules:
         return Rules(**asdict(self))
@@ -54,12 +64,12 @@ class PlayerV1:
 
 @dataclass(frozen=True, slots=True)
 class HeaderV1:
-    version: Literal[1]
+    format: Literal[1]
     rules: RulesV1
     players: tuple[PlayerV1, PlayerV1]
 
 
-Pairs = tuple[tuple[Annotated[str, range(1, 65)], Plain], ...]  # `rule_pairs` says which, and what they mean
+Pairs = tuple[tuple[Annotated[str, range(1, 65)], codec.Plain], ...]  # `rule_pairs` says which, and what they mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +79,8 @@ class PlayerV2(PlayerV1):
 
 @dataclass(frozen=True, slots=True)
 class HeaderV2:
-    version: Literal[2]
+    """That of format 3 too."""
+
+    format: Literal[2, 3]
     rules: Pairs
     players: tuple[PlayerV2, ...]

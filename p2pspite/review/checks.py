@@ -14,6 +14,8 @@ _CHECKS: dict[str, Check] = {
     "key": "proofs",
     "shuffle": "proofs",
     "shares": "proofs",
+    "pass": "proofs",
+    "mix": "proofs",
     "card": "proofs",
     "seed": "seeds",
     "order": "seeds",

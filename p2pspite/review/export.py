@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from p2pspite.game.engine import Handle
 from p2pspite.game.jsonform import rules_object
+from p2pspite.protocol.hands import shown_in_shuffles
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, GameReport, Referee
@@ -30,6 +31,7 @@ class Exporter:
         cards += [{"moves": [], "shuffles": [], "mixers": [], "shown": []}] * (len(verdict.games) - len(cards))
         return {
             "id": verdict.header.match_id.hex(),
+            "format": verdict.header.format,
             "rules": rules_object(verdict.header.rules),
             "players": [{"name": player.name, "key": player.key.hex()} for player in verdict.header.players],
             "computers": verdict.header.computers,
@@ -47,6 +49,7 @@ def verdict_facts(verdict: Verdict) -> dict[str, object]:
     players = zip(header.names, header.players, strict=True) if header else ()
     return {
         "id": header and header.match_id.hex(),
+        "format": header and header.format,
         "rules": header and rules_object(header.rules),
         "players": [{"name": name, "key": one.key.hex(), "fingerprint": fingerprint(one.key)} for name, one in players],
         "computers": header.computers if header else (),
@@ -87,6 +90,6 @@ def _cards(game: HiddenGame) -> dict[str, object]:
         "mixers": [shuffle.seats for shuffle in game.shuffles[: game.engine.shuffles]],
         "shown": [
             {"shuffle": handle.shuffle, "position": handle.position, "card": str(card)}
-            for handle, card in game.shown.items()
+            for handle, card in shown_in_shuffles(game).items()
         ],
     }

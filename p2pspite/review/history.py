@@ -121,7 +121,7 @@ def history_of(
     """As the folder's owner sees them."""
     conflicts = conflicts_among((path, verdict) for path, _when, verdict in reversed(records))
     headers = [verdict.header for _path, _when, verdict in records if verdict.header]
-    abandoned = {header.match_id for header in headers if is_abandoned(folder, header)}
+    abandoned = {header.match_id for header in headers if is_abandoned(folder, header.match_id, header.rules.seats)}
     try:
         identity = existing_identity(folder)
     except StoreError as error:  # the matches can still be listed, though not as anybody's

@@ -9,6 +9,8 @@ from p2pspite.game.events import Outcome
 from p2pspite.game.moves import Move
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.audit import redo
+from p2pspite.protocol.entries import SeedEntry
+from p2pspite.protocol.hands import known_faces
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.referee import Accepted, Referee
 
@@ -19,7 +21,7 @@ class Script:
     rules: Rules
     out: tuple[int, ...]  # the seats that withdrew in an earlier game
     faces: Mapping[Handle, Card]
-    is_open: bool  # it has passed its audit, so `faces` has every card; if not, only those that were shown
+    is_open: bool  # it has passed its audit, so `faces` has every card; if not, only those that are known
     moves: tuple[Move, ...]  # those that stand
     withdrawals: tuple[int, ...]  # for each, the moves before it
     resigned_to_move: bool  # it ended by a resignation in place of a move, and not while cards were being shown
@@ -47,7 +49,9 @@ def decision_points(script: Script) -> Iterator[DecisionPoint]:
         yield DecisionPoint(game, seat, shown, move)
         hand = [script.faces.get(handle) for handle in game.hands[seat]]
         if move:
-            game.play(move, hand.index(move.source) if isinstance(move.source, Card) else None)
+            # In a hand that was mixed and never opened, any card may stand for the one that was played.
+            slot = hand.index(move.source) if isinstance(move.source, Card) and move.source in hand else 0
+            game.play(move, slot)
         elif withdraws:
             del withdrawals[0]
             game.withdraw(seat)
@@ -88,9 +92,9 @@ class ScriptCollector:
         game = accepted.game
         if accepted.decided:
             self._keep(game, False, self._move_was_due and not accepted.events)
-        elif game.due is None and game.number in self._scripts:
+        elif isinstance(accepted.entry, SeedEntry) and game.number in self._scripts:
             self._keep(game, len(referee.audited) > game.number, self._scripts[game.number].resigned_to_move)
-        self._move_was_due = game.due is not None and game.due.duty == "move"
+        self._move_was_due = game.due is not None and game.due.duty in ("mix", "move")
 
     def _keep(self, game: HiddenGame, is_open: bool, resigned_to_move: bool) -> None:
         engine = game.engine
@@ -99,7 +103,7 @@ class ScriptCollector:
             number=game.number,
             rules=engine.rules,
             out=game.absent,
-            faces=redo(game)[0] if is_open else dict(game.shown),
+            faces=redo(game)[0] if is_open else known_faces(game),
             is_open=is_open,
             moves=tuple(engine.moves),
             withdrawals=tuple(one.after for one in engine.withdrawn),

@@ -8,8 +8,10 @@ from p2pspite.game.cards import Card
 from p2pspite.game.engine import Handle
 from p2pspite.game.events import GameEvent, Outcome
 from p2pspite.game.view import Stack, TableView
-from p2pspite.protocol.audit import Faces, redo
+from p2pspite.protocol.audit import redo
 from p2pspite.protocol.entries import SeedEntry
+from p2pspite.protocol.hands import origins_in
+from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
@@ -51,6 +53,7 @@ class Replay:
 
 
 Pile = tuple[Card | Handle, ...]
+FaceDown = tuple[list[tuple[Handle, ...]], list[Pile], Pile]  # the hands, the pay-off piles and the stock
 
 
 class StepCollector:
@@ -59,7 +62,7 @@ class StepCollector:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self._scripts = ScriptCollector()
-        self._face_down: list[list[Pile]] = []  # for each step of the present game: hands, pay-off piles and stock
+        self._face_down: list[FaceDown] = []  # for each step of the present game
 
     def replay(self, verdict: Verdict) -> Replay:
         return Replay(verdict, self.steps, self._scripts.scripts)
@@ -71,23 +74,26 @@ class StepCollector:
             table = engine.onlooker_view()
             step = Step(game.number, referee.score, table, accepted.events, None, engine.outcome, len(engine.moves))
             self.steps.append(step)
-            self._face_down.append([*map(tuple, engine.hands), *map(tuple, engine.payoffs), tuple(engine.stock)])
+            self._face_down.append(([*map(tuple, engine.hands)], [*map(tuple, engine.payoffs)], tuple(engine.stock)))
         elif isinstance(accepted.entry, SeedEntry) and self._face_down:
-            # A withdrawn seat's seed shows its hand, and the last seed of all may show a kept ace, which is a forfeit.
+            # A withdrawn seat's seed shows its hand, and any seed may show a kept ace, which is a forfeit.
             table = engine.onlooker_view()
             self.steps[-1] = replace(self.steps[-1], table=table, score=referee.score, outcome=engine.outcome)
         if len(referee.audited) > game.number:
-            self._lay_open(redo(game)[0])
+            self._lay_open(game)
 
-    def _lay_open(self, faces: Faces) -> None:
+    def _lay_open(self, game: HiddenGame) -> None:
+        faces, origins = redo(game)[0], origins_in(game)
+
+        def as_drawn(hand: Iterable[Handle], drawn: Sequence[Handle]) -> Stack:
+            return shown(sorted((origins.get(handle, handle) for handle in hand), key=drawn.index))
+
         def shown(cards: Iterable[Card | Handle]) -> Stack:
             return tuple(faces[card] if isinstance(card, Handle) else card for card in cards)
 
-        for index, piles in enumerate(self._face_down, len(self.steps) - len(self._face_down)):
-            step = self.steps[index]
-            seats, opened = len(step.table.players), tuple(map(shown, piles))
-            cards = OpenCards(opened[:seats], opened[seats:-1], opened[-1])
-            self.steps[index] = replace(step, open_cards=cards)
+        for index, (hands, payoffs, stock) in enumerate(self._face_down, len(self.steps) - len(self._face_down)):
+            cards = OpenCards(tuple(map(as_drawn, hands, game.drawn)), tuple(map(shown, payoffs)), shown(stock))
+            self.steps[index] = replace(self.steps[index], open_cards=cards)
         self._face_down = []
 
 

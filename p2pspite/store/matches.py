@@ -1,6 +1,6 @@
 """The matches that can go on, and closing one that never will."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -52,8 +52,8 @@ class StoredSeat:
             ours.forget_seed()
 
 
-def is_abandoned(folder: Folder, header: Header) -> bool:
-    return any(files.exists(_marker(folder.record(header.match_id, seat))) for seat in header.rules.seats)
+def is_abandoned(folder: Folder, match_id: bytes, seats: Iterable[int]) -> bool:
+    return any(files.exists(_marker(folder.record(match_id, seat))) for seat in seats)
 
 
 def unfinished(folder: Folder) -> Iterator[StoredSeat]:
@@ -106,7 +106,8 @@ def _in_line(folder: Folder) -> list[Path]:
         return records
     if newest := next(iter(newest_first(folder)), None):
         verdict = verdicts.recall(folder, newest)
-        if verdict.header and verdict.status == "unfinished" and not is_abandoned(folder, verdict.header):
+        header = verdict.header
+        if header and verdict.status == "unfinished" and not is_abandoned(folder, header.match_id, header.rules.seats):
             places = _places(folder, newest)[1]
             if not _has_left(verdict, places):
                 return [newest]  # its seed is missing, which is worth saying

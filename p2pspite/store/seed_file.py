@@ -44,7 +44,7 @@ class SeatState:
 
 @dataclass(frozen=True, slots=True)
 class _StateV1:
-    """The layout of version 1, which is frozen. It is still written for a state that it can hold."""
+    """The layout of version 1, which is frozen, and is the start of version 2's."""
 
     endpoint: tuple[Literal["host", "guest", "computer"], str, int, bool, str]  # kind, address, port, discovery, level
     game: int
@@ -100,6 +100,4 @@ def decode(data: bytes, path: Path) -> SeatState:
 
 def encode(state: SeatState) -> bytes:
     state = replace(state, endpoint=replace(state.endpoint, locked=state.endpoint.locked and state.endpoint.watchers))
-    schema = _StateV2.of(state)
-    version, layout = (1, schema.base) if schema.base.as_state() == state else (2, schema)
-    return files.with_checksum(_MAGIC + version.to_bytes(2) + codec.encode(layout))
+    return files.with_checksum(_MAGIC + (2).to_bytes(2) + codec.encode(_StateV2.of(state)))

@@ -83,6 +83,8 @@ def _damage(error: Damage) -> str:
         "elsewhere": _("it does not follow from what stands before it"),
         "copy": _("it is a copy of entry {original}"),
         "no-evidence": _("it is kept as evidence, but breaks no rule"),
+        "out-of-turn": _("it is by a player from whom nothing was due"),
+        "twice": _("it is a second entry for position {original}"),
         "gone": _("it is by a player who has withdrawn from the match"),
     }[error.why].format(original=error.original, reason=error.malformed and _malformed(error.malformed))
 
@@ -95,6 +97,7 @@ def _proof(error: ProofError) -> str:
         "opening": _("the shares do not open to a card"),
         "key": _("the key proof is false"),
         "share": _("the share proof is false"),
+        "pass": _("the proof for the cards that it passed on is false"),
         "shuffle": _("the shuffle proof is false"),
         "length": _("the shuffle or its proof has the wrong number of cards"),
     }[error.part]

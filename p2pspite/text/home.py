@@ -29,8 +29,6 @@ def _without_options(error: Failure | UnsafeLibrary) -> str | None:
             return _("This table has no password, so it may not be the one you meant. If it is, clear the password.")
         case errors.WatcherRefused("no-watchers"):
             return _("This table cannot be watched. Its host can allow watchers when setting up a table.")
-        case errors.WatcherRefused("old-host"):
-            return _("This host's p2pspite is too old for watchers. They have to upgrade, and then allow them.")
         case errors.TableFull():
             return _("The table is full. If the seat is yours, choose Resume in the menu.")
         case errors.NoMulticast():

@@ -27,6 +27,8 @@ def link_failure(error: LinkError) -> str:
             message = _("The other p2pspite speaks protocol version {theirs}, and this one speaks version {ours}.")
             advice = _("Upgrade this one.") if theirs > ours else _("Upgrade the other.")
             return f"{message.format(theirs=theirs, ours=ours)} {advice}"
+        case errors.MatchClosed():
+            return _("The host has closed this match for good, so it cannot go on. Start a new one.")
         case errors.SentAway():
             return _("The host has given your seat up. Ask them before you join again.")
         case errors.RulesChanged():
@@ -39,8 +41,6 @@ def link_failure(error: LinkError) -> str:
             return _("This table cannot be watched. Its host allows that with `p2pspite host --watchers`.")
         case errors.WatcherRefused("many-watchers"):
             return _("This table has as many watchers as it takes. Try again when one has left.")
-        case errors.WatcherRefused("old-host"):
-            return _("This host's p2pspite is too old for watchers. They have to upgrade, and host with --watchers.")
         case errors.WatcherRefused():
             return _("This table is locked, and its host has resumed without the password. Ask them to give it again.")
         case OtherSeating():

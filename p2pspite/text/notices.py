@@ -49,6 +49,8 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
         case notices.LinkClosed(name, error):
             message = _("{name}'s program sent something that makes no sense ({detail}), so that link was closed.")
             return message.format(name=name, detail=garbled_detail(error))
+        case notices.NotLetInYet():
+            return _("The host has yet to let you in.")
         case notices.NotBegun(True, match_id):
             return _(
                 "No card was dealt, and this match may never have reached your guest. If their `p2pspite resume` "
@@ -93,6 +95,8 @@ def link_change(change: LinkChanged) -> str:
         "lost": _("The link to {name} is lost. Trying again; no move will be lost."),
         "unseated": _("The link to the table at {address} is lost, before the deal. Trying again for a minute."),
         "quit": _("{name} has quit. Play goes on if they choose Resume, or run p2pspite resume."),
+        "stopped": _("{name}'s program had to stop. Play goes on if they choose Resume, or run p2pspite resume."),
+        "closed": _("{name} has closed this match for good, so it cannot go on."),
         "gone": _("{name} has left the table."),
     }[change.cause].format(name=change.name, address=change.address)
 

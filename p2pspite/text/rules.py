@@ -153,7 +153,7 @@ def _table(rules: Rules) -> list[str]:
     }
     deck = _("The deck has {count} cards, from {packs} packs.").format(count=len(rules.deck), packs=rules.packs)
     return [
-        *([] if rules.is_released else [deck]),
+        deck,
         start,
         f"{centre[rules.build_to].format(count=rules.centre_stacks)} {completed[rules.completed]}",
         _wild(rules),
@@ -278,7 +278,6 @@ def _score(rules: Rules) -> str:
             rules.match_to,
         )
         sentences.append(games.format(count=rules.match_to))
-    if rules.match_to and not rules.is_released:
         sentences.append(_("After {count} drawn games running, the match is a draw.").format(count=MOST_DRAWS))
     if rules.partners:
         sentences.append(_("Resigning gives up the match for both partners."))

@@ -191,6 +191,8 @@ def _stopped(due: Due) -> tuple[str, str]:
         "key": _("Unfinished, and sound as far as it goes: a game key was due from {name}."),
         "shuffle": _("Unfinished, and sound as far as it goes: a shuffle was due from {name}."),
         "shares": _("Unfinished, and sound as far as it goes: a share in opening a card was due from {name}."),
+        "pass": _("Unfinished, and sound as far as it goes: help with a draw was due from {name}."),
+        "mix": _("Unfinished, and sound as far as it goes: a move was due from {name}."),
         "move": _("Unfinished, and sound as far as it goes: a move was due from {name}."),
     }[due.duty]
     return stop, _("That accuses nobody, since anybody can cut a record short.")

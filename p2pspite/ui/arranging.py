@@ -15,11 +15,6 @@ def is_arrangement(line: str) -> bool:
     return next(iter(fold(line).split()), "") in _FORMS
 
 
-def is_worth_telling(lobby: Lobby) -> bool:
-    """A released table for two is full as soon as anybody comes, and scripts know it without a lobby."""
-    return lobby.watchers or not lobby.rules.is_released
-
-
 def arrangement(line: str, lobby: Lobby | None) -> Arrangement | str:
     """The command, or a sentence that says why there is none."""
     if not lobby or lobby.seat != HOST:
@@ -40,8 +35,6 @@ def arrangement(line: str, lobby: Lobby | None) -> Arrangement | str:
             return _computer(lobby, seat, level)
         case "remove", [int(seat)]:
             return TurnAway(seat) if lobby.seats[seat] else _("Seat {number} is empty already.").format(number=seat)
-        case "hold", [] if not lobby.can_be_held:
-            return _("This table cannot be held: it starts as soon as your opponent comes.")
         case "hold", []:
             return _("The table is held already: type start to let it begin.") if lobby.held else Hold(True)
         case "start", [] if lobby.held:

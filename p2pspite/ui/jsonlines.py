@@ -28,7 +28,6 @@ from p2pspite.text.faults import cheated
 from p2pspite.text.language import ENGLISH, speaking
 from p2pspite.text.notices import link_change, new_key_warning, notice
 
-from .arranging import is_worth_telling
 from .dispatch import Answer, Objection, dispatch
 from .lines import Wakeup
 from .model import Model, Phase
@@ -78,7 +77,7 @@ class JsonPlayer:
         match event:
             case Listening(port, invitations):
                 emit("listening", port=port, addresses=[invitation.address for invitation in invitations])
-            case Lobby(rules, seats, seat, held, watchers) if is_worth_telling(event):
+            case Lobby(rules, seats, seat, held, watchers):
                 taken = [one and {"name": one.name, "computer": one.computer} for one in seats]
                 emit("lobby", seat=seat, seats=taken, rules=rules_object(rules), held=held, watchers=watchers)
             case Watching(watching):

@@ -13,7 +13,7 @@ import trio
 
 from p2pspite.text.words import in_english
 
-from .arranging import is_arrangement, is_worth_telling
+from .arranging import is_arrangement
 from .model import Model
 from .output import STDOUT
 
@@ -85,7 +85,7 @@ class Wakeup:
         """
 
         async def read() -> str | None:
-            await self.until(lambda: model.may_arrange and model.lobby and is_worth_telling(model.lobby))
+            await self.until(lambda: model.may_arrange)
             if model.bot_has_seat or not is_arrangement(in_english(await STDIN.peek() or "")):
                 await trio.sleep_forever()
             await self.arranged(model)

@@ -16,6 +16,7 @@ from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.prover import Prover
 from p2pspite.protocol.record import Frame, Kind, beginning
 from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.protocol.versions import FORMAT
 
 SHORT = Rules(payoff=5, centre_stacks=4)
 _LONGEST = 200_000  # entries
@@ -35,6 +36,7 @@ class Duel:
         names: tuple[str, ...] = ("Ann", "Bob", "Cy", "Di"),
         choose: Callable[[View], Move] = eager,
         computers: tuple[int, ...] = (),
+        format: int = FORMAT,
     ) -> None:
         self._label, self._choose = label, choose
         self.identities = [
@@ -44,7 +46,7 @@ class Duel:
             Participant(identity.key, names[seat], self._derive(f"nonce {seat}"), seat in computers)
             for seat, identity in enumerate(self.identities)
         )
-        self.header = Header(rules, tuple(players))
+        self.header = Header(rules, tuple(players), format)
         self.referee = Referee(self.header)
         self.log: list[bytes] = []
         self._provers: dict[int, Prover] = {}

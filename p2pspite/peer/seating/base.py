@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Claim, Message
+from p2pspite.protocol.messages import Claim, LobbyMessage, Message
 
+from ..machine import Machine
 from ..signer import Signer
 
 
@@ -19,10 +20,21 @@ class Fixed:
 
 
 class Seating:
+    machine: Machine
     fixed: Fixed | None = None
     saved: Signer | None = None  # a match that is on this side's disk, and may yet come to nothing
     wanted = False  # by this side's player
     deadline = math.inf  # the end of a pause, when the session clears it and calls `advance`
+
+    @property
+    def lobby(self) -> LobbyMessage | None:
+        """As this side sees it, at a new table."""
+        return None
+
+    @property
+    def listeners(self) -> dict[int, Link]:
+        """Where a line of chat would go now, by the seat at the other end."""
+        return {}
 
     async def advance(self) -> None:
         """Do all that can be done without hearing from anybody."""

@@ -1,4 +1,4 @@
-"""A guest's side of the seating in version 2. It has a match only once the host's first entry has come."""
+"""A guest's side of the seating. It has a match only once the host's first entry has come."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -6,15 +6,16 @@ from itertools import count
 from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Damage, Garbled
-from p2pspite.protocol.header import HOST
+from p2pspite.protocol.header import HOST, Participant, seats_sharing
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Afresh, Again2, First, LobbyMessage, Message, Refusal, Roster, name_of
+from p2pspite.protocol.messages import Afresh, Again, First, LobbyMessage, Message, Refusal, Roster, Waiting, name_of
 from p2pspite.protocol.printable import printable
 from p2pspite.protocol.roster import MOST_REVEALS, GuestRoster, LineUp, OtherSeating, TooManyRosters, read_rules
 from p2pspite.store.seed_file import Endpoint
 
 from ..dialling import Credentials
 from ..machine import Machine
+from ..notices import NotLetInYet
 from ..player import Lobby, Occupant, Player, RematchOffered
 from ..signer import Signer
 from .base import Fixed, Seating
@@ -32,12 +33,14 @@ class GuestSeating(Seating):
         credentials: Credentials,
         endpoint: Endpoint,
         reveals: Iterator[int],
+        pledged: Participant | None = None,
     ) -> None:
-        """`reveals` counts over all of a guest's connections."""
-        self._machine, self._player, self._link, self._host_key = machine, player, link, host_key
+        """`reveals` counts over all of a guest's connections. One that has `pledged` did so in the handshake."""
+        self.machine, self._player, self._link, self._host_key = machine, player, link, host_key
         self._credentials, self._endpoint, self._reveals = credentials, endpoint, reveals
         self._last: Signer | None = None
-        self._roster: GuestRoster | None = None
+        self._roster = GuestRoster(host_key, pledged, None) if pledged else None
+        self._lobby: LobbyMessage | None = None
         self._askers: set[int] = set()
 
     @classmethod
@@ -47,11 +50,20 @@ class GuestSeating(Seating):
         seating._last, seating.wanted = last, False
         return seating
 
+    @property
+    def lobby(self) -> LobbyMessage | None:
+        return self._lobby
+
+    @property
+    def listeners(self) -> dict[int, Link]:
+        """After a roster a line waits for the match, so that it cannot cross the host's first entry."""
+        return {HOST: self._link} if self._lobby and not (self._roster and self._roster.has_revealed) else {}
+
     async def advance(self) -> None:
         last = self._last
         if self.wanted and not self._roster and (not last or last.settled):
             line_up = LineUp.after(last.header, last.log.still_in) if last else None
-            guest = self._machine.participant(self._credentials.name, self._link.local)
+            guest = self.machine.participant(self._credentials.name, self._link.local)
             self._roster = GuestRoster(self._host_key, guest, line_up)
             self._link.send(self._roster.pledge)
 
@@ -64,7 +76,8 @@ class GuestSeating(Seating):
 
     async def lost(self, link: Link) -> None:
         """Only a redial can tell if the host has saved the match, unless it left without saying so."""
-        if link.said_bye:
+        self._lobby = None
+        if link.parting:
             await self.discard()
         elif self.saved:
             self.fixed, self.saved = Fixed(self.saved, {}), None
@@ -73,7 +86,10 @@ class GuestSeating(Seating):
         match message:
             case LobbyMessage() if not self._last:
                 self._player.tell(lobby_of(message))
-            case Again2(seat) if self._last and seat in self._last.log.still_in and seat != self._last.seat:
+                self._lobby = message
+            case Waiting() if not (self._last or self._lobby):
+                self._player.tell(NotLetInYet())
+            case Again(seat) if self._last and seat in self._last.log.still_in and seat != self._last.seat:
                 if seat not in self._askers:
                     self._askers.add(seat)
                     self._player.tell(RematchOffered(seat))
@@ -94,18 +110,18 @@ class GuestSeating(Seating):
                 for answer in self._roster.receive(message):
                     self._link.send(answer)
                 if self._roster.ready:
-                    self._link.send(First(await self._machine.blocking(self._commit, self._roster)))
+                    self._link.send(First(await self.machine.blocking(self._commit, self._roster)))
             case _:
                 raise Garbled("untimely", name_of(message))
 
     def _commit(self, roster: GuestRoster) -> bytes:
         assert roster.ready
-        self.saved = Signer.create(self._machine, *roster.ready, self._endpoint, roster.firsts)
+        self.saved = Signer.create(self.machine, *roster.ready, self._endpoint, roster.firsts)
         return self.saved.sign(None)[0]
 
     async def _take_later_first(self, signer: Signer, entry: bytes) -> None:
         try:
-            await self._machine.blocking(signer.receive, entry)
+            await self.machine.blocking(signer.receive, entry)
         except Damage:
             raise OtherSeating from None
         if signer.has_begun or signer.log.violation:
@@ -114,7 +130,8 @@ class GuestSeating(Seating):
 
 def lobby_of(message: LobbyMessage) -> Lobby:
     rules = read_rules(message.rules, len(message.seats))
-    if message.seat is not None and not HOST < message.seat < rules.players:
+    if message.seat is not None and not (HOST < message.seat < rules.players and message.seats[message.seat]):
         raise Garbled("untimely", "lobby")
-    seats = tuple(seat and Occupant(printable(seat[0]), seat[1]) for seat in message.seats)
-    return Lobby(rules, seats, message.seat, message.held, message.watchers)
+    seats = tuple(Occupant(printable(seat.name), seat.computer) if seat else None for seat in message.seats)
+    shared = seats_sharing([seat.key if seat and not seat.computer else None for seat in message.seats])
+    return Lobby(rules, seats, message.seat, message.held, message.watchers, shared)

@@ -1,4 +1,4 @@
-"""The host's side of the seating in version 2. It writes nothing until every guest has committed."""
+"""The host's side of the seating. It writes nothing until every guest has committed."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST, Hash, Header
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Afresh, Again2, Claim, First, Message, Pledge, Reveal, RosterPlace, name_of
+from p2pspite.protocol.messages import Afresh, Again, Claim, First, Message, Pledge, Reveal, RosterPlace, name_of
 from p2pspite.protocol.roster import HostRoster, LineUp
 from p2pspite.store.seed_file import Endpoint
 
@@ -38,7 +38,7 @@ class HostSeating(Seating):
     """From the moment that every seat has pledged. Who sits where is for a subclass to say."""
 
     def __init__(self, machine: Machine, name: str, rules: Rules, endpoint: Endpoint) -> None:
-        self._machine, self._name, self._rules, self._endpoint = machine, name, rules, endpoint
+        self.machine, self._name, self._rules, self._endpoint = machine, name, rules, endpoint
         self._guests: dict[int, Arrival] = {}  # by seat
         self._roster: HostRoster | None = None
         self._given_up = 0  # rosters
@@ -47,8 +47,8 @@ class HostSeating(Seating):
         guests = [guest for _, guest in sorted(self._guests.items())]
         places = [RosterPlace(one.key, one.name, one.link.local, one.pledge) for one in guests if one.pledge]
         if self.wanted and not self._roster and self.deadline == math.inf and len(places) == self._rules.players - 1:
-            self._roster = HostRoster(self._rules, self._machine.participant(self._name), places)
-            self._send(self._roster.opening(self._machine.identity))
+            self._roster = HostRoster(self._rules, self.machine.participant(self._name), places)
+            self._send(self._roster.opening(self.machine.identity))
 
     async def receive(self, link: Link, message: Message) -> None:
         if (seat := self._seat_of(link)) is None:
@@ -77,10 +77,10 @@ class HostSeating(Seating):
             await self.lost(guest.link)
 
     async def _fix(self, header: Header, firsts: Sequence[bytes]) -> None:
-        self.saved = signer = await self._machine.blocking(
-            Signer.create, self._machine, header, HOST, self._endpoint, firsts
+        self.saved = signer = await self.machine.blocking(
+            Signer.create, self.machine, header, HOST, self._endpoint, firsts
         )
-        ours, _ = await self._machine.blocking(signer.sign, None)
+        ours, _ = await self.machine.blocking(signer.sign, None)
         self._send([(seat, First(ours)) for seat in self._guests])
         self.fixed, self.saved = Fixed(signer, {seat: guest.link for seat, guest in self._guests.items()}), None
 
@@ -118,7 +118,7 @@ class HostRematch(HostSeating):
         for seat, link in self._links.items():
             if seat in self._last.log.still_in:
                 for asker in sorted(self._askers - self._told.get(link, {seat})):
-                    link.send(Again2(asker))
+                    link.send(Again(asker))
                 self._told[link] = self._askers | {seat}
         if self._last.settled:
             await super().advance()

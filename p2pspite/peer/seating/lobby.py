@@ -6,17 +6,14 @@ from itertools import count
 from weakref import WeakKeyDictionary
 
 from p2pspite.game.rules import Rules
-from p2pspite.net.handshake import PAIR_GUEST
 from p2pspite.net.link import Link
-from p2pspite.protocol.header import HOST, Header
-from p2pspite.protocol.messages import LobbyMessage, Refusal
+from p2pspite.protocol.header import HOST
+from p2pspite.protocol.messages import LobbyMessage, LobbySeat, Refusal
 from p2pspite.protocol.rule_pairs import encode_rules
 from p2pspite.store.seed_file import Endpoint
 
 from ..machine import Machine
 from ..player import Arrangement, Hold, Lobby, Player, SeatComputer, SwapSeats, TurnAway
-from ..signer import Signer
-from .base import Fixed
 from .guest import lobby_of
 from .host import Arrival, HostSeating
 
@@ -31,6 +28,7 @@ class OpenLobby(HostSeating):
     ) -> None:
         super().__init__(machine, name, rules, endpoint)
         self._player, self._summon, self._announced = player, summon, endpoint.discovery
+        self._id = machine.random(32)
         self._shown: Lobby | None = None
         self._sent = WeakKeyDictionary[Link, LobbyMessage]()
 
@@ -38,24 +36,24 @@ class OpenLobby(HostSeating):
     def free(self) -> list[int]:
         return [seat for seat in self._rules.seats.others(HOST) if seat not in self._guests]
 
+    @property
+    def lobby(self) -> LobbyMessage:
+        return self.message(HOST)
+
+    @property
+    def listeners(self) -> dict[int, Link]:
+        return {seat: guest.link for seat, guest in self._guests.items() if not guest.link.local}
+
     def message(self, seat: int | None) -> LobbyMessage:
         guests = map(self._guests.get, self._rules.seats.others(HOST))
-        seats = ((self._name, False), *((guest.name, guest.link.local) if guest else None for guest in guests))
-        return LobbyMessage(encode_rules(self._rules), seats, seat, not self.wanted, self._endpoint.watchers)
+        host = LobbySeat(self.machine.identity.key, self._name, False)
+        seats = (host, *(LobbySeat(guest.key, guest.name, guest.link.local) if guest else None for guest in guests))
+        return LobbyMessage(self._id, encode_rules(self._rules), seats, seat, not self.wanted, self._endpoint.watchers)
 
     async def arrive(self, arrival: Arrival) -> bool:
         if self.fixed or not self.free:
             return False
         self._guests[self.free[0]] = arrival
-        return True
-
-    async def seat_pair(self, header: Header, first: bytes, remote: bool) -> bool:
-        """Version 1 has no lobby. Its guest comes with a header and a first entry, or not at all."""
-        if self.fixed or PAIR_GUEST not in self.free:
-            return False
-        self._note_reach(remote)
-        signer = await self._machine.blocking(Signer.create, self._machine, header, HOST, self._endpoint, [first])
-        self.fixed = Fixed(signer, {})
         return True
 
     async def arrange(self, command: Arrangement) -> None:

@@ -50,7 +50,6 @@ from p2pspite.text.notices import link_change, notice
 from p2pspite.text.rules import summary
 from p2pspite.text.words import in_english
 from p2pspite.ui.afterwards import review_of, share_here
-from p2pspite.ui.arranging import is_worth_telling
 from p2pspite.ui.dispatch import Answer, Objection, dispatch, has_meaning
 from p2pspite.ui.keyboards import retyped
 from p2pspite.ui.lines import Wakeup
@@ -111,7 +110,7 @@ class PlainPlayer:
             case Listening(port):
                 self._say(narration.invitation(event))
                 self._nursery.start_soon(self._suspect_firewall, port)
-            case Lobby() if is_worth_telling(event):
+            case Lobby():
                 self._tell_lobby(event, last_lobby)
             case Watching(names):
                 self._say([lobby.watching(names)])

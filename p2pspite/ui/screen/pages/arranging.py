@@ -31,7 +31,7 @@ class Arranger:
         if not (self._model.may_arrange and (lobby := self._model.lobby)):
             return False
         guests, seat = lobby.rules.seats.others(HOST), self.chosen
-        if key == Hotkey.HOLD.key and lobby.can_be_held:
+        if key == Hotkey.HOLD.key:
             self._stray.hold(partial(self._arrange, Hold(not lobby.held)))
         elif key in map(str, guests):
             self.chosen = None if int(key) == seat else int(key)

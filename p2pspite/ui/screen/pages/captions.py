@@ -170,8 +170,7 @@ def what_next(story: Story) -> list[Button]:
 def _lobby_keys(story: Story, has_mouse: bool) -> list[Button]:
     buttons = [Hotkey.COPY.button(_("copy the command"))] * bool(story.listening and story.listening.invitations)
     if story.lobby and story.may_arrange:
-        if story.lobby.can_be_held:
-            buttons.append(Hotkey.HOLD.button(_("start") if story.lobby.held else _("hold the start")))
+        buttons.append(Hotkey.HOLD.button(_("start") if story.lobby.held else _("hold the start")))
         buttons.append(Hotkey.MOUSE.button(_("select text") if has_mouse else _("use the mouse")))
     return buttons
 
