@@ -2,18 +2,23 @@
 
 import math
 from contextlib import asynccontextmanager
+from itertools import count
 
 import pytest
 import trio
 import trio.testing
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from lab.duel import Duel
 from p2pspite.net.channel import LONGEST_MESSAGE, Channel
 from p2pspite.net.errors import LinkDown
 from p2pspite.net.link import Link
 from p2pspite.peer.player import Chat, Quit, SendChat
 from p2pspite.peer.session import Session
 from p2pspite.peer.start import resume_signer
+from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.messages import ChatMessage, Head
+from p2pspite.protocol.speech import sign_speech
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 
@@ -65,9 +70,13 @@ class Puppet:
 
 
 class FarEnd(Channel):
-    def __init__(self, stream):
+    def __init__(self, stream, speech):
         super().__init__(stream)
-        self.limit = LONGEST_MESSAGE
+        self.limit, self._speech = LONGEST_MESSAGE, speech
+
+    async def say(self, said):
+        """A line of chat, or given a number, a promise to resign from that position on."""
+        await self.send(self._speech(said))
 
     async def head(self, duel, count=None):
         count = duel.referee.count if count is None else count
@@ -86,7 +95,7 @@ class FarEnd(Channel):
 
     async def heard_by(self, player):
         """Wait until the seat has dealt with all that was sent to it. A line of chat queues behind the rest."""
-        await self.send(ChatMessage("over"))
+        await self.say("over")
         await player.next(Chat, text="over")
 
     async def so_far(self, player):
@@ -114,12 +123,17 @@ async def unlinked(record, heartbeats=False):
     session.sit(signer := resume_signer(Folder(record.parent), record))
     [far_seat] = signer.header.rules.seats.others(signer.seat)
     calls, answered = trio.open_memory_channel(math.inf)
+    identity = Identity(Ed25519PrivateKey.from_private_bytes(Duel.private_key(far_seat)))
+    counters = count(signer.counter(far_seat) + 1)
+
+    def speech(said):
+        return sign_speech(identity, signer.header.match_id, far_seat, next(counters), said)
 
     def connect():
         near, far = trio.testing.memory_stream_pair()
         calls.send_nowait(Link(Channel(near), heartbeats))
         ends.append(far)
-        return FarEnd(far)
+        return FarEnd(far, speech)
 
     async def answer():
         async with trio.open_nursery() as links:

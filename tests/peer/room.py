@@ -37,7 +37,7 @@ from tests.players import PATIENCE, Puppet
 NAMES = ("Ann", "Bob", "Cy", "Di")
 THREE = Rules(players=3, payoff=5, centre_stacks=4)
 PARTNERS = Rules(players=4, partners=True, payoff=5)  # two teams, so a match can be resigned before its deal
-PAIR = Rules(payoff=5, bonus=1)  # the same, and format 2
+PAIR = Rules(payoff=5, bonus=1)  # the same, for two
 HERE = Address("127.0.0.1")
 
 _caller = ContextVar("caller", default="")
@@ -57,8 +57,9 @@ def claim_of(duel, seat):
     return Claim("player", NAMES[seat], duel.header.match_id, seat)
 
 
-def speech(duel, seat, counter, text):
-    return sign_speech(duel.identities[seat], duel.header.match_id, seat, counter, text)
+def speech(duel, seat, counter, said):
+    """A line of chat, or given a number, a promise to resign from that position on."""
+    return sign_speech(duel.identities[seat], duel.header.match_id, seat, counter, said)
 
 
 async def quiet():
@@ -91,8 +92,8 @@ class Program(Puppet):
         failure, self.failure = self.failure, None
         return failure
 
-    async def quit(self):
-        self.do(Quit())
+    async def quit(self, for_good=False):
+        self.do(Quit(for_good))
         return await self.end()
 
     async def kill(self):
@@ -103,8 +104,9 @@ class Program(Puppet):
 class Script(Puppet):
     """The far end of a link. It pings, and otherwise says only what the test does. Its events are what it is sent."""
 
-    def __init__(self, channel, nursery):
+    def __init__(self, channel, nursery, hello=None):
         super().__init__()
+        self.key, self.claim = hello or (None, None)  # of whoever has called a scripted host
         self.link, self.is_closed = Link(channel, heartbeats=False), False
         nursery.start_soon(self._run)
 
@@ -223,13 +225,16 @@ class Room:
             await quiet()
         return programs
 
-    async def tunnel(self, name, versions=range(1, 3)):
+    async def stream(self, name):
         _caller.set(name)
-        return await tls.as_guest((await self._dial(HERE))[0], versions)
+        return (await self._dial(HERE))[0]
 
-    async def call(self, identity, claim, versions=range(1, 3)):
+    async def tunnel(self, name):
+        return await tls.as_guest(await self.stream(name))
+
+    async def call(self, identity, claim):
         """A scripted caller, once it is admitted."""
-        tunnel = await self.tunnel(claim.name, versions)
+        tunnel = await self.tunnel(claim.name)
         await handshake.introduce(tunnel, identity, claim)
         await handshake.hear_host(tunnel.channel, Admitted)
         return Script(tunnel.channel, self._nursery)
@@ -246,11 +251,11 @@ class Room:
         key = identity_of(folder, lambda _: Duel.private_key(0)).key
 
         async def answer(stream, _):
-            greetings = await tls.greet_guest(stream, table_format=2)
-            tunnel = await tls.as_host(stream, tls.host_context(identity_path(folder)), key, greetings)
-            await handshake.identify(tunnel, bytes(32), locked=False)
+            opening = await tls.greet_guest(stream, bytes(32))
+            tunnel = await tls.as_host(stream, tls.host_context(identity_path(folder)), key, opening)
+            hello = await handshake.identify(tunnel)
             await tunnel.channel.send(Admitted())
-            admit.send_nowait(Script(tunnel.channel, self._nursery))
+            admit.send_nowait(Script(tunnel.channel, self._nursery, hello))
 
         async def next_caller():
             with trio.fail_after(PATIENCE):
