@@ -14,7 +14,7 @@ from p2pspite.protocol import entries, messages
 from p2pspite.store import settings_file
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", ROOT / "protocol.md", *ROOT.glob("docs/*.md"))}
+PAGES = {path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
 STRUCTURE = r"\[((?:[^][]|\[[^][]*\])*)\]"  # as protocol.md writes one
 
 
@@ -53,25 +53,23 @@ def count_fields(listed):
     return len(re.sub(r"\[[^][]*\]", "", listed).split(",")) if listed else 0
 
 
-@pytest.mark.parametrize("version", messages.KINDS)
-def test_the_protocol_gives_every_message_with_all_its_fields(version):
-    first, second = re.split(r"^## (?:8|9|10)\. .*", PAGES[ROOT / "protocol.md"], flags=re.MULTILINE)[1:3]
-    given = dict(re.findall(rf"(?:`|^    )([a-z]+) +{STRUCTURE}", first + second * (version - 1), re.MULTILINE))
-    kinds = messages.KINDS[version]
-    assert {kind: count_fields(given[kind]) for kind in kinds} == {kind: len(fields(kinds[kind])) for kind in kinds}
+def test_the_protocol_gives_every_message_with_all_its_fields():
+    link = PAGES[ROOT / "protocol.md"].split("## 8. ")[1].split("## 10. ")[0]
+    given, kinds = dict(re.findall(rf"`([a-z-]+) {STRUCTURE}", link)), messages.KINDS
+    assert {kind: count_fields(given[kind]) for kind in given} == {kind: len(fields(kinds[kind])) for kind in kinds}
 
 
 def test_the_protocol_gives_every_entry_with_all_its_fields():
     given = re.findall(rf"^\| `([a-z]+)` \| `{STRUCTURE}` \|", PAGES[ROOT / "protocol.md"], re.MULTILINE)
     assert {kind: count_fields(listed) for kind, listed in given} == {
-        kind: len(fields(entry)) for kind, entry in entries.KINDS.classes.items()
+        kind: len(fields(entry)) for kind, entry in entries.KINDS.items()
     }
 
 
 def test_every_house_rule_is_in_the_manual_and_the_protocol():
     for key in RULE_KEYS:
         assert f"| `{key}` |" in PAGES[ROOT / "docs" / "house-rules.md"]
-        assert f"`{key}`" in PAGES[ROOT / "protocol.md"].split("### Header 2")[1].split("\n### ")[0]
+        assert f"`{key}`" in PAGES[ROOT / "protocol.md"].split("## 3. The header")[1].split("\n### ")[0]
 
 
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
