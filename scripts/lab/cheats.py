@@ -1,36 +1,42 @@
 """A peer that signs properly and cheats: every trick that the tests try, and that the vectors record.
 
 A trick plays a duel honestly up to the point that it needs, and returns the entry with which `seat` then cheats.
-`CHEATS` work at every table, and format 1's vectors are made of exactly those. `WIDER_CHEATS` need three teams.
+`CHEATS` work at every table, and `WIDER_CHEATS` need three teams. All are in format 3.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import ClassVar
+from unittest.mock import patch
 
-from p2pspite.deck import key_proof, shuffle_proof
+from p2pspite.deck import key_proof, pass_proof, shuffle_proof
 from p2pspite.deck.group import BASE, NEUTRAL, ORDER, encode, minus, plus, times
 from p2pspite.deck.masking import Masked, face_up, remask
+from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.transcript import Context
-from p2pspite.game.cards import ACE, FACES
+from p2pspite.game.cards import ACE, FACES, Card
 from p2pspite.game.engine import Deal
+from p2pspite.game.moves import Move, Side
 from p2pspite.game.rules import Rules
 from p2pspite.protocol import codec
 from p2pspite.protocol.entries import (
     CommitEntry,
     Entry,
     HandEntry,
-    KeyEntry,
+    MixEntry,
+    OldCommitEntry,
     PlayEntry,
     ResignEntry,
     SeedEntry,
     SharesEntry,
     ShuffleEntry,
     UndoEntry,
+    envelope_of,
     seal,
 )
+from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.prover import Prover
 from p2pspite.protocol.record import Frame, Kind
@@ -40,11 +46,8 @@ from .duel import SHORT, Duel
 RULES = replace(SHORT, payoff=12)  # long enough for every trick to get its chance
 THREE = Rules(players=3, payoff=11, centre_stacks=4, forced_hand_aces=True)  # two packs, since a deal is slow to prove
 FOUR = replace(THREE, players=4, payoff=12, centre_stacks=3, jokers=True)
-_LABELS = {
-    RULES: "cheats 10",
-    THREE: "cheats 499",
-    FOUR: "cheats 62",
-}  # each seat gets to play out a whole hand
+# In these deals each seat gets an ace to keep and plays out a whole hand. Any change to the header changes the deals.
+_LABELS = {RULES: "cheats 75", THREE: "cheats 61", FOUR: "cheats 70"}
 ORDER_TWO = (2**255 - 20).to_bytes(32, "little")
 BAD_POINTS = {
     "the neutral point": NEUTRAL,
@@ -55,17 +58,24 @@ BAD_POINTS = {
     "a point off the curve": (2).to_bytes(32, "little"),
 }
 
-AUDITED = ("order", "ace")  # the rules whose breach shows only once the seeds are out
+AUDITED = ("order", "ace")  # the rules whose breach shows only at the cheater's own seed
+DAMAGE = ("out-of-turn", "twice")  # no rules: such an entry is damage of this kind, and changes nothing
 
 Trick = Callable[[Duel, int], Entry | bytes]
+Points = tuple[bytes, ...]
+Shuffled = tuple[tuple[Masked, ...], shuffle_proof.ShuffleProof]
 
 
 @dataclass(frozen=True, slots=True)
 class Cheat:
-    rule: str
+    rule: str  # that it violates, or one of DAMAGE
     trick: Trick
     start: str = "fresh"  # how far the honest duel has gone when the trick takes over
     but: int | None = None  # the seat that opens the round, where the trick needs an earlier seat's entry
+
+    @property
+    def is_damage(self) -> bool:
+        return self.rule in DAMAGE
 
     def seats_at(self, rules: Rules) -> tuple[int, ...]:
         return tuple(seat for seat in rules.seats if seat != self.but)
@@ -82,8 +92,12 @@ class Attempt:
     signed: bytes
 
     def record(self, rule: str) -> bytes:
-        """As the victim keeps it. The seed that completes an audit is a sound entry, and joins the log."""
-        return self.duel.record() + bytes(Frame(Kind.ENTRY if rule in AUDITED else Kind.EVIDENCE, self.signed))
+        """As the victim keeps it; for damage, which no victim keeps, as the cheater would pass it round.
+
+        The seed that fails an audit is a sound entry, and joins the log.
+        """
+        kind = Kind.ENTRY if rule in (*AUDITED, *DAMAGE) else Kind.EVIDENCE
+        return self.duel.record() + bytes(Frame(kind, self.signed))
 
 
 class _RehearsedDuel(Duel):
@@ -131,45 +145,69 @@ def _next(duel: Duel, seat: int) -> int:
 
 def _secret(duel: Duel, seat: int) -> tuple[Seed, int]:
     seed = Seed(duel.seed(seat))
-    return seed, seed.game_key(duel.referee.game.salt)
+    return seed, duel.referee.game.secret_of(seat, seed)
+
+
+def _commit(duel: Duel, seat: int) -> CommitEntry:
+    entry = duel.until_due(seat, "commit").honest()
+    assert isinstance(entry, CommitEntry)
+    return entry
 
 
 def _copied_commitment(duel: Duel, seat: int) -> Entry:
-    return CommitEntry(duel.until_due(seat, "commit").referee.game.commitments[1])
+    return replace(_commit(duel, seat), commitment=duel.referee.game.commitments[1])
 
 
-def _key_with(duel: Duel, seat: int, secret: int, point: bytes) -> KeyEntry:
-    context = _context(duel, seat)
-    return KeyEntry(point, key_proof.prove_key(replace(context, keys=(*context.keys, point)), Seed(bytes(32)), secret))
+def _copied_key(duel: Duel, seat: int) -> Entry:
+    commitment, first = _commit(duel, seat).commitment, envelope_of(duel.log[0]).entry()
+    assert isinstance(first, CommitEntry)
+    return replace(first, commitment=commitment)
+
+
+def _key_with(duel: Duel, seat: int, secret: int, point: bytes) -> Entry:
+    commitment = _commit(duel, seat).commitment
+    context = duel.referee.game.context(duel.referee.head, seat, point)
+    return CommitEntry(commitment, point, key_proof.prove_key(context, Seed(bytes(32)), secret))
 
 
 def _rogue_key(duel: Duel, seat: int) -> Entry:
     """A key that would make the joint key one whose secret the cheater knows."""
-    return _key_with(duel, seat, 7, minus(times(7, BASE), plus(*duel.until_due(seat, "key").referee.game.keys)))
+    earlier = duel.until_due(seat, "commit").referee.game.keys.values()
+    return _key_with(duel, seat, 7, minus(times(7, BASE), plus(*earlier)))
 
 
 def _cancelling_key(duel: Duel, seat: int) -> Entry:
-    duel.until_due(seat, "key")
-    secret = -sum(_secret(duel, earlier)[1] for earlier in range(seat))
+    secret = -sum(_secret(duel, earlier)[1] for earlier in duel.until_due(seat, "commit").referee.game.keys)
     return _key_with(duel, seat, secret, times(secret, BASE))
 
 
 def _bad_key(point: bytes, duel: Duel, seat: int) -> Entry:
-    return _key_with(duel.until_due(seat, "key"), seat, 0, point)
+    return _key_with(duel, seat, 0, point)
 
 
-def _stacked(
-    change: Callable[[list[Masked], bytes], Sequence[Masked]], duel: Duel, seat: int, context: Context | None = None
-) -> Entry:
-    """Shuffle a changed list, and run the honest prover over that and the true inputs."""
-    inputs = duel.until_due(seat, "shuffle").referee.game.to_shuffle()
-    context = context or _context(duel, seat)
-    masks = list(range(1, len(inputs) + 1))
-    cards = change(list(inputs), context.joint_key)
-    outputs = tuple(remask(card, mask, context.joint_key) for card, mask in zip(cards, masks, strict=True))
-    return ShuffleEntry(
-        outputs, shuffle_proof.prove(context, Seed(bytes(32)), inputs, outputs, range(len(inputs)), masks)
-    )
+def _proved(context: Context, inputs: Sequence[Masked], cards: Sequence[Masked], order: Sequence[int] = ()) -> Shuffled:
+    """Mask these cards afresh, and run the honest prover over them and the true inputs."""
+    masks = range(1, len(inputs) + 1)
+    outputs = tuple(remask(card, mask, context.masking_key) for card, mask in zip(cards, masks, strict=True))
+    return outputs, shuffle_proof.prove(context, Seed(bytes(32)), inputs, outputs, order or range(len(inputs)), masks)
+
+
+def _copying(cards: Sequence[Masked], _key: bytes) -> list[Masked]:
+    return [cards[1], *cards[1:]]
+
+
+def _with_a_joker(cards: Sequence[Masked], key: bytes) -> list[Masked]:
+    return [face_up(52, key), *cards[1:]]
+
+
+def _keeping_the_sum(cards: Sequence[Masked], _key: bytes) -> list[Masked]:
+    first, second, *rest = cards
+    return [replace(first, b=plus(first.b, BASE)), replace(second, b=minus(second.b, BASE)), *rest]
+
+
+def _stacked(change: Callable[[Sequence[Masked], bytes], Sequence[Masked]], duel: Duel, seat: int) -> Entry:
+    inputs, context = duel.until_due(seat, "shuffle").referee.game.to_shuffle(), _context(duel, seat)
+    return ShuffleEntry(*_proved(context, inputs, change(inputs, context.joint_key)))
 
 
 def _dropped_card(duel: Duel, seat: int) -> Entry:
@@ -178,49 +216,179 @@ def _dropped_card(duel: Duel, seat: int) -> Entry:
 
 
 def _proof_from(change: Callable[[Duel, Context], Context], duel: Duel, seat: int) -> Entry:
-    context = change(duel.until_due(seat, "shuffle"), _context(duel, seat))
-    return _stacked(lambda cards, _: cards, duel, seat, context)
+    inputs = duel.until_due(seat, "shuffle").referee.game.to_shuffle()
+    return ShuffleEntry(*_proved(change(duel, _context(duel, seat)), inputs, inputs))
 
 
-def _altered_mix(change: Callable[[ShuffleEntry], ShuffleEntry], duel: Duel, seat: int) -> Entry:
-    entry = duel.until_due(seat, "shuffle").honest()
-    assert isinstance(entry, ShuffleEntry)
-    return change(entry)
+def _with_card(point: bytes, duty: str, duel: Duel, seat: int) -> Entry:
+    entry = duel.until_due(seat, duty).honest()
+    assert isinstance(entry, ShuffleEntry | MixEntry)
+    return replace(entry, cards=(replace(entry.cards[0], a=point), *entry.cards[1:]))
 
 
-def _with_card(point: bytes, mix: ShuffleEntry) -> ShuffleEntry:
-    return replace(mix, cards=(replace(mix.cards[0], a=point), *mix.cards[1:]))
+def _with_response(change: Callable[[bytes], bytes], duty: str, duel: Duel, seat: int) -> Entry:
+    entry = duel.until_due(seat, duty).honest()
+    assert isinstance(entry, ShuffleEntry | MixEntry)
+    first, *rest = entry.proof.responses
+    return replace(entry, proof=replace(entry.proof, responses=(change(first), *rest)))
 
 
-def _with_response(change: Callable[[int], int], mix: ShuffleEntry) -> ShuffleEntry:
-    first, *rest = mix.proof.responses
-    scalar = change(int.from_bytes(first, "little")).to_bytes(32, "little")
-    return replace(mix, proof=replace(mix.proof, responses=(scalar, *rest)))
+def _until_mixing(duel: Duel, seat: int) -> tuple[Context, tuple[Masked, ...]]:
+    """By then the next seat holds a card too."""
+    game = duel.referee.game
+    duel.until(lambda: duel.due == Due(seat, "mix") and game.engine.hands[_next(duel, seat)])
+    return game.mix_context(duel.referee.head, seat), game.to_mix(seat)
 
 
-def _until_dealing(duel: Duel, seat: int) -> SharesEntry:
-    duel.until(lambda: duel.due.seat == seat and isinstance(duel.referee.game.engine.need, Deal))
-    entry = duel.honest()
+def _false_mix(change: Callable[[Sequence[Masked], bytes], Sequence[Masked]], duel: Duel, seat: int) -> Entry:
+    context, hand = _until_mixing(duel, seat)
+    return MixEntry(*_proved(context, hand, change(hand, context.own_key)))
+
+
+def _mix_with_the_stocks_top(duel: Duel, seat: int) -> Entry:
+    game = duel.referee.game
+    return _false_mix(lambda hand, _: [game.masked(game.engine.stock[0]), *hand[1:]], duel, seat)
+
+
+def _mix_with_an_opponents_card(duel: Duel, seat: int) -> Entry:
+    return _false_mix(lambda hand, _: [duel.referee.game.to_mix(_next(duel, seat))[0], *hand[1:]], duel, seat)
+
+
+def _mix_of(choose: Callable[[Sequence[Masked]], Sequence[Masked]], duel: Duel, seat: int) -> Entry:
+    """A true mix, properly proved, of other cards than the hand."""
+    context, hand = _until_mixing(duel, seat)
+    return MixEntry(*_proved(context, choose(hand), choose(hand)))
+
+
+class _OwnKeyAlways(Context):
+    @property
+    def masking_key(self) -> bytes:
+        return self.own_key
+
+
+class _JointKeyAlways(Context):
+    @property
+    def masking_key(self) -> bytes:
+        return self.joint_key
+
+
+def _mix_proved_as(kind: type[Context], is_mix: bool, duel: Duel, seat: int) -> Entry:
+    true, hand = _until_mixing(duel, seat)
+    return MixEntry(*_proved(kind(true.head, seat, true.keys, true.absent, is_mix), hand, hand))
+
+
+def _mix_from_another_position(duel: Duel, seat: int) -> Entry:
+    context, hand = _until_mixing(duel, seat)
+    return MixEntry(*_proved(replace(context, head=duel.referee.heads[-2]), hand, hand))
+
+
+def _move_in_place_of_a_mix(duel: Duel, seat: int) -> Entry:
+    """It would be a sound discard, from the hand as it was drawn."""
+    return hand_entry(duel.until_due(seat, "mix"), seat, Move(duel.prover(seat).view().hand[0], Side(0)))
+
+
+def _second_mix(duel: Duel, seat: int) -> Entry:
+    game = duel.until_due(seat, "move").referee.game
+    return MixEntry(*_proved(game.mix_context(duel.referee.head, seat), game.to_mix(seat), game.to_mix(seat)))
+
+
+def _shares(duel: Duel, seat: int) -> SharesEntry:
+    entry = duel.until_due(seat, "shares").honest()
     assert isinstance(entry, SharesEntry)
     return entry
 
 
 def _false_share(point: bytes, duel: Duel, seat: int) -> Entry:
-    entry = _until_dealing(duel, seat)
+    entry = _shares(duel, seat)
     return replace(entry, shares=(point, *entry.shares[1:]))
+
+
+def _altered_share_proof(response: Callable[[bytes], bytes], duel: Duel, seat: int) -> Entry:
+    entry = _shares(duel, seat)
+    return replace(entry, proof=replace(entry.proof, response=response(entry.proof.response)))
 
 
 def _shares_for(choose: Callable[[list[Masked], Masked], list[Masked]], duel: Duel, seat: int) -> Entry:
     """True shares, properly proved, for other cards than those that are due."""
-    _until_dealing(duel, seat)
-    game = duel.referee.game
+    game = duel.until_due(seat, "shares").referee.game
     cards = choose(list(game.to_open()), game.masked(game.engine.stock[-1]))
     return SharesEntry(*key_proof.prove_shares(_context(duel, seat), *_secret(duel, seat), cards))
 
 
-def _altered_share_proof(response: Callable[[bytes], bytes], duel: Duel, seat: int) -> Entry:
-    entry = _until_dealing(duel, seat)
-    return replace(entry, proof=replace(entry.proof, response=response(entry.proof.response)))
+def _until_passing(duel: Duel, seat: int) -> tuple[Masked, ...]:
+    """The cards of a draw of two or more."""
+    game = duel.referee.game
+    duel.until(lambda: (duel.due.seat, duel.due.duty) == (seat, "pass") and len(game.to_open()) > 1)
+    return game.to_open()
+
+
+def _pass_of(duel: Duel, seat: int, cards: Sequence[Masked], key: bytes | None = None) -> Pass:
+    return pass_proof.prove(_context(duel, seat), *_secret(duel, seat), key or duel.referee.game.drawer_key, cards)
+
+
+def _false_pass(change: Callable[[Points, Points], tuple[Points, Points]], duel: Duel, seat: int) -> Entry:
+    """Change the masks or the shares, and run the honest prover over the result."""
+    cards, key = _until_passing(duel, seat), duel.referee.game.drawer_key
+    r, masks, shares = pass_proof.encrypted_shares(_context(duel, seat), *_secret(duel, seat), key, cards)
+    with patch.object(pass_proof, "encrypted_shares", return_value=(r, *change(masks, shares))):
+        return _pass_of(duel, seat, cards)
+
+
+def _first_as(point: bytes, points: Points) -> Points:
+    return point, *points[1:]
+
+
+def _nudged(points: Points) -> Points:
+    return _first_as(plus(points[0], BASE), points)
+
+
+def _cancelling(points: Points) -> Points:
+    return plus(points[0], BASE), minus(points[1], BASE), *points[2:]
+
+
+def _pass_with_share(point: bytes, duel: Duel, seat: int) -> Entry:
+    return _false_pass(lambda masks, shares: (masks, _first_as(point, shares)), duel, seat)
+
+
+def _pass_with_mask(point: bytes, duel: Duel, seat: int) -> Entry:
+    return _false_pass(lambda masks, shares: (_first_as(point, masks), shares), duel, seat)
+
+
+def _altered_pass(change: Callable[[Pass], Pass], duel: Duel, seat: int) -> Entry:
+    return change(_pass_of(duel, seat, _until_passing(duel, seat)))
+
+
+def _pass_for(choose: Callable[[list[Masked], Masked], list[Masked]], duel: Duel, seat: int) -> Entry:
+    """A true pass, properly proved, of other cards than those that are due."""
+    cards, game = _until_passing(duel, seat), duel.referee.game
+    return _pass_of(duel, seat, choose(list(cards), game.masked(game.engine.stock[-1])))
+
+
+def _pass_to_another(duel: Duel, seat: int) -> Entry:
+    """To the seat after the drawer, which at a table for two is the giver itself."""
+    cards, game = _until_passing(duel, seat), duel.referee.game
+    assert isinstance(game.engine.need, Deal)
+    return _pass_of(duel, seat, cards, game.keys[_next(duel, game.engine.need.seat)])
+
+
+def _shares_in_place_of_a_pass(duel: Duel, seat: int) -> Entry:
+    cards = _until_passing(duel, seat)
+    return SharesEntry(*key_proof.prove_shares(_context(duel, seat), *_secret(duel, seat), cards))
+
+
+def _pass_in_place_of_shares(duel: Duel, seat: int) -> Entry:
+    game = duel.until_due(seat, "shares").referee.game
+    return _pass_of(duel, seat, game.to_open(), game.keys[seat])
+
+
+def hand_entry(duel: Duel, seat: int, move: Move) -> HandEntry:
+    """The entry that shows a card of the hand, whether or not the move is legal. In any format."""
+    assert isinstance(move.source, Card)
+    game, (seed, secret) = duel.referee.game, _secret(duel, seat)
+    hand = game.engine.hands[seat]
+    slot = list(map(OpenHands(game, seat, seed).face, hand)).index(move.source)
+    [share], proof = key_proof.prove_shares(_context(duel, seat), seed, secret, [game.to_show(hand[slot])])
+    return HandEntry(slot, FACES.index(move.source), move.is_discard, move.target.index, share, proof)
 
 
 def _discard(duel: Duel, seat: int) -> HandEntry:
@@ -256,6 +424,17 @@ def _out_of_turn(duel: Duel, seat: int) -> Entry:
     return PlayEntry(0, 0)
 
 
+def _resigning_in_a_cut_copy(duel: Duel, seat: int) -> Entry:
+    """The duel is a part of the "decided" one, in which this seat has signed nothing at this position."""
+    duel.until_due(_next(duel, seat), "mix")
+    return ResignEntry()
+
+
+def _out_of_turn_long_ago(duel: Duel, seat: int) -> bytes:
+    position = max(at for at, signed in enumerate(duel.log) if envelope_of(signed).seat != seat)
+    return seal(duel.identities[seat], position, seat, duel.referee.heads[position], ResignEntry())
+
+
 def _undo_across_a_draw(duel: Duel, seat: int) -> Entry:
     engine = duel.referee.game.engine
     duel.until(lambda: engine.need == Deal(seat, tuple(engine.stock[:5])) and not engine.moves[-1].is_discard)
@@ -272,16 +451,31 @@ def _wrong_seed(duel: Duel, seat: int) -> Entry:
     return SeedEntry(bytes(32))
 
 
-def _last_seed(duel: Duel) -> bytes:
-    """It is honest, and may be anybody's, but it lets the audit run."""
-    game = duel.referee.game
-    return duel.sign(duel.until(lambda: len(game.seeds) == len(game.seats) - 1).honest())
+def shuffle_in_a_wrong_order(duel: Duel, seat: int) -> int:
+    """Play on to the seat's next shuffle, and give it the order of a later one. Returns the position. In any format."""
+    game = duel.until_due(seat, "shuffle").referee.game
+    duel.add(duel.prover(seat).shuffle(duel.referee.head, game.engine.shuffles + 1, game.to_shuffle()))
+    return duel.referee.count - 1
 
 
-def _unseeded_shuffle(duel: Duel, seat: int) -> bytes:
-    duel.add(_stacked(lambda cards, _: cards, duel, seat))
-    duel.until_due(seat, "move")
-    return _last_seed(duel.give_up())
+def shuffle_with_other_masks(duel: Duel, seat: int) -> int:
+    """Likewise, in the seed's order but not with its masks."""
+    game = duel.until_due(seat, "shuffle").referee.game
+    inputs = game.to_shuffle()
+    order = Seed(duel.seed(seat)).order(game.salt, game.engine.shuffles, len(inputs))
+    duel.add(ShuffleEntry(*_proved(_context(duel, seat), inputs, [inputs[place] for place in order], order)))
+    return duel.referee.count - 1
+
+
+def _then_winning(breach: Callable[[Duel, int], int], duel: Duel, seat: int) -> Entry:
+    """The cheater's seed is honest, but it lets the audit run."""
+    breach(duel, seat)
+    return duel.until_due(seat, "move").give_up(but=seat).until_due(seat, "seed").honest()
+
+
+def _then_resigning(breach: Callable[[Duel, int], int], duel: Duel, seat: int) -> Entry:
+    breach(duel, seat)
+    return _after_resigning(lambda *_: duel.until_due(seat, "seed").honest(), duel, seat)
 
 
 class _ProverWithKey7(Prover):
@@ -289,7 +483,7 @@ class _ProverWithKey7(Prover):
 
 
 def _unseeded_key(duel: Duel, seat: int) -> Entry:
-    duel.add(_key_with(duel.until_due(seat, "key"), seat, 7, times(7, BASE)))
+    duel.add(_key_with(duel, seat, 7, times(7, BASE)))
     duel.replace_prover(seat, _ProverWithKey7(duel.referee.game, seat, duel.seed(seat)))
     if duel.until_due(0, "shuffle").due.resign_waits:
         duel.until_due(seat, "move")
@@ -298,7 +492,10 @@ def _unseeded_key(duel: Duel, seat: int) -> Entry:
 
 
 def keep_an_ace(duel: Duel, seat: int) -> int:
-    """Play on until the seat could play an ace from its hand, and discard another card. Returns the position."""
+    """Play on until the seat could play an ace from its hand, and discard another card.
+
+    Returns the position. In any format.
+    """
     game, prover = duel.referee.game, duel.prover(seat)
 
     def could_keep_one() -> bool:
@@ -306,16 +503,8 @@ def keep_an_ace(duel: Duel, seat: int) -> int:
 
     duel.until(lambda: game.engine.outcome or (duel.due == Due(seat, "move") and could_keep_one()))
     assert not game.engine.outcome, "this deal gives the seat no ace to keep"
-    slot, card = next((slot, card) for slot, card in enumerate(prover.view().hand) if card.rank != ACE)
-    masked = game.masked(game.engine.hands[seat][slot])
-    [share], proof = key_proof.prove_shares(_context(duel, seat), *_secret(duel, seat), [masked])
-    duel.add(HandEntry(slot, FACES.index(card), True, 0, share, proof))
+    duel.add(hand_entry(duel, seat, Move(next(card for card in prover.view().hand if card.rank != ACE), Side(0))))
     return duel.referee.count - 1
-
-
-def _kept_ace(duel: Duel, seat: int) -> bytes:
-    keep_an_ace(duel, seat)
-    return _last_seed(duel.give_up(but=seat))
 
 
 def _after_resigning(entry: Callable[[Duel, int], Entry], duel: Duel, seat: int) -> Entry:
@@ -324,9 +513,9 @@ def _after_resigning(entry: Callable[[Duel, int], Entry], duel: Duel, seat: int)
 
 
 def _before_the_withdrawers_seed(duel: Duel, seat: int) -> Entry:
-    """The shares that the seat would owe next, if no seed were due."""
+    """The pass that the seat would owe next, if no seed were due."""
     duel.until_due(_next(duel, seat), "move").add(ResignEntry())
-    return SharesEntry(*key_proof.prove_shares(_context(duel, seat), *_secret(duel, seat), duel.referee.game.to_open()))
+    return _pass_of(duel, seat, duel.referee.game.to_open())
 
 
 def _resigning_in_place_of(duty: str, duel: Duel, seat: int) -> Entry:
@@ -364,53 +553,95 @@ def _oversized(scalar: bytes) -> bytes:
     return (int.from_bytes(scalar, "little") + ORDER).to_bytes(32, "little")
 
 
-def _mixing(trick: Trick) -> Cheat:
+def _zero(_scalar: bytes) -> bytes:
+    return encode(0)
+
+
+def _shuffling(trick: Trick) -> Cheat:
     return Cheat("shuffle", trick, "reshuffle")
+
+
+def _mixing(trick: Trick) -> Cheat:
+    return Cheat("mix", trick, "dealt")
+
+
+def _passing(trick: Trick) -> Cheat:
+    return Cheat("pass", trick, "dealt")
 
 
 CHEATS = {
     "a copied commitment": Cheat("commit", _copied_commitment, but=1),
-    "a rogue key": Cheat("key", _rogue_key, but=0),
-    "a key that cancels the other": Cheat("key", _cancelling_key, but=0),
+    "a commitment without its key": Cheat("form", lambda duel, seat: OldCommitEntry(_commit(duel, seat).commitment)),
+    "a copied key": Cheat("key", _copied_key, but=1),
+    "a rogue key": Cheat("key", _rogue_key, but=1),
+    "a key that cancels the other": Cheat("key", _cancelling_key, but=1),
     **{f"{name} as a key": Cheat("key", partial(_bad_key, point)) for name, point in BAD_POINTS.items()},
-    "a duplicated card in the deal": Cheat("shuffle", partial(_stacked, lambda cards, _: [cards[1], *cards[1:]])),
-    "a duplicated card": _mixing(partial(_stacked, lambda cards, _: [cards[1], *cards[1:]])),
-    "a replaced card": _mixing(partial(_stacked, lambda cards, key: [face_up(52, key), *cards[1:]])),
-    "two cards changed so that their sum stays": _mixing(
-        partial(
-            _stacked,
-            lambda cs, _: [Masked(cs[0].a, plus(cs[0].b, BASE)), Masked(cs[1].a, minus(cs[1].b, BASE)), *cs[2:]],
-        )
+    "a duplicated card in the deal": Cheat("shuffle", partial(_stacked, _copying)),
+    "a duplicated card": _shuffling(partial(_stacked, _copying)),
+    "a replaced card": _shuffling(partial(_stacked, _with_a_joker)),
+    "two cards changed so that their sum stays": _shuffling(partial(_stacked, _keeping_the_sum)),
+    "a dropped card": _shuffling(_dropped_card),
+    "a proof from another game": _shuffling(partial(_proof_from, lambda _, c: replace(c, head=Duel().referee.head))),
+    "a proof from the other seat": _shuffling(partial(_proof_from, lambda d, c: replace(c, seat=_next(d, c.seat)))),
+    "a proof from another position": _shuffling(
+        partial(_proof_from, lambda d, c: replace(c, head=d.referee.heads[-2]))
     ),
-    "a dropped card": _mixing(_dropped_card),
-    "a proof from another game": _mixing(partial(_proof_from, lambda _, c: replace(c, head=Duel().referee.head))),
-    "a proof from the other seat": _mixing(
-        partial(_proof_from, lambda _, c: replace(c, seat=(c.seat + 1) % len(c.keys)))
+    **{f"{name} in a shuffle": _shuffling(partial(_with_card, p, "shuffle")) for name, p in BAD_POINTS.items()},
+    "a zero scalar in a shuffle": _shuffling(partial(_with_response, _zero, "shuffle")),
+    "an oversized scalar in a shuffle": _shuffling(partial(_with_response, _oversized, "shuffle")),
+    "a false share": Cheat("shares", partial(_false_share, BASE)),
+    **{f"{name} as a share": Cheat("shares", partial(_false_share, p)) for name, p in BAD_POINTS.items()},
+    "a due share left out": Cheat("shares", partial(_shares_for, lambda due, _: due[1:])),
+    "an extra share": Cheat("shares", partial(_shares_for, lambda due, other: [*due, other])),
+    "a share of another card": Cheat("shares", partial(_shares_for, lambda due, other: [other, *due[1:]])),
+    "a zero scalar in a share proof": Cheat("shares", partial(_altered_share_proof, _zero)),
+    "an oversized scalar in a share proof": Cheat("shares", partial(_altered_share_proof, _oversized)),
+    "a pass in place of shares": Cheat("kind", _pass_in_place_of_shares),
+    "a false share in a pass": _passing(partial(_false_pass, lambda r, s: (r, _nudged(s)))),
+    "a false mask in a pass": _passing(partial(_false_pass, lambda r, s: (_nudged(r), s))),
+    "two false shares in a pass that cancel": _passing(partial(_false_pass, lambda r, s: (r, _cancelling(s)))),
+    "two false masks in a pass that cancel": _passing(partial(_false_pass, lambda r, s: (_cancelling(r), s))),
+    **{f"{name} as a share in a pass": _passing(partial(_pass_with_share, p)) for name, p in BAD_POINTS.items()},
+    **{f"{name} as a mask in a pass": _passing(partial(_pass_with_mask, p)) for name, p in BAD_POINTS.items()},
+    "a zero scalar in a pass": _passing(partial(_altered_pass, lambda p: replace(p, key_response=encode(0)))),
+    "an oversized scalar in a pass": _passing(
+        partial(_altered_pass, lambda p: replace(p, mask_response=_oversized(p.mask_response)))
     ),
-    "a proof from another position": _mixing(partial(_proof_from, lambda d, c: replace(c, head=d.referee.heads[-2]))),
-    **{
-        f"{name} in a shuffle": _mixing(partial(_altered_mix, partial(_with_card, p))) for name, p in BAD_POINTS.items()
-    },
-    "a zero scalar in a shuffle": _mixing(partial(_altered_mix, partial(_with_response, lambda _: 0))),
-    "an oversized scalar in a shuffle": _mixing(partial(_altered_mix, partial(_with_response, lambda s: s + ORDER))),
-    "a false share": Cheat("shares", partial(_false_share, BASE), "dealt"),
-    **{f"{name} as a share": Cheat("shares", partial(_false_share, p), "dealt") for name, p in BAD_POINTS.items()},
-    "a due share left out": Cheat("shares", partial(_shares_for, lambda due, _: due[1:]), "dealt"),
-    "an extra share": Cheat("shares", partial(_shares_for, lambda due, other: [*due, other]), "dealt"),
-    "a share of another card": Cheat("shares", partial(_shares_for, lambda due, other: [other, *due[1:]]), "dealt"),
-    "a zero scalar in a share proof": Cheat("shares", partial(_altered_share_proof, lambda _: encode(0)), "dealt"),
-    "an oversized scalar in a share proof": Cheat("shares", partial(_altered_share_proof, _oversized), "dealt"),
+    "a pass with a mask too few": _passing(partial(_altered_pass, lambda p: replace(p, masks=p.masks[1:]))),
+    "a pass that leaves a card out": _passing(partial(_pass_for, lambda due, _: due[1:])),
+    "a pass with an extra card": _passing(partial(_pass_for, lambda due, other: [*due, other])),
+    "a pass of another card": _passing(partial(_pass_for, lambda due, other: [other, *due[1:]])),
+    "a pass to another seat's key": _passing(_pass_to_another),
+    "shares in place of a pass": Cheat("kind", _shares_in_place_of_a_pass, "dealt"),
+    "a mix that copies a card": _mixing(partial(_false_mix, _copying)),
+    "a mix that swaps a card for a made-up one": _mixing(partial(_false_mix, _with_a_joker)),
+    "a mix that swaps a card for the stock's top": _mixing(_mix_with_the_stocks_top),
+    "a mix that swaps a card for an opponent's": _mixing(_mix_with_an_opponents_card),
+    "a mix that changes two cards so that their sum stays": _mixing(partial(_false_mix, _keeping_the_sum)),
+    "a mix that drops a card": _mixing(partial(_mix_of, lambda hand: hand[1:])),
+    "a mix that adds a card": _mixing(partial(_mix_of, lambda hand: [*hand, hand[0]])),
+    "a mix with a shuffle's labels": _mixing(partial(_mix_proved_as, _OwnKeyAlways, False)),
+    "a mix under the joint key": _mixing(partial(_mix_proved_as, _JointKeyAlways, True)),
+    "a mix from another position": _mixing(_mix_from_another_position),
+    **{f"{name} in a mix": _mixing(partial(_with_card, p, "mix")) for name, p in BAD_POINTS.items()},
+    "a zero scalar in a mix": _mixing(partial(_with_response, _zero, "mix")),
+    "an oversized scalar in a mix": _mixing(partial(_with_response, _oversized, "mix")),
+    "a move in place of a mix": Cheat("kind", _move_in_place_of_a_mix, "dealt"),
+    "a mix with no draw before it": Cheat("kind", _second_mix, "dealt"),
     "a card that it does not hold": Cheat("card", _card_not_held, "dealt"),
     "a share made to show another card": Cheat("card", _share_made_to_fit, "dealt"),
     "a sixth hand card": Cheat("card", lambda duel, seat: replace(_discard(duel, seat), slot=5), "dealt"),
     "an illegal move": Cheat("move", _illegal_move, "dealt"),
     "a move to a stack that is not there": Cheat("move", lambda d, seat: replace(_discard(d, seat), stack=4), "dealt"),
-    "a move out of turn": Cheat("turn", _out_of_turn, "dealt"),
+    "a move out of turn": Cheat("out-of-turn", _out_of_turn, "dealt"),
+    "an entry out of turn in a cut copy": Cheat("out-of-turn", _resigning_in_a_cut_copy, "dealt"),
+    "an entry out of turn for an old position": Cheat("out-of-turn", _out_of_turn_long_ago, "decided"),
     "an undo across a draw": Cheat("move", _undo_across_a_draw, "dealt"),
     "a seed before the end": Cheat("kind", _early_seed, "dealt"),
     "a wrong seed": Cheat("seed", _wrong_seed, "decided"),
     "a key that is not its seed's": Cheat("seed", _unseeded_key),
-    "a valid shuffle that is not its seed's": Cheat("order", _unseeded_shuffle),
+    "a valid shuffle that is not its seed's": Cheat("order", partial(_then_winning, shuffle_in_a_wrong_order)),
+    "a shuffle in the right order with other masks": Cheat("order", partial(_then_winning, shuffle_with_other_masks)),
     "two entries for one position": Cheat("twice", _second_entry, "dealt"),
     "a different deck after the victim restarts": Cheat("twice", _second_deck),
     "an unknown kind of entry": Cheat("form", partial(_malformed, b"\xa4peek\x90"), "dealt"),
@@ -426,10 +657,13 @@ WIDER_CHEATS = {
     "a second resignation in place of a seed": Cheat(
         "kind", partial(_after_resigning, lambda *_: ResignEntry()), "dealt"
     ),
-    "shares before a withdrawer's seed": Cheat("turn", _before_the_withdrawers_seed, "dealt"),
+    "a pass before a withdrawer's seed": Cheat("out-of-turn", _before_the_withdrawers_seed, "dealt"),
     "a withdrawal in place of a shuffle": Cheat("kind", partial(_resigning_in_place_of, "shuffle"), "reshuffle"),
-    "a withdrawal in place of shares": Cheat("kind", partial(_resigning_in_place_of, "shares"), "dealt"),
+    "a withdrawal in place of shares": Cheat("kind", partial(_resigning_in_place_of, "shares")),
+    "a withdrawal in place of a pass": Cheat("kind", partial(_resigning_in_place_of, "pass"), "dealt"),
     "a partner's pay-off card, with no partner": Cheat("move", partial(_from_a_partner, 5), "dealt"),
     "a partner's side stack, with no partner": Cheat("move", partial(_from_a_partner, 9), "dealt"),
-    "a kept ace": Cheat("ace", _kept_ace, "dealt"),
+    "a kept ace": Cheat("ace", partial(_then_winning, keep_an_ace), "dealt"),
+    "a withdrawer's kept ace": Cheat("ace", partial(_then_resigning, keep_an_ace), "dealt"),
+    "a withdrawer's wrong order": Cheat("order", partial(_then_resigning, shuffle_in_a_wrong_order)),
 }
