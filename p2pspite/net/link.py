@@ -50,7 +50,7 @@ class Link:
     def drop(self) -> None:
         self._scope.cancel()
 
-    async def part(self, reason: Parting = "quit") -> None:
+    async def part(self, reason: Parting) -> None:
         """Say goodbye, and let the other side close first: closing with its pings unread could reset our last words."""
         self.close(reason)
         with trio.move_on_after(_PARTING_SECONDS):

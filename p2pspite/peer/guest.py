@@ -68,15 +68,17 @@ class Guest:
         while True:
             if link:
                 await self._session.carry(HOST, link)
-            signer = self._session.signer
-            if signer and signer.settled:
-                return
-            if signer:
+            table = self._session.table
+            if table and table.signer.settled:
+                return None
+            if table:
                 try:
                     if link and link.parting == "closed":
                         raise MatchClosed
-                    link = await self._find(signer, was_linked=link is not None)
+                    link = await self._find(table.signer, was_linked=link is not None)
                 except MatchClosed:
+                    if table.signer.log.result:  # which a host that has lost must not be able to make void
+                        return await self._session.ask(table.put_by)
                     self._session.closed_for_good = True
                     raise
             elif link and link.parting:

@@ -19,13 +19,13 @@ MOST_WATCHERS = 16
 class Presence:
     def __init__(self, log: Log, seat: int | None, player: Player) -> None:
         self._log, self._seat, self._player = log, seat, player
-        self._seats: dict[int, Whereabouts] = {}
+        self.seats: dict[int, Whereabouts] = {}
         self._watchers: tuple[str, ...] = ()
         self._told = WeakKeyDictionary[Link, Present]()
         self.word: Present | None = None  # the host's latest
 
     def note(self, seat: int, where: Whereabouts, tell: bool = True) -> None:
-        self._seats[seat], log = where, self._log
+        self.seats[seat], log = where, self._log
         if not tell or log.violation or (seat != HOST and seat in log.gone):
             return
         name = log.header.names[seat]
@@ -41,7 +41,7 @@ class Presence:
         if len(word.seats) != len(self._log.header.players) or len(word.watchers) > MOST_WATCHERS:
             raise Garbled("untimely", "present")
         for seat, where in enumerate(word.seats):
-            if seat not in (HOST, self._seat) and where != self._seats.get(seat, "here"):
+            if seat not in (HOST, self._seat) and where != self.seats.get(seat, "here"):
                 self.note(seat, where)
         if (names := tuple(map(printable, word.watchers))) != self._watchers:
             self._watchers = names
@@ -49,9 +49,7 @@ class Presence:
 
     def spread(self, match: Match, links: Mapping[int, Link], watchers: Sequence[str]) -> None:
         """For the host, after it has sent the entries that its word counts on."""
-        seats = tuple(
-            self._seats.get(seat, "away") if seat != HOST else "here" for seat in self._log.header.rules.seats
-        )
+        seats = tuple(self.seats.get(seat, "away") if seat != HOST else "here" for seat in self._log.header.rules.seats)
         self.word = Present(seats, match.is_level and not match.signer.is_behind, tuple(watchers))
         for seat, link in links.items():
             if match.is_level_with(seat) and self.word != self._told.get(link):

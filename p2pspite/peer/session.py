@@ -155,7 +155,7 @@ class Session:
                 with trio.move_on_at(self._deadline):
                     job = await self._jobs.receive()
                 if isinstance(job, Quit):
-                    self.closed_for_good = job.for_good
+                    self.closed_for_good = job.for_good and self.signer is not None and not self.signer.settled
                     break
                 await job()
             reason = "closed" if self.closed_for_good else "quit"

@@ -46,7 +46,7 @@ class Signer:
         self.log: Log = referee
         self.torn_copy: Path | None = None
         self.settled = False  # everybody has all that they need of this seat, so there is nothing left to resume
-        self.waited_in_vain = False  # for a receipt, on coming back with a complete log
+        self.waited_in_vain = False  # for a receipt or a seed, so the match is put by when this closes
         self._referee, self._files, self._state = referee, files, state
         self._mark = _position_of(state.mark)
         self._game_prover: Prover | None = None

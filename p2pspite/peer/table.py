@@ -67,6 +67,12 @@ class Table:
             self.presence.note(seat, link.parting or "away", not link.local)
             await self._let_go(link)
 
+    async def put_by(self) -> None:
+        """The host has closed a match that has its result, so no more seeds or receipts will come."""
+        self.signer.waited_in_vain = True
+        self.match.unlinked(HOST, for_good=True)
+        self.presence.note(HOST, "closed", tell=self.presence.seats.get(HOST) != "closed")
+
     async def advance(self, watchers: Sequence[str]) -> None:
         if self.signer.has_begun:  # otherwise there may be no match at all
             await self.match.begin()
@@ -89,8 +95,8 @@ class Table:
             return
         is_guest = self.signer.seat != HOST
         if isinstance(message, Head) and message.match_id != self.signer.header.match_id:
-            pass
-        elif isinstance(message, SyncMessage):
+            raise Garbled("untimely", "head")
+        if isinstance(message, SyncMessage):
             await self.match.receive(seat, message)
         elif self.match.has_left(seat):
             pass  # whoever has withdrawn can spoil nothing

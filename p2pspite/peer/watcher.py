@@ -66,7 +66,7 @@ class Watcher:
             await link.run(self._post.send)
             await self._post.send(link)
             await self._link_ended.wait()
-            if self._match and self._match.log.due is None:
+            if (match := self._match) and (match.log.due is None or (match.log.result and link.parting == "closed")):
                 return
             if link.parting == "closed":
                 raise MatchClosed

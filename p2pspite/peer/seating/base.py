@@ -47,9 +47,3 @@ class Seating:
 
     async def disown(self, key: PublicKey, claim: Claim) -> None:
         """A returning guest is about to be told `unknown`, and will throw its copy of that match away."""
-
-    async def discard(self) -> None:
-        if saved := self.saved:
-            self.saved = None
-            await saved.machine.blocking(saved.discard)
-            saved.close()

@@ -71,14 +71,14 @@ class GuestSeating(Seating):
         try:
             await self._receive(message)
         except (Garbled, OtherSeating):
-            await self.discard()
+            await self._discard()
             raise
 
     async def lost(self, link: Link) -> None:
-        """Only a redial can tell if the host has saved the match, unless it left without saying so."""
+        """Only a redial can tell if the host has saved the match, unless it left by choice and without saying so."""
         self._lobby = None
-        if link.parting:
-            await self.discard()
+        if link.parting not in (None, "stopped"):
+            await self._discard()
         elif self.saved:
             self.fixed, self.saved = Fixed(self.saved, {}), None
 
@@ -94,10 +94,10 @@ class GuestSeating(Seating):
                     self._askers.add(seat)
                     self._player.tell(RematchOffered(seat))
             case Afresh() if self._roster and self._roster.has_revealed:
-                await self.discard()
+                await self._discard()
                 self._roster = None
             case Refusal():
-                await self.discard()
+                await self._discard()
                 raise error_of(message)
             case First(entry) if self.saved:
                 await self._take_later_first(self.saved, entry)
@@ -113,6 +113,12 @@ class GuestSeating(Seating):
                     self._link.send(First(await self.machine.blocking(self._commit, self._roster)))
             case _:
                 raise Garbled("untimely", name_of(message))
+
+    async def _discard(self) -> None:
+        if saved := self.saved:
+            self.saved = None
+            await self.machine.blocking(saved.discard)
+            saved.close()
 
     def _commit(self, roster: GuestRoster) -> bytes:
         assert roster.ready
