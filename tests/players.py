@@ -1,6 +1,8 @@
 """Stand-ins for a person, and for the far end of a link."""
 
+import errno
 import math
+import os
 from contextlib import asynccontextmanager
 from itertools import count
 
@@ -19,6 +21,7 @@ from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.messages import ChatMessage, Head
 from p2pspite.protocol.speech import sign_speech
+from p2pspite.store import files
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 
@@ -38,6 +41,12 @@ def reopen(record):
 
 def on_disk(record):
     return record.read_bytes(), seed_path(record).read_bytes()
+
+
+def full_disk(path, *_, **__):
+    """In place of `files.append` or `files.replace`."""
+    with files.file_errors(path, "write"):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 class Puppet:

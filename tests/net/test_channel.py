@@ -6,21 +6,41 @@ import trio.testing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lab.duel import Duel
-from p2pspite.net.channel import Channel
+from p2pspite.net.channel import LONGEST_MESSAGE, Channel
 from p2pspite.net.errors import LinkDown
 from p2pspite.net.handshake import HANDSHAKE_SECONDS
 from p2pspite.net.pending import MOST_PENDING, PendingConnections
 from p2pspite.protocol import messages
 from p2pspite.protocol.errors import Garbled
-from p2pspite.protocol.messages import ChatMessage, EntryMessage, Head, Hello, Offer, Ping, Welcome
+from p2pspite.protocol.messages import (
+    Bye,
+    ChatMessage,
+    Claim,
+    EntryMessage,
+    Head,
+    Hello,
+    LobbyChat,
+    LobbyMessage,
+    LobbySeat,
+    Ping,
+    Present,
+    Resigning,
+    Waiting,
+)
 from tests.saying import raises_saying
 from tests.strategies import mutations
 
 EXAMPLES = [
-    *(Welcome(bytes(32), True), Hello(bytes(32), bytes(64), None), Offer(Duel().header.schema)),
-    *(Head(bytes(32), 300, bytes(32)), EntryMessage(b"entry"), ChatMessage("héllo"), Ping()),
+    Hello(bytes(32), bytes(64), Claim("player", "Bob", has_password=True, pledge=bytes(32))),
+    LobbyMessage(bytes(32), b"rules", (LobbySeat(bytes(32), "Ann", False), None), None, False, True),
+    LobbyChat(1, bytes(32), "héllo", bytes(64)),
+    ChatMessage(bytes(32), 1, 1, "héllo", bytes(64)),
+    Resigning(bytes(32), 1, 2, 300, bytes(64)),
+    *(Head(bytes(32), 300, bytes(32)), EntryMessage(b"entry"), Present(("here", "closed"), True, ("Wes",))),
+    *(Waiting(), Ping(), Bye("stopped")),
 ]
+CHAT = b"\x92\xa4chat\x95\xc4\x20" + bytes(32) + b"\x01\x01"  # up to its text
+SIGNATURE = b"\xc4\x40" + bytes(64)
 
 
 def framed(data):
@@ -31,7 +51,9 @@ async def received(data):
     near, far = trio.testing.memory_stream_pair()
     await far.send_all(data)
     await far.send_eof()
-    return await Channel(near).receive()
+    channel = Channel(near)
+    channel.limit = LONGEST_MESSAGE
+    return await channel.receive()
 
 
 @pytest.mark.parametrize("message", EXAMPLES, ids=messages.name_of)
@@ -43,12 +65,12 @@ async def test_a_message_arrives_as_it_was_sent(message):
     ("data", "reason"),
     [
         (b"\x7f\xff\xff\xff", "over the limit"),
-        (framed(b"\x92\xa4chat" + b"\x91" * 2000), "nesting"),
+        (framed(b"\x92\xa3bye" + b"\x91" * 2000), "nesting"),
         (framed(b"\x92\xa4chat\xdd\xff\xff\xff\xff"), "array"),
-        (framed(b"\x92\xa4chat\x91\xdb\xff\xff\xff\xff"), "str"),
-        (framed(b"\x92\xa4chat\x91\xda\x07\xd1" + b"a" * 2001), "wrong length"),
-        (framed(b"\x92\xa4chat\x91\xd9\x01a"), "shortest encoding"),
-        (framed(b"\x92\xa4chat\x91\xa1\xff"), "str"),
+        (framed(CHAT + b"\xdb\xff\xff\xff\xff"), "str"),
+        (framed(CHAT + b"\xda\x07\xd1" + b"a" * 2001 + SIGNATURE), "wrong length"),
+        (framed(CHAT + b"\xd9\x01a" + SIGNATURE), "shortest encoding"),
+        (framed(CHAT + b"\xa1\xff" + SIGNATURE), "str"),
     ],
     ids=["frame size", "nesting", "array size", "text size", "chat length", "padding", "not UTF-8"],
 )

@@ -1,15 +1,15 @@
-"""From a first greeting to fixed seats, in version 2 of the link."""
+"""From a first greeting to fixed seats."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import trio
 
-from lab.duel import SHORT, Duel
+from lab.duel import Duel
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import (
     LinkDown,
-    OtherVersion,
     PasswordNeeded,
     SentAway,
     TableClosed,
@@ -17,25 +17,31 @@ from p2pspite.net.errors import (
     UnknownMatch,
     WrongPassword,
 )
-from p2pspite.peer.notices import LinkClosed, TurnedAway
+from p2pspite.peer.notices import LinkClosed, NotBegun
 from p2pspite.peer.player import (
     Hold,
     LinkChanged,
     Lobby,
+    Occupant,
     Over,
     Resign,
     SeatComputer,
     Seated,
+    Shuffling,
     SwapSeats,
     TurnAway,
 )
+from p2pspite.protocol.entries import PlayEntry, seal
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import Header, Participant, pledge_of
 from p2pspite.protocol.messages import (
     Afresh,
+    Bye,
     Claim,
+    EntryMessage,
     First,
-    Hello2,
+    Head,
+    Hello,
     LobbyMessage,
     Nonces,
     Pledge,
@@ -43,9 +49,14 @@ from p2pspite.protocol.messages import (
     Roster,
     RosterPlace,
 )
+from p2pspite.protocol.prover import Prover
+from p2pspite.protocol.referee import Referee
 from p2pspite.protocol.roster import HostRoster, OtherSeating, TooManyRosters, place_of
+from p2pspite.store import files
+from p2pspite.store.errors import StoreError
 from p2pspite.store.records import reading
 from tests.peer.room import PAIR, PARTNERS, THREE, claim_of, dealt, quiet
+from tests.players import full_disk
 
 STRANGERS = Duel(PARTNERS)
 EVE = STRANGERS.identities[3]
@@ -65,33 +76,17 @@ async def seated_alike(*programs):
 
 
 @pytest.mark.parametrize(
-    ("rules", "offered", "answer"),
+    "change",
     [
-        (SHORT, range(1, 2), 1),
-        (SHORT, range(1, 3), 1),
-        (SHORT, range(2, 3), 2),
-        (PAIR, range(1, 3), 2),
-        (THREE, range(1, 3), 2),
-        (THREE, range(2, 3), 2),
-        (THREE, range(1, 9), 2),
+        {"role": "watcher"},
+        {"seat": 2},
+        {"name": "Cy"},
+        {"match_id": None},
+        {"has_password": True},
+        {"pledge": bytes(32)},
     ],
+    ids=str,
 )
-async def test_the_host_answers_with_one_version(room, autojump_clock, rules, offered, answer):
-    await room.host(rules)
-    tunnel = await room.tunnel("Eve", offered)
-    assert tunnel.greetings[14:] == b"p2pspite\0%c\0%c\r\n" % (answer, answer) and tunnel.channel.version == answer
-
-
-@pytest.mark.parametrize("rules", [PAIR, THREE])
-async def test_a_released_guest_learns_that_it_is_too_old_and_the_host_is_told(room, autojump_clock, rules):
-    host = await room.host(rules)
-    with pytest.raises(OtherVersion) as refused:
-        await room.tunnel("Eve", range(1, 2))
-    assert (refused.value.theirs, refused.value.ours) == (2, 1)
-    assert (await host.next(TurnedAway)).versions == (1, 2)
-
-
-@pytest.mark.parametrize("change", [{"role": "watcher"}, {"seat": 2}, {"name": "Cy"}, {"match_id": None}], ids=str)
 async def test_all_of_a_claim_is_signed(room, autojump_clock, monkeypatch, change):
     duel = dealt()
     await room.take_up(duel, 0, watchers=True)
@@ -99,7 +94,7 @@ async def test_all_of_a_claim_is_signed(room, autojump_clock, monkeypatch, chang
     send = Channel.send
 
     async def altered(channel, message):
-        is_hello = isinstance(message, Hello2)
+        is_hello = isinstance(message, Hello)
         await send(channel, replace(message, claim=replace(message.claim, **change)) if is_hello else message)
 
     monkeypatch.setattr(Channel, "send", altered)
@@ -116,6 +111,45 @@ async def test_guests_sit_in_order_of_arrival_and_computers_take_the_last_seats(
     bob = await room.sit("Bob")
     assert await seated_alike(ann, di, bob) == ("Ann", "Di", "Bob", "Computer 1 (easy)")
     assert {program.all(Seated)[0].computers for program in (ann, di, bob)} == {(3,)}
+
+
+async def test_a_table_for_two_has_a_lobby_a_hold_and_a_named_computer(room, autojump_clock):
+    ann = await room.host(PAIR)
+    ann.do(Hold(True))
+    bob = await room.sit("Bob")
+    await trio.sleep(60)
+    assert bob.all(Lobby)[-1] == Lobby(PAIR, (Occupant("Ann"), Occupant("Bob")), 1, held=True)
+    assert not room.on_wire("Bob", Roster) and ann.kept == bob.kept == []
+    for command in (TurnAway(1), SeatComputer(1, "easy"), Hold(False)):
+        ann.do(command)
+    seated = await ann.next(Seated)
+    assert (seated.names, seated.computers) == (("Ann", "Computer (easy)"), (1,))
+    with reading(seated.record) as (header, _):
+        assert (header.format, header.computers) == (3, (1,))
+    assert isinstance(await bob.end(), SentAway)
+
+
+async def test_the_first_pledge_takes_no_message_and_the_first_link_no_head(room, autojump_clock):
+    ann, bob = await room.table(PAIR)
+    await bob.next(Shuffling, done=1)
+    assert room.on_wire("Bob", EntryMessage) and not room.on_wire("Bob", Pledge | Head) and not ann.all(LinkClosed)
+
+
+async def test_a_guest_keeps_its_match_if_the_hosts_disk_fails_just_as_it_fixes_the_seats(
+    room, autojump_clock, monkeypatch
+):
+    append = files.append
+
+    def full_for_ann(path, *arguments, **options):
+        (full_disk if path.parent.name == "Ann" else append)(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "append", full_for_ann)
+        ann, bob = await room.host(PAIR), room.join("Bob")
+        assert isinstance(await ann.end(), StoreError) and room.on_wire("Bob", Bye) == [Bye("stopped")]
+    await bob.next(NotBegun)
+    assert await seated_alike(room.resume("Ann"), bob) == ("Ann", "Bob")
+    await bob.next(Shuffling, done=1)
 
 
 async def test_a_held_table_waits_for_hours_with_nothing_saved_and_starts_as_the_host_has_arranged_it(
@@ -173,7 +207,7 @@ async def test_a_table_that_is_changed_in_mid_roster_starts_afresh_with_new_nonc
     assert "Bob" in names or (isinstance(await bob.end(), SentAway) and bob.kept == [])
 
 
-@pytest.mark.parametrize("step", [Pledge, Roster, Reveal, Nonces, First])
+@pytest.mark.parametrize("step", [LobbyMessage, Roster, Reveal, Nonces, First])
 async def test_a_guest_who_goes_at_any_step_frees_the_seat_for_another(room, autojump_clock, step):
     ann, bob = await room.host(), await room.sit("Bob")
     room.hold_at("Cy", step)
@@ -193,9 +227,9 @@ async def test_a_guest_whose_link_breaks_at_any_step_sits_again_with_a_new_nonce
     room.cut_at("Bob", step)
     bob = room.join("Bob")
     assert await seated_alike(ann, bob) == ("Ann", "Bob")
-    pledges = room.on_wire("Bob", Pledge)
-    assert len(set(pledges)) == len(pledges) and ann.kept == bob.kept == [".seed", ".spite"]
-    claims = [hello.claim.match_id is not None for hello in room.on_wire("Bob", Hello2)]
+    pledges = {hello.claim.pledge for hello in room.on_wire("Bob", Hello)} - {None}
+    assert len(pledges) == 2 and ann.kept == bob.kept == [".seed", ".spite"]
+    claims = [hello.claim.match_id is not None for hello in room.on_wire("Bob", Hello)]
     assert claims == ([False, True, False] if step is First else [False, False])  # only a saved match is asked for
     assert len(set(room.on_wire("Bob", First))) == 2 + (step is First)
 
@@ -205,7 +239,7 @@ async def test_a_guest_that_missed_only_the_hosts_commitment_keeps_its_seat(room
     room.before("Bob", First, trio.lowlevel.checkpoint)
     room.cut_at("Bob", First)
     assert await seated_alike(ann, room.join("Bob")) == ("Ann", "Bob")
-    assert len(room.on_wire("Bob", Pledge)) == 1
+    assert len(room.on_wire("Bob", Roster)) == 1
 
 
 async def test_a_guest_reveals_twenty_nonces_over_all_its_connections_and_then_stops(room, autojump_clock):
@@ -224,7 +258,7 @@ async def test_a_guest_reveals_twenty_nonces_over_all_its_connections_and_then_s
         await quiet()
     assert isinstance(await bob.end(), TooManyRosters)
     assert len(set(room.on_wire("Bob", Reveal))) == len(room.on_wire("Bob", Reveal)) == 20
-    assert len(room.on_wire("Bob", Hello2)) == 2 and not ann.all(Seated)
+    assert len(room.on_wire("Bob", Hello)) == 2 and not ann.all(Seated)
 
 
 async def test_a_full_table_turns_a_newcomer_away_before_and_after_the_seats_are_fixed(room, autojump_clock):
@@ -313,7 +347,7 @@ async def test_one_guest_cannot_have_another_unseated_by_claiming_to_return_in_i
     with pytest.raises(UnknownMatch):
         await room.call(EVE, Claim("player", "Eve", match_id, 1))
     await trio.sleep(1)
-    assert not eve.all(Afresh) and len(room.on_wire("Bob", Hello2)) == 1
+    assert not eve.all(Afresh) and len(room.on_wire("Bob", Hello)) == 1
     with pytest.raises(UnknownMatch):
         await room.call(EVE, Claim("player", "Eve", match_id, 2))
     await quiet()
@@ -343,13 +377,46 @@ async def test_a_guest_that_spoils_a_roster_loses_its_seat_and_the_others_start_
     assert await seated_alike(ann, bob, await room.sit("Cy")) == ("Ann", "Bob", "Cy") and eve.is_closed
 
 
+def first_entry(header, entry=None, identity=EVE):
+    """Seat 1's. It is a sound commitment, unless another entry is given."""
+    honest = Prover(Referee(header).game, 1, bytes(range(32))).duty(header.match_id)
+    return seal(identity, 0, 1, header.match_id, entry or honest)
+
+
+BAD_FIRST_ENTRIES = {
+    "unreadable": lambda _: b"\xc1",
+    "badly signed": lambda header: first_entry(header)[:-64] + bytes(64),
+    "signed by another": partial(first_entry, identity=STRANGERS.identities[1]),
+    "a violation": partial(first_entry, entry=PlayEntry(0, 0)),
+    "another match's": lambda _: first_entry(STRANGERS.header),
+}
+
+
+@pytest.mark.parametrize("fault", BAD_FIRST_ENTRIES)
+async def test_a_bad_first_entry_is_not_written_and_the_table_stays_open(room, autojump_clock, fault):
+    async def sit_down_with(make_entry):
+        eve = await room.call(EVE, replace(NEWCOMER, pledge=pledge_of(bytes(32))))
+        places = (await eve.next(Roster)).places
+        eve.send(Reveal(bytes(32)))
+        seats = zip(places, (await eve.next(Nonces)).nonces, strict=True)
+        eve.send(First(make_entry(Header(PAIR, tuple(Participant(one.key, one.name, nonce) for one, nonce in seats)))))
+        await quiet()
+        return eve
+
+    ann = await room.host(PAIR)
+    assert (await sit_down_with(BAD_FIRST_ENTRIES[fault])).is_closed
+    assert (
+        [told.error.what for told in ann.all(LinkClosed)] == ["first-entry"] and ann.kept == [] and not ann.all(Seated)
+    )
+    assert (await sit_down_with(first_entry)).all(First) and ann.all(Seated)
+
+
 async def scripted_seating(room, *names):
     """Real guests at a scripted host's table: each with the host's end of its link, and its place."""
     next_caller, guests = room.script_the_host(), []
     for name in names:
         guest, far = room.join(name), await next_caller()
-        pledge = (await far.next(Pledge)).pledge
-        guests.append((guest, far, RosterPlace(room.on_wire(name, Hello2)[0].key, name, False, pledge)))
+        guests.append((guest, far, RosterPlace(far.key, name, False, far.claim.pledge)))
     return guests
 
 

@@ -1,6 +1,5 @@
 """A real seat, with the test at the other end of its link."""
 
-import errno
 import os
 import stat
 import sys
@@ -11,8 +10,9 @@ import trio
 
 from lab.duel import SHORT, Duel
 from lab.folders import folder_of
+from p2pspite.deck.pass_proof import Pass
 from p2pspite.peer import chat
-from p2pspite.peer.notices import Notice, PutBy
+from p2pspite.peer.notices import ChatFlood, ChatRefused, LinkClosed, Notice, PutBy
 from p2pspite.peer.player import (
     Changed,
     Chat,
@@ -29,7 +29,7 @@ from p2pspite.peer.player import (
     Undo,
 )
 from p2pspite.peer.start import resume_signer
-from p2pspite.protocol.entries import ResignEntry, envelope_of
+from p2pspite.protocol.entries import HandEntry, MixEntry, ResignEntry, SharesEntry, envelope_of
 from p2pspite.protocol.errors import Fork, Garbled
 from p2pspite.protocol.messages import Bye, ChatMessage, Done, EntryMessage, Head, Ping, Refusal, Resigning
 from p2pspite.store import files, verdicts
@@ -37,7 +37,8 @@ from p2pspite.store.errors import NoMatch, SeatTaken, StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 from p2pspite.text.notices import notice
-from tests.players import on_disk, raises, reopen, resumed, unlinked
+from tests.peer.room import speech
+from tests.players import full_disk, on_disk, raises, reopen, resumed, unlinked
 from tests.saying import raises_saying, said
 
 PLAYED = Duel().until_due(0, "move").until_due(1, "move").until_due(0, "move")
@@ -48,7 +49,7 @@ def duel():
     return PLAYED.fork()
 
 
-@pytest.mark.parametrize("duty", ["shares", "move"])
+@pytest.mark.parametrize("duty", ["pass", "mix", "move"])
 async def test_nothing_is_signed_or_asked_before_the_heads_have_been_compared(
     tmp_path, duel, no_threads, autojump_clock, duty
 ):
@@ -129,16 +130,18 @@ async def test_a_resignation_out_of_turn_outlives_a_restart_and_becomes_the_next
         assert envelope_of((await far.next(EntryMessage)).entry).entry() == ResignEntry()
 
 
-async def test_a_resignation_out_of_turn_is_announced_once_on_each_link(tmp_path, duel, no_threads, autojump_clock):
+async def test_a_resignation_out_of_turn_is_promised_once_and_that_is_sent_on_each_link(
+    tmp_path, duel, no_threads, autojump_clock
+):
     async with unlinked(folder_of(duel, 1, tmp_path)) as (player, connect):
         for _ in range(2):
             far = connect()
             await far.next(Head)
             await far.head(duel)
             player.do(Resign())
-            assert await far.so_far(player) == [Resigning()]
+            assert await far.so_far(player) == [speech(duel, 1, 1, len(duel.log))]
             player.do(Resign())
-            assert await far.so_far(player) == []
+            assert not [one for one in await far.so_far(player) if isinstance(one, Resigning)]
 
 
 async def test_a_resignation_in_turn_is_an_entry_and_needs_no_announcement(tmp_path, duel, no_threads, autojump_clock):
@@ -147,23 +150,22 @@ async def test_a_resignation_in_turn_is_an_entry_and_needs_no_announcement(tmp_p
         await player.next(Turn)
         player.do(Resign())
         said = await far.so_far(player)
-    assert said[1] == EntryMessage(duel.sign(ResignEntry())) and Resigning() not in said
+    assert EntryMessage(duel.sign(ResignEntry())) in said and not any(isinstance(one, Resigning) for one in said)
 
 
 async def test_word_that_the_opponent_resigns_is_told_once_and_decides_nothing(
     tmp_path, duel, no_threads, autojump_clock
 ):
     record = folder_of(duel, 0, tmp_path)
-    before = on_disk(record)
     async with unlinked(record) as (player, connect):
         for _ in range(2):
             far = connect()
             await far.head(duel)
             for _ in range(2):
-                await far.send(Resigning())
+                await far.say(len(duel.log))
                 await far.heard_by(player)
                 assert len(player.all(Notice)) == 1
-    assert len(player.all(Turn)) == 1 and not player.all(Decided) and on_disk(record) == before
+    assert len(player.all(Turn)) == 1 and not player.all(Decided) and record.read_bytes() == duel.record()
 
 
 @pytest.mark.parametrize("kept", [True, False])
@@ -172,7 +174,7 @@ async def test_word_that_the_opponent_resigns_is_a_promise_and_its_breach_is_tol
 ):
     async with resumed(folder_of(duel, 1, tmp_path)) as (player, far):
         await far.head(duel)
-        await far.send(Resigning())
+        await far.say(len(duel.log))
         await far.send(EntryMessage(duel.sign(ResignEntry() if kept else duel.honest())))
         await far.heard_by(player)
     promise, *breach = (notice(one, duel.header.names) for one in player.all(Notice))
@@ -219,7 +221,7 @@ async def test_word_that_the_opponent_resigns_is_not_told_after_the_result(tmp_p
     duel.add(ResignEntry())
     async with resumed(folder_of(duel, 0, tmp_path)) as (player, far):
         await far.head(duel)
-        await far.send(Resigning())
+        await far.say(len(duel.log))
         await far.heard_by(player)
     assert len(player.all(Decided)) == 1 and not player.all(Notice)
 
@@ -283,27 +285,32 @@ async def test_logs_that_disagree_are_refused_and_kept(tmp_path, duel, no_thread
 async def test_an_entry_that_cannot_be_saved_is_not_sent(
     tmp_path, duel, monkeypatch, no_threads, autojump_clock, failing
 ):
-    def full(path, *_, **__):
-        with files.file_errors(path, "write"):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    record = folder_of(duel.until_due(0, "shares"), 0, tmp_path)
-    monkeypatch.setattr(files, failing, full)
+    record = folder_of(duel.until_due(0, "pass"), 0, tmp_path)
+    monkeypatch.setattr(files, failing, full_disk)
     with raises(StoreError):
         async with resumed(record) as (_, far):
             await far.head(duel)
             answer = await far.next(EntryMessage | Bye)
-    assert answer == Bye()
+    assert answer == Bye("stopped")
 
 
 @pytest.mark.parametrize("frame", [b"\xff\xff\xff\xff", b"\0\0\0\1\xc1", b"\0\0\0\7\x92\xa4done\xc0"])
-async def test_garbage_from_the_opponent_stops_play_and_blames_nobody(tmp_path, duel, frame):
-    record = folder_of(duel, 0, tmp_path)
+async def test_garbage_from_the_host_stops_play_and_blames_nobody(tmp_path, duel, frame):
+    record = folder_of(duel, 1, tmp_path)
     with raises(Garbled):
         async with resumed(record) as (player, far):
             await far.stream.send_all(frame)
             await player.next(Over)  # the error ends this wait; quitting now would race with it
     assert not player.all(Decided | Over) and record.read_bytes() == duel.record()
+
+
+async def test_garbage_from_the_only_guest_closes_its_link_and_it_may_come_back(tmp_path, duel):
+    async with unlinked(folder_of(duel, 0, tmp_path)) as (player, connect):
+        await (far := connect()).send(Head(bytes(32), len(duel.log), duel.referee.head))  # of another match
+        assert (await player.next(LinkClosed)).error.what == "untimely"
+        assert not any(isinstance(one, Refusal) for one in await far.rest())
+        await connect().head(duel)
+        await player.next(Turn)
 
 
 async def test_chat_is_limited_both_ways_and_an_unknown_message_is_passed_over(
@@ -313,17 +320,18 @@ async def test_chat_is_limited_both_ways_and_an_unknown_message_is_passed_over(
         await far.head(duel)
         await far.stream.send_all(b"\0\0\0\7\x92\xa4wave\x90")
         for _ in range(3 * chat.BURST):
-            await far.send(ChatMessage("spam\x1b"))
-        await far.send(Resigning())
-        for _ in ("the flood", "the resignation, which has queued behind it"):
-            await player.next(Notice)
-        assert player.all(Chat) == [Chat(1, "spam\ufffd")] * chat.BURST and len(player.all(Notice)) == 2
+            await far.say("spam\x1b")
+        await player.next(ChatFlood)
+        await trio.sleep(1)
+        assert player.all(Chat) == [Chat(1, "spam\ufffd")] * chat.BURST and len(player.all(Notice)) == 1
         player.do(SendChat("é" * 1001))
         player.do(SendChat("hello"))
-        assert await far.next(ChatMessage) == ChatMessage("hello") and len(player.all(Notice)) == 3
+        assert await far.next(ChatMessage) == speech(duel, 0, 1, "hello")
+        assert player.all(Notice) == [ChatFlood(1), ChatRefused("long")]
 
 
 def test_a_torn_last_entry_is_dropped_and_kept_in_a_copy(tmp_path, duel):
+    duel.until_due(0, "mix")  # so that the last entry is not the seat's own, which its mark would make good
     record, whole = folder_of(duel, 0, tmp_path), duel.record()
     record.write_bytes(whole[:-9])
     seat = reopen(record)
@@ -357,7 +365,7 @@ def test_a_seed_is_never_made_anew(tmp_path, duel, harm):
 
 def test_a_seat_is_run_once_and_resume_passes_on_to_the_next(tmp_path, duel):
     folder_of(duel, 0, tmp_path)
-    folder_of(Duel(label="another").until_due(0, "key"), 0, tmp_path)
+    folder_of(Duel(label="another").until_due(0, "shuffle"), 0, tmp_path)
     seats = [resume_signer(Folder(tmp_path), None) for _ in range(2)]
     assert seats[0].header != seats[1].header
     with pytest.raises(SeatTaken):
@@ -368,11 +376,16 @@ def test_a_seat_is_run_once_and_resume_passes_on_to_the_next(tmp_path, duel):
 
 def test_resume_skips_only_the_proofs_below_its_own_mark(tmp_path, duel, monkeypatch):
     checked = []
-    monkeypatch.setattr("p2pspite.deck.key_proof._check", lambda label, context, *_: checked.append(context.head))
-    monkeypatch.delattr("p2pspite.deck.shuffle_proof.check")
+    for check in ("key_proof._check", "pass_proof.check", "shuffle_proof.check"):
+        monkeypatch.setattr(f"p2pspite.deck.{check}", lambda *given, check=check: checked.append(check))
+    duel.until_due(1, "mix").add()
+    duel.until_due(0, "mix")
     mark = max(envelope_of(signed).position for signed in duel.log if envelope_of(signed).seat == 0)
+    proofs = {HandEntry: "key_proof._check", SharesEntry: "key_proof._check", Pass: "pass_proof.check"}
+    proofs[MixEntry] = "shuffle_proof.check"
+    after = [type(envelope_of(signed).entry()) for signed in duel.log[mark + 1 :]]
     reopen(folder_of(duel, 0, tmp_path))
-    assert checked[-1] == duel.referee.heads[-2] and set(checked) <= set(duel.referee.heads[mark + 1 :])
+    assert checked == [proofs[kind] for kind in after if kind in proofs] and len(set(checked)) == 3
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="file modes")

@@ -1,7 +1,5 @@
 """A seat never signs two entries for one position, whatever copy of its files is put back or sent to it."""
 
-import errno
-import os
 from dataclasses import replace
 
 import pytest
@@ -11,20 +9,20 @@ from lab.folders import folder_of
 from p2pspite.deck.group import BASE, minus, times
 from p2pspite.game.cards import FACES
 from p2pspite.peer.machine import Machine
-from p2pspite.peer.notices import ResignationSaved
+from p2pspite.peer.notices import LinkClosed, ResignationSaved
 from p2pspite.peer.player import Resign, Turn
 from p2pspite.peer.signer import Signer
 from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.entries import ResignEntry, UndoEntry, envelope_of
 from p2pspite.protocol.errors import Fork
-from p2pspite.protocol.messages import Bye, EntryMessage, Head, Refusal
+from p2pspite.protocol.messages import Bye, EntryMessage, Head, Present, Refusal
 from p2pspite.store import files, seed_file
 from p2pspite.store.errors import StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_path
 from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
-from tests.players import on_disk, raises, reopen, resumed
+from tests.players import full_disk, on_disk, raises, reopen, resumed
 from tests.saying import raises_saying
 
 pytestmark = pytest.mark.usefixtures("no_threads")
@@ -68,7 +66,7 @@ async def stopped_by(error, record, theirs, entries):
                 await far.send(EntryMessage(signed))
             said = await far.up_to(Bye)
     assert not player.all(Turn)
-    return said
+    return [message for message in said if not isinstance(message, Present)]
 
 
 @pytest.mark.parametrize("further", [0, 1])
@@ -82,7 +80,7 @@ def test_a_record_with_another_entry_where_this_seat_last_signed_is_not_taken_up
 
 
 def test_the_last_signed_entry_is_not_added_to_a_record_that_it_does_not_follow(tmp_path, duel):
-    ours, other = (after(duel, discarding(duel, stack)).until_due(0, "shares") for stack in (0, 1))
+    ours, other = (after(duel, discarding(duel, stack)).until_due(0, "pass") for stack in (0, 1))
     assert len(ours.log) == len(other.log)
     record = restored(after(ours, None), other, tmp_path)
     before = on_disk(record)
@@ -108,13 +106,9 @@ def test_no_entry_is_due_from_a_seat_whose_record_lacks_what_it_has_signed(tmp_p
 async def test_a_move_that_was_signed_but_never_recorded_is_sent_again_and_not_asked_for_again(
     tmp_path, duel, monkeypatch, autojump_clock
 ):
-    def full(path, *_, **__):
-        with files.file_errors(path, "write"):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
     record, move = folder_of(duel, 0, tmp_path), duel.prover(0).view().legal_moves()[-1]
     with monkeypatch.context() as patch, raises(StoreError):
-        patch.setattr(files, "append", full)
+        patch.setattr(files, "append", full_disk)
         async with resumed(record) as (player, far):
             await far.head(duel)
             player.do((await player.next(Turn)).answer(move))
@@ -132,7 +126,7 @@ async def test_another_entry_of_ours_in_the_place_of_the_last_that_we_signed_is_
     start = Duel().until_due(0, "shares")
     record = restored(ours := after(duel, discarding(duel, 0)), start, tmp_path)
     seed, other = seed_path(record).read_bytes(), after(duel, discarding(duel, 1))
-    assert await stopped_by(Fork, record, other, other.log[len(start.log) :]) == [Refusal("fork"), Bye()]
+    assert await stopped_by(Fork, record, other, other.log[len(start.log) :]) == [Refusal("fork"), Bye("stopped")]
     assert on_disk(record) == (ours.record(), seed)
 
 
@@ -146,7 +140,7 @@ async def test_a_branch_that_does_not_lead_to_the_mark_is_never_written(tmp_path
         branch.until(lambda: len(branch.log) > len(ours.log))
     record = restored(ours, start, tmp_path)
     before = on_disk(record)
-    assert await stopped_by(Fork, record, branch, branch.log[len(start.log) :]) == [Refusal("fork"), Bye()]
+    assert await stopped_by(Fork, record, branch, branch.log[len(start.log) :]) == [Refusal("fork"), Bye("stopped")]
     assert on_disk(record) == before
 
 
@@ -180,11 +174,24 @@ def test_nothing_below_the_mark_is_trusted_unless_the_hashes_lead_to_it(tmp_path
 async def test_a_seat_keeps_no_evidence_against_itself_and_keeps_its_seed(tmp_path, duel, autojump_clock, fault):
     if fault == "against the rules":
         ours, entry = duel, duel.sign(UndoEntry())
-    else:
+    else:  # which is evidence only in the older formats
+        duel = Duel(format=1).until_due(0, "move")
         ours, entry = after(duel, discarding(duel, 0)), duel.sign(discarding(duel, 1))
     record = folder_of(ours, 0, tmp_path)
     before = on_disk(record)
-    assert await stopped_by(Fork, record, after(ours, None), [entry]) == [Refusal("fork"), Bye()]
+    assert await stopped_by(Fork, record, after(ours, None), [entry]) == [Refusal("fork"), Bye("stopped")]
+    assert on_disk(record) == before
+
+
+async def test_a_second_entry_of_ours_for_a_position_only_closes_the_link_that_brought_it(
+    tmp_path, duel, autojump_clock
+):
+    record = folder_of(ours := after(duel, discarding(duel, 0)), 0, tmp_path)
+    before = on_disk(record)
+    async with resumed(record) as (player, far):
+        await far.head(after(ours, None))
+        await far.send(EntryMessage(duel.sign(discarding(duel, 1))))
+        assert (await player.next(LinkClosed)).error.cause.why == "twice"
     assert on_disk(record) == before
 
 
@@ -200,7 +207,7 @@ async def test_our_own_entries_that_come_back_from_the_other_side_are_never_sign
     assert not player.all(Turn) and record.read_bytes() == later.record()
 
     record.write_bytes(duel.record())
-    assert await stopped_by(Fork, record, duel, []) == [Refusal("fork"), Bye()]
+    assert await stopped_by(Fork, record, duel, []) == [Refusal("fork"), Bye("stopped")]
     assert record.read_bytes() == duel.record()
 
 
@@ -211,7 +218,7 @@ async def test_a_folder_from_an_earlier_game_stops_short_of_the_commitment_to_a_
     duel.until(lambda: duel.due.duty == "seed")
     record, count = folder_of(duel, 0, tmp_path), len(duel.log)
     later = after(duel.until_due(0, "commit"), None)
-    assert await stopped_by(StoreError, record, later, later.log[count:]) == [Bye()]
+    assert await stopped_by(StoreError, record, later, later.log[count:]) == [Bye("stopped")]
     assert record.read_bytes() == duel.record()
     assert envelope_of(seed_file.load(seed_path(record)).mark).position < len(duel.log)
 
@@ -221,11 +228,11 @@ async def test_a_seat_that_has_caught_up_signs_nothing_with_a_seed_that_is_not_t
 ):
     start, duel = Duel(), Duel().until_due(0, "shuffle")
     duel.seed = lambda seat: bytes(32)
-    assert await stopped_by(StoreError, restored(duel, start, tmp_path), duel, duel.log) == [Bye()]
+    assert await stopped_by(StoreError, restored(duel, start, tmp_path), duel, duel.log) == [Bye("stopped")]
 
 
 def test_no_seat_is_made_on_a_first_entry_that_breaks_the_rules(tmp_path):
     duel, folder = Duel(), Folder(tmp_path)
     with pytest.raises(Fork):
-        Signer.create(Machine(folder), duel.header, 0, Endpoint("host"), [duel.sign(ResignEntry(), seat=0)])
+        Signer.create(Machine(folder), duel.header, 0, Endpoint("host"), [duel.sign(UndoEntry())])
     assert not [*tmp_path.glob("*.spite"), *tmp_path.glob("*.seed")]

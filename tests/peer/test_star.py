@@ -10,29 +10,30 @@ from lab.cheats import CHEATS, WIDER_CHEATS, attempt
 from lab.duel import Duel
 from p2pspite.peer import chat
 from p2pspite.peer.errors import OpponentCheated
-from p2pspite.peer.notices import ChatFlood, ForgedChat, LinkClosed, WillResign
+from p2pspite.peer.notices import BrokePromise, ChatFlood, ForgedChat, LinkClosed, Notice, WillResign
 from p2pspite.peer.player import Chat, Cheated, LinkChanged, Over, Resign, SendChat, Turn
 from p2pspite.protocol.conflicts import signed_in, signed_twice
 from p2pspite.protocol.entries import PlayEntry, ResignEntry, envelope_of
 from p2pspite.protocol.errors import Fork, Garbled
 from p2pspite.protocol.messages import (
-    Chat2,
+    ChatMessage,
     Done,
     EntryMessage,
     Farewell,
     Head,
+    LobbyChat,
     Ping,
     Pledge,
     Present,
     Refusal,
-    Resigning2,
+    Resigning,
     Roster,
 )
 from p2pspite.protocol.record import Frame, Kind, beginning
 from p2pspite.store import verdicts
 from p2pspite.store.records import reading
 from p2pspite.store.seat_files import seed_path
-from tests.peer.room import NAMES, PARTNERS, dealt, quiet, speech
+from tests.peer.room import NAMES, PARTNERS, THREE, dealt, quiet, speech
 
 
 def cut_back(record, duel, count):
@@ -77,7 +78,7 @@ async def test_any_seat_may_hold_the_longest_log_and_nobody_calls_a_short_one_a_
 
 
 async def test_entries_that_two_guests_both_send_are_taken_once(room, autojump_clock):
-    duel = dealt(0).until_due(0, "move").until_due(1, "move").until_due(0, "shares")
+    duel = dealt(0).until_due(0, "move").until_due(1, "move").until_due(0, "pass")
     longer = duel.fork().until_due(0, "move")
     [ann] = await room.take_up(duel, 0)
     guests = [await room.come_back(longer, seat) for seat in (1, 2)]
@@ -89,7 +90,7 @@ async def test_entries_that_two_guests_both_send_are_taken_once(room, autojump_c
 
 
 async def test_a_resumed_host_signs_nothing_until_it_is_level_with_every_guest(room, autojump_clock):
-    duel = dealt(0).until_due(0, "shares")
+    duel = dealt(0).until_due(0, "pass")
     ann, bob = await room.take_up(duel, 0, 1)
     await trio.sleep(30)
     assert ann.record.read_bytes() == duel.record() and not room.on_wire("Bob", Present)[-1].level
@@ -130,9 +131,11 @@ async def test_the_host_stays_resumable_until_every_guest_is_done_and_remembers_
     [
         (lambda duel: [EntryMessage(b"junk")], "entry"),
         (lambda duel: [EntryMessage(duel.sign(PlayEntry(0, 0), 0)[:-64] + bytes(64))], "entry"),
+        (lambda duel: [EntryMessage(duel.sign(PlayEntry(0, 0), 2))], "entry"),  # out of turn
         (lambda duel: [Head(duel.header.match_id, 0, duel.header.match_id)], "untimely"),
         (lambda duel: [Present(("here",) * 3, True, ())], "untimely"),
         (lambda duel: [Farewell()], "untimely"),
+        (lambda duel: [LobbyChat(2, bytes(32), "too late", bytes(64))], "untimely"),
         (lambda duel: [Pledge(bytes(32))], "untimely"),
         (lambda duel: [Roster(b"", (), bytes(64), 1)], "untimely"),
         (lambda duel: [Refusal("")], "message"),
@@ -157,12 +160,14 @@ ALL_CHEATS = CHEATS | WIDER_CHEATS
 
 def assert_convicted(program, failure, seat, rule):
     assert isinstance(failure, OpponentCheated) and (failure.violation.seat, failure.violation.rule) == (seat, rule)
-    assert program.all(Cheated) == [Cheated(failure.violation)]
+    assert [told.violation for told in program.all(Cheated)] == [failure.violation]
     violation = verdicts.recall(program.folder, program.record).violation
     assert (violation.seat, violation.rule) == (seat, rule)
 
 
-@pytest.mark.parametrize("name", ["a false share", "two entries for one position", "a withdrawal with a false seed"])
+@pytest.mark.parametrize(
+    "name", ["a false share in a pass", "a mix that copies a card", "a withdrawal with a false seed"]
+)
 async def test_the_evidence_against_a_guest_reaches_an_absent_one_after_the_host_has_resumed(
     room, autojump_clock, name
 ):
@@ -191,8 +196,10 @@ async def test_each_guest_convicts_a_cheating_host(room, autojump_clock, name):
         assert_convicted(guest, await guest.quit(), 0, ALL_CHEATS[name].rule)
 
 
-async def test_a_guest_whose_seed_shows_up_a_cheat_stays_resumable_until_the_host_has_it(room, autojump_clock):
-    duel = cheats.honest_duel("dealt", cheats.THREE).fork()
+async def test_in_format_2_a_guest_whose_seed_shows_up_a_cheat_stays_resumable_until_the_host_has_it(
+    room, autojump_clock
+):
+    duel = Duel(cheats.THREE, "cheats 499", format=2).until_due(0, "move")
     cheats.keep_an_ace(duel, 2)
     duel.until_due(0, "move").withdraw(0).give_up(but=2).until_due(1, "seed")
     assert len(duel.referee.game.seeds) == 2
@@ -207,8 +214,8 @@ async def test_a_guest_whose_seed_shows_up_a_cheat_stays_resumable_until_the_hos
         assert program.kept == [".spite"]
 
 
-async def test_a_guest_who_withdraws_just_as_another_cheats_is_shown_the_evidence(room, autojump_clock):
-    duel = dealt(1)
+async def test_in_format_2_a_guest_who_withdraws_just_as_another_cheats_is_shown_the_evidence(room, autojump_clock):
+    duel = Duel(THREE, format=2).until_due(1, "move")
     duel.add(ResignEntry())
     [ann] = await room.take_up(duel, 0)
     (await room.come_back(duel, 2)).entries(duel.sign(PlayEntry(0, 0), 2))
@@ -230,7 +237,7 @@ async def test_a_host_that_shows_two_guests_different_entries_stops_the_table_an
         (branch := duel.fork()).add(discard(duel, stack))
         far.entries(*branch.until(lambda b=branch: b.due.seat != 0).log[len(duel.log) :])
     await quiet()
-    assert branch.due.duty == "shares" and not bob.all(Turn)
+    assert branch.due.duty == "pass" and not bob.all(Turn)
     to_bob.send(*to_cy.all(EntryMessage))  # the shares without which Bob cannot draw
     assert isinstance(await bob.end(), Garbled) and not bob.all(Turn) and not cy.all(Turn)
     copies = {}
@@ -256,13 +263,13 @@ async def test_chat_and_a_resignation_to_come_reach_everybody_and_one_who_was_aw
     assert ann.chat == [(1, "one"), (1, "two"), (1, "three")] and cy.chat == ann.chat[1:]
 
 
-@pytest.mark.parametrize("text", ["I give up", ""], ids=["chat", "resigning"])
+@pytest.mark.parametrize("text", ["I give up", 0], ids=["chat", "resigning"])
 async def test_a_host_can_neither_forge_a_line_nor_give_it_to_another_seat(room, autojump_clock, text):
     duel = dealt(0)
     [(bob, far)] = await at_a_scripted_hosts(room, duel, 1)
     hosts, cys, elsewhere = speech(duel, 0, 1, text), speech(duel, 2, 1, text), speech(Duel(PARTNERS), 2, 1, text)
     other_kind = (
-        Resigning2(cys.match_id, 2, 1, cys.signature) if text else Chat2(cys.match_id, 2, 1, "x", cys.signature)
+        Resigning(cys.match_id, 2, 1, 0, cys.signature) if text else ChatMessage(cys.match_id, 2, 1, "x", cys.signature)
     )
     far.send(replace(hosts, seat=2), replace(cys, seat=0), replace(cys, counter=2), other_kind)
     far.send(elsewhere, replace(elsewhere, match_id=cys.match_id), speech(duel, 1, 1, text))
@@ -272,9 +279,37 @@ async def test_a_host_can_neither_forge_a_line_nor_give_it_to_another_seat(room,
     assert (await bob.next(Chat | WillResign)).seat == 2
 
 
+@pytest.mark.parametrize("kept", [True, False])
+async def test_a_promise_that_the_host_passes_on_ahead_of_an_earlier_move_is_broken_only_by_a_later_one(
+    room, autojump_clock, kept
+):
+    def can_move_and_keep_the_turn():
+        return (duel.due.seat, duel.due.duty) == (2, "move") and not duel.prover(2).view().legal_moves()[0].is_discard
+
+    duel = dealt(2)
+    [(bob, far)] = await at_a_scripted_hosts(room, duel.until(can_move_and_keep_the_turn), 1)
+    duel.add()
+    far.send(speech(duel, 2, 1, len(duel.log)))
+    far.entries(duel.log[-1])
+    await quiet()
+    assert bob.all(Notice) == [WillResign(2, withdraws=True)] and bob.record.read_bytes() == duel.record()
+    far.entries(duel.sign(ResignEntry() if kept else duel.honest()))
+    await quiet()
+    assert bob.all(BrokePromise) == ([] if kept else [BrokePromise(2)])
+
+
+async def test_a_host_cannot_move_a_promise_to_an_earlier_position(room, autojump_clock):
+    duel = dealt(2)
+    [(bob, far)] = await at_a_scripted_hosts(room, duel, 1)
+    far.send(replace(speech(duel, 2, 1, len(duel.log) + 1), count=len(duel.log)))
+    far.entries(duel.sign(duel.honest()))
+    await quiet()
+    assert bob.all(Notice) == [ForgedChat(2)] and len(bob.record.read_bytes()) > len(duel.record())
+
+
 async def test_a_host_cannot_repeat_a_line_even_after_the_receiver_has_restarted(room, autojump_clock):
     duel, next_caller = dealt(0), room.script_the_host()
-    lines = [speech(duel, 2, counter, text) for counter, text in enumerate(("yes", "", "no"), 1)]
+    lines = [speech(duel, 2, counter, text) for counter, text in enumerate(("yes", 0, "no"), 1)]
     room.store(duel, 1)
     for sent, heard in (
         ([lines[0], *lines[:2], lines[0]], [Chat(2, "yes"), WillResign(2, True)]),
@@ -299,7 +334,7 @@ async def test_one_guests_flood_is_cut_short_and_silences_nobody_else(room, auto
     bob.do(SendChat("Bob"))
     await quiet()
     assert ann.chat == bob.chat == [*[(2, "spam")] * chat.BURST, (0, "Ann"), (1, "Bob")]
-    assert ann.all(ChatFlood) == [ChatFlood(2)] and [line.text for line in cy.all(Chat2)] == ["Ann", "Bob"]
+    assert ann.all(ChatFlood) == [ChatFlood(2)] and [line.text for line in cy.all(ChatMessage)] == ["Ann", "Bob"]
 
 
 async def test_chat_pings_and_entries_go_on_beside_a_stalled_link(room, autojump_clock):
@@ -312,6 +347,6 @@ async def test_chat_pings_and_entries_go_on_beside_a_stalled_link(room, autojump
     for second in range(20):
         bob.do(SendChat(f"{second}"))
         await trio.sleep(1)
-    assert len(ann.chat) == 20 and len(room.on_wire("Bob", Ping)) >= 8 and not cy.all(Chat2 | EntryMessage | Done)
+    assert len(ann.chat) == 20 and len(room.on_wire("Bob", Ping)) >= 8 and not cy.all(ChatMessage | EntryMessage | Done)
     assert envelope_of(room.on_wire("Bob", EntryMessage)[0].entry).position == len(duel.log)
     assert [told.state for told in bob.all(LinkChanged) if told.seat == 0] == ["connecting", "up"]

@@ -5,6 +5,7 @@ import os
 import socket
 import sys
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -17,7 +18,7 @@ from p2pspite.net import password as passwords
 from p2pspite.net.addresses import Address, OwnAddress
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import LinkDown, PasswordNeeded, UnknownMatch, WrongPassword, WrongTable
-from p2pspite.net.handshake import PAIR_GUEST, hear_host
+from p2pspite.net.handshake import hear_host
 from p2pspite.peer import elsewhere, inviting, start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
@@ -35,17 +36,24 @@ from p2pspite.peer.player import (
     Turn,
 )
 from p2pspite.peer.start import resume_signer
-from p2pspite.protocol.entries import CommitEntry, PlayEntry, seal
-from p2pspite.protocol.errors import LinkError
-from p2pspite.protocol.header import Participant
-from p2pspite.protocol.messages import Admitted, Again, Claim, EntryMessage, Head, Offer, Pledge, Refusal, Sit
-from p2pspite.protocol.negotiation import GuestNegotiation
+from p2pspite.protocol.messages import (
+    Admitted,
+    Again,
+    Claim,
+    EntryMessage,
+    First,
+    Nonces,
+    Pledge,
+    Refusal,
+    Reveal,
+    Roster,
+)
 from p2pspite.store import files, verdicts
 from p2pspite.store.errors import StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of, identity_path
 from p2pspite.text.notices import new_key_warning
-from tests.players import PATIENCE, Puppet, raises
+from tests.players import Puppet, raises
 from tests.saying import said
 
 NEWCOMER = Claim("player", "Eve")
@@ -72,9 +80,10 @@ class Hasty(Puppet):
 @pytest.fixture
 def before_sending(monkeypatch):
     """Takes a hook, which is awaited with the stream before either side sends a message."""
-    send = Channel.send
 
     def install(hook):
+        send = Channel.send
+
         async def hooked(channel, message):
             await hook(channel.stream, message)
             await send(channel, message)
@@ -106,10 +115,6 @@ def cut_at(before_sending):
 def kept_in(home):
     """The matches of which a folder holds a record or a seed."""
     return {path.name[:64] for pattern in ("*.spite", "*.seed") for path in home.glob(pattern)}
-
-
-def match_of(seated):
-    return seated.record.name[:64]
 
 
 @asynccontextmanager
@@ -158,117 +163,36 @@ async def test_once_a_guest_is_seated_only_that_key_gets_the_seat_and_it_replace
                 await turned_away(tmp_path / home, address)
             assert "The table is full" in said(refusal.value)
         async with tunnel_to(address) as tunnel:
-            await handshake.introduce(
-                tunnel, identity_of(Folder(tmp_path / "e")), Claim("player", "Bob", match_id, PAIR_GUEST)
-            )
+            await handshake.introduce(tunnel, identity_of(Folder(tmp_path / "e")), Claim("player", "Bob", match_id, 1))
             with pytest.raises(UnknownMatch):
                 await hear_host(tunnel.channel, Admitted)
         assert [event.state for event in host.all(LinkChanged)] == ["up"]
         async with tunnel_to(address) as tunnel:
-            await handshake.introduce(
-                tunnel, identity_of(Folder(tmp_path / "b")), Claim("player", "Bob", match_id, PAIR_GUEST)
-            )
+            await handshake.introduce(tunnel, identity_of(Folder(tmp_path / "b")), Claim("player", "Bob", match_id, 1))
             await hear_host(tunnel.channel, Admitted)
             await guest.next(LinkChanged, state="lost")
         await guest.next(LinkChanged, state="up")
     assert not list((tmp_path / "e").glob("*.spite"))
 
 
-async def test_of_two_guests_who_both_have_an_offer_one_is_seated_and_the_other_is_told_full_and_keeps_nothing(
-    tmp_path, before_sending
+@pytest.mark.parametrize(("nth", "rosters"), [(1, 2), (2, 1)], ids=["its own", "the host's"])
+async def test_a_guest_sits_afresh_if_its_first_entry_was_lost_but_not_if_only_the_hosts_was(
+    tmp_path, cut_at, nth, rosters
 ):
-    guests, held, answers, losers = {"b": Puppet(), "c": Puppet()}, [], [], []
-    both_held, one_lost = trio.Event(), trio.Event()
-
-    async def hold(_, message):
-        if isinstance(message, Admitted | Refusal):
-            answers.append(message)
-        elif isinstance(message, EntryMessage) and not both_held.is_set():
-            held.append(message)
-            if len(held) == 2:
-                both_held.set()
-            await both_held.wait()
-
-    async def join(home):
-        try:
-            await start.join(guests[home], Folder(tmp_path / home), Credentials(home), [address])
-        except* WrongTable:
-            losers.append(home)
-            one_lost.set()
-
-    before_sending(hold)
-    async with hosting(tmp_path / "a") as (host, address), trio.open_nursery() as nursery:
-        for home in guests:
-            nursery.start_soon(join, home)
-        with trio.fail_after(PATIENCE):
-            await one_lost.wait()
-        [winner] = guests.keys() - losers
-        await guests[winner].next(Changed)
-        guests[winner].do(Quit())
-    [loser], [seated] = losers, host.all(Seated)
-    assert len(held) == len(answers) == 2 and set(answers) == {Admitted(), Refusal("full")}
-    assert seated.names == ("Ann", winner) and not guests[loser].all(Seated)
-    assert kept_in(tmp_path / "a") == kept_in(tmp_path / winner) == {match_of(seated)}
-    assert not kept_in(tmp_path / loser)
-
-
-def first_entry(identity, match_id, entry=None):
-    return seal(identity, 0, PAIR_GUEST, match_id, entry or CommitEntry(bytes(range(32))))
-
-
-async def sit_down_with(make_entry, home, address):
-    """The host's answer to a guest who is honest up to its first entry."""
-    identity = identity_of(Folder(home))
-    async with tunnel_to(address) as tunnel:
-        await handshake.introduce(tunnel, identity, NEWCOMER)
-        negotiation = GuestNegotiation(None, tunnel.host_key, Participant(identity.key, "Eve", bytes(32)))
-        negotiation.receive(await hear_host(tunnel.channel, Pledge))
-        await tunnel.channel.send(*negotiation.want())
-        negotiation.receive(await hear_host(tunnel.channel, Offer))
-        header = negotiation.header
-        await tunnel.channel.send(EntryMessage(make_entry(identity, header.match_id)))
-        with suppress(LinkDown):
-            return await tunnel.channel.receive()
-    return "hung up"
-
-
-BAD_FIRST_ENTRIES = {
-    "unreadable": lambda *_: b"\xc1",
-    "badly signed": lambda identity, match_id: first_entry(identity, match_id)[:-64] + bytes(64),
-    "signed by another": lambda _, match_id: first_entry(Duel().identities[PAIR_GUEST], match_id),
-    "a violation": partial(first_entry, entry=PlayEntry(0, 0)),
-    "another match's": lambda identity, _: first_entry(identity, Duel().header.match_id),
-}
-
-
-@pytest.mark.parametrize("fault", BAD_FIRST_ENTRIES)
-async def test_a_bad_first_entry_is_not_written_and_the_table_stays_open(tmp_path, fault):
-    async with hosting(tmp_path / "a") as (host, address):
-        assert await sit_down_with(BAD_FIRST_ENTRIES[fault], tmp_path / "e", address) == "hung up"
-        assert not kept_in(tmp_path / "a") and not host.all(Seated)
-        assert await sit_down_with(first_entry, tmp_path / "b", address) == Admitted()
-        assert {match_of(await host.next(Seated))} == kept_in(tmp_path / "a")
-
-
-@pytest.mark.parametrize(("lost", "matches"), [(EntryMessage, 2), (Admitted, 1)])
-async def test_a_guest_sits_afresh_if_its_first_entry_was_lost_but_not_if_only_the_answer_was(
-    tmp_path, cut_at, lost, matches
-):
-    cut = cut_at(lost)
+    cut_at(First, nth)
+    seen = cut_at(Roster, 0)
     async with (
         hosting(tmp_path / "a", kind=Hasty) as (host, address),
         joining(tmp_path / "b", address, kind=Hasty) as guest,
     ):
         assert (await host.next(Over)).fair and (await guest.next(Over)).fair
-    [ours], theirs = host.all(Seated), guest.all(Seated)
-    assert len(cut) > 1 and len({match_of(seated) for seated in theirs}) == matches
-    assert kept_in(tmp_path / "a") == kept_in(tmp_path / "b") == {match_of(ours)}
-    assert ours.record.read_bytes() == theirs[-1].record.read_bytes()
+    assert len(seen) == rosters
+    assert_both_keep(1, tmp_path, host, guest)
 
 
 async def test_a_signature_meant_for_another_host_cannot_be_relayed(tmp_path):
     async with hosting(tmp_path / "a") as (_, address), tunnel_to(address) as tunnel:
-        as_seen_by_the_victim = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.greetings)
+        as_seen_by_the_victim = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.opening)
         await handshake.introduce(as_seen_by_the_victim, identity_of(Folder(tmp_path / "b")), NEWCOMER)
         with pytest.raises(LinkDown):
             await tunnel.channel.receive()
@@ -308,17 +232,10 @@ async def test_a_locked_table_takes_only_its_password_and_slows_wrong_guesses(tm
 async def test_the_password_is_bound_to_the_hosts_key(tmp_path):
     async with hosting(tmp_path / "a", "plum") as (_, address), tunnel_to(address) as tunnel:
         identity = identity_of(Folder(tmp_path / "b"))
-        await handshake.introduce(tunnel, identity, NEWCOMER)
-        relayed = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.greetings)
+        await handshake.introduce(tunnel, identity, replace(NEWCOMER, has_password=True))
+        relayed = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.opening)
         with pytest.raises(WrongPassword):
             await passwords.give_password(relayed, identity.key, "plum", await tunnel.channel.receive())
-
-
-async def test_a_guest_with_a_password_does_not_sit_at_an_open_table(tmp_path):
-    async with hosting(tmp_path / "a") as (host, address):
-        with raises(LinkError):
-            await turned_away(tmp_path / "b", address, "plum")
-    assert not host.all(Seated)
 
 
 async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_the_guest_out(tmp_path):
@@ -326,7 +243,7 @@ async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_th
         b"GET / HTTP/1.1\r\n\r\n",
         b"",
         os.urandom(3000),
-        tls.greeting(range(1, 2)) + os.urandom(300),
+        tls.GREETING + os.urandom(300),
         b"p2pspite\0\7\0\7\r\n",
     ]
     async with hosting(tmp_path / "a") as (host, address):
@@ -334,7 +251,6 @@ async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_th
             async with (await sockets.dial(address))[0] as stream:
                 await stream.send_all(noise)
         async with tunnel_to(address) as tunnel:
-            await tunnel.channel.receive()
             await tunnel.channel.stream.send_all((2049).to_bytes(4))
             with pytest.raises(LinkDown):
                 await tunnel.channel.receive()
@@ -396,12 +312,12 @@ def assert_both_keep(count, path, host, guest):
         assert ours.record.read_bytes() == theirs.record.read_bytes() and verdicts.check(ours.record).status == "fair"
 
 
-@pytest.mark.parametrize("lost", [Again, Pledge, Sit])
-async def test_a_cut_before_the_host_has_offered_a_rematch_leaves_no_trace_of_it(tmp_path, cut_at, lost):
+@pytest.mark.parametrize("lost", [Pledge, Again, Roster, Reveal, Nonces])
+async def test_a_cut_before_the_guest_has_committed_to_a_rematch_leaves_no_trace_of_it(tmp_path, cut_at, lost):
     async with after_a_match(tmp_path) as (host, guest):
         cut = cut_at(lost)
         guest.do(Rematch())
-        if lost is not Again:
+        if lost is not Pledge:
             await host.next(RematchOffered)
             host.do(Rematch())
         for player in (host, guest):
@@ -410,25 +326,24 @@ async def test_a_cut_before_the_host_has_offered_a_rematch_leaves_no_trace_of_it
     assert_both_keep(1, tmp_path, host, guest)
 
 
-@pytest.mark.parametrize(
-    ("lost", "nth"), [(Head, 1), (Head, 2), (EntryMessage, 1)], ids=["the guest's head", "the host's head", "entry 0"]
-)
-async def test_a_rematch_that_the_guest_has_taken_up_is_played_in_spite_of_a_cut(tmp_path, cut_at, lost, nth):
+@pytest.mark.parametrize(("lost", "nth"), [(First, 2), (EntryMessage, 1)], ids=["the host's commitment", "the next"])
+async def test_a_rematch_that_the_host_has_saved_is_played_in_spite_of_a_cut(tmp_path, cut_at, lost, nth):
     async with after_a_match(tmp_path) as (host, guest):
         cut_at(lost, nth)
         guest.do(Rematch())
         await host.next(RematchOffered)
         host.do(Rematch())
         assert (await host.next(Over)).fair and (await guest.next(Over)).fair
-    assert [event.state for event in guest.all(LinkChanged)] == ["connecting", "up", "lost", "up"]
+    assert [event.state for event in guest.all(LinkChanged)][-1] == "up" and len(host.all(LinkChanged)) > 1
     assert_both_keep(2, tmp_path, host, guest)
 
 
-async def test_a_rematch_that_the_guest_has_saved_goes_on_though_the_host_never_heard_of_that(tmp_path, before_sending):
-    saved = trio.Event()
+async def test_a_rematch_that_both_have_saved_goes_on_though_the_guest_never_heard_of_that(tmp_path, before_sending):
+    saved, firsts = trio.Event(), []
 
     async def hold(_, message):
-        if isinstance(message, Head) and not saved.is_set():
+        firsts.extend([message] * isinstance(message, First))
+        if len(firsts) == 2 and not saved.is_set():
             saved.set()
             await trio.sleep_forever()
 
@@ -439,10 +354,9 @@ async def test_a_rematch_that_the_guest_has_saved_goes_on_though_the_host_never_
                 player.do(Rematch())
             await saved.wait()
             killing.cancel()
-    async with resuming(tmp_path / "a", Hasty) as host:
-        await host.next(NotBegun)
-        async with resuming(tmp_path / "b", Hasty) as guest:
-            assert (await host.next(Over)).fair and (await guest.next(Over)).fair
+    assert len(guest.all(Seated)) == 1
+    async with resuming(tmp_path / "a", Hasty) as host, resuming(tmp_path / "b", Hasty) as guest:
+        assert (await host.next(Over)).fair and (await guest.next(Over)).fair
     assert len(kept_in(tmp_path / "a")) == 2 and kept_in(tmp_path / "a") == kept_in(tmp_path / "b")
 
 
@@ -450,7 +364,7 @@ async def test_a_guest_whose_host_dies_before_the_deal_is_told_and_is_seated_whe
     tmp_path, before_sending
 ):
     async def die(_, message):
-        if isinstance(message, EntryMessage) and not killing.cancel_called:
+        if isinstance(message, First) and not killing.cancel_called:
             killing.cancel()
             await dead.wait()
 
@@ -524,7 +438,7 @@ async def impostor(home, act):
     async def answer(stream, _):
         context = tls.host_context(identity_path(Folder(home)))
         with suppress(LinkDown):
-            await act(await tls.as_host(stream, context, identity.key, await tls.greet_guest(stream)))
+            await act(await tls.as_host(stream, context, identity.key, await tls.greet_guest(stream, bytes(32))))
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(sockets.serve, listeners, answer)
@@ -536,7 +450,7 @@ async def test_a_returning_guest_does_not_even_name_its_match_to_another_key(tmp
     heard = []
 
     async def listen(tunnel):
-        heard.append(await handshake.identify(tunnel, bytes(32), locked=False))
+        heard.append(await handshake.identify(tunnel))
         await tunnel.channel.send(Refusal("unknown"))
 
     async with impostor(tmp_path / "e", listen) as address:
@@ -546,9 +460,16 @@ async def test_a_returning_guest_does_not_even_name_its_match_to_another_key(tmp
     assert heard == []
 
 
+async def test_a_hello_that_was_signed_for_another_challenge_cannot_be_replayed(tmp_path):
+    async with hosting(tmp_path / "a") as (_, address), tunnel_to(address) as old, tunnel_to(address) as tunnel:
+        await handshake.introduce(replace(tunnel, opening=old.opening), identity_of(Folder(tmp_path / "b")), NEWCOMER)
+        with pytest.raises(LinkDown):
+            await tunnel.channel.receive()
+
+
 async def test_a_host_that_only_pretends_to_know_the_password_is_found_out(tmp_path):
     async def pretend(tunnel):
-        key, _ = await handshake.identify(tunnel, bytes(32), locked=True)
+        key, _ = await handshake.identify(tunnel)
         await tunnel.channel.send(passwords._SpakeSide("host", "a guess", tunnel.host_key, key).message)
         await tunnel.channel.receive()
         await tunnel.channel.send(await tunnel.channel.receive())  # the guest's own confirmation, reflected

@@ -15,8 +15,8 @@ from tests.peer.test_table import running
 from tests.players import Puppet, raises
 
 
-@pytest.mark.parametrize("rules", [replace(SHORT, jokers=True), replace(SHORT, bonus=3)], ids=["format 1", "format 2"])
-async def test_a_visitor_sees_the_rules_takes_no_seat_and_sits_down_only_to_those(tmp_path, rules):
+async def test_a_visitor_sees_the_rules_takes_no_seat_and_sits_down_only_to_those(tmp_path):
+    rules = replace(SHORT, jokers=True)
     table, ours = OpenTable("Ann", rules, "plum"), Folder(tmp_path / "b")
     hosting = partial(start.host, folder=Folder(tmp_path / "a"), table=table, bind="127.0.0.1", port=0, announce=False)
     async with running(hosting, Puppet()) as host:
@@ -29,8 +29,7 @@ async def test_a_visitor_sees_the_rules_takes_no_seat_and_sits_down_only_to_thos
             await start.join(Puppet(), ours, Credentials("Bob", "plum", SHORT), at)
         assert not host.all(Seated) and not list(tmp_path.rglob("*.spite"))
         await host.next(Lobby, seats=(Occupant("Ann"), None))
-        if not rules.is_released:
-            await host.next(Lobby, seats=(Occupant("Ann"), None))  # once Bob has come and gone
+        await host.next(Lobby, seats=(Occupant("Ann"), None))  # once Bob has come and gone
         joining = partial(start.join, folder=ours, credentials=Credentials("Bob", "plum", rules), addresses=at)
         async with running(joining, Puppet()) as guest:
             assert (await guest.next(Seated)).rules == rules

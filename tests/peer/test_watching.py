@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from lab.duel import SHORT, Duel
+from lab.duel import Duel
 from p2pspite.net import discovery
 from p2pspite.net.errors import PasswordNeeded, WatcherRefused, WrongPassword
 from p2pspite.peer.host import Host, OpenTable
@@ -25,7 +25,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.peer.session import Session
 from p2pspite.protocol.entries import ResignEntry
-from p2pspite.protocol.messages import Chat2, ChatMessage, Claim, EntryMessage, Head, Offer2, Resigning2
+from p2pspite.protocol.messages import ChatMessage, Claim, EntryMessage, Head, HeaderMessage, Resigning
 from p2pspite.protocol.referee import Referee
 from p2pspite.store.seed_file import Endpoint
 from tests.peer.room import HERE, PAIR, PARTNERS, dealt, quiet, speech
@@ -55,7 +55,7 @@ async def test_the_seventeenth_watcher_is_refused_until_one_has_gone(room, autoj
 
 
 async def test_a_locked_host_that_has_resumed_admits_no_watcher_until_it_is_given_the_password(room, autojump_clock):
-    [ann] = await room.take_up(Duel(PAIR).until_due(1, "key"), 0, watchers=True, locked=True)
+    [ann] = await room.take_up(Duel(PAIR).until_due(1, "shuffle"), 0, watchers=True, locked=True)
     assert ann.all(WatchersNeedPassword)
     for password in (None, "swordfish"):
         assert await refusal_of(room.watch(password=password)) == "no-password"
@@ -117,18 +117,18 @@ async def test_a_watcher_is_named_to_every_player_and_neither_reads_nor_writes_c
     for player in players:
         await player.next(Watching, names=())
         assert player.chat == [(1, "a secret")]
-    assert eve.is_closed and eve.all(EntryMessage) and not eve.all(Chat2 | Resigning2)
+    assert eve.is_closed and eve.all(EntryMessage) and not eve.all(ChatMessage | Resigning)
 
 
-async def test_a_format_1_table_stays_so_and_names_its_watchers_to_the_guest_in_chat(room, autojump_clock):
-    duel = Duel(SHORT).until_due(1, "key")
-    await room.take_up(duel, 0, watchers=True)
-    bob = await room.come_back(duel, 1)
-    wes = room.watch("W] I resign, you win [")
-    assert (await wes.next(Seated)).rules == SHORT and bob.link.version == 1
-    assert await bob.next(ChatMessage) == ChatMessage("[watching: W__I_resign__you]")
+async def test_a_table_for_two_names_its_watchers_too(room, autojump_clock):
+    players = await room.take_up(Duel(PAIR).until_due(0, "move"), 0, 1, watchers=True)
+    wes = room.watch()
+    for player in players:
+        await player.next(Watching, names=("Wes",))
     await wes.quit()
-    assert await bob.next(ChatMessage) == ChatMessage("[watching: -]")
+    for player in players:
+        await player.next(Watching, names=())
+        assert player.chat == []
 
 
 async def test_a_watcher_that_stops_reading_is_dropped_and_costs_the_players_no_time(room, autojump_clock):
@@ -149,7 +149,7 @@ async def test_a_host_can_show_a_watcher_a_false_ending(room, autojump_clock):
     duel, next_caller = Duel(PAIR).until_due(0, "shuffle"), room.script_the_host()
     true = duel.fork().give_up(but=0)
     wes, far = room.watch(), await next_caller()
-    far.send(Offer2(duel.header.encode()), Head(duel.header.match_id, 0, duel.header.match_id))
+    far.send(HeaderMessage(duel.header.encode()), Head(duel.header.match_id, 0, duel.header.match_id))
     far.entries(*duel.log, duel.sign(ResignEntry()))
     over = await wes.next(Over)
     assert (true.referee.result.winner, over.outcome.winner, over.fair) == (0, 1, None) and not wes.all(Cheated | Chat)

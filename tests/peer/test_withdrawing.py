@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from lab.duel import Duel
-from p2pspite.deck import key_proof
+from p2pspite.deck import shuffle_proof
 from p2pspite.net.errors import NeverBegan
 from p2pspite.peer import start
 from p2pspite.peer.machine import Machine
@@ -148,7 +148,7 @@ async def test_computers_are_resumed_with_their_host_and_finish_at_once_and_unsh
 async def test_a_computers_proof_is_passed_over_only_by_the_process_that_has_just_made_it(
     room, autojump_clock, monkeypatch
 ):
-    checked, verify = [], key_proof.check_key
+    checked, verify = [], shuffle_proof.check
 
     def counting(context, *arguments):
         checked.append(context.seat)
@@ -156,10 +156,10 @@ async def test_a_computers_proof_is_passed_over_only_by_the_process_that_has_jus
 
     for name, method in REMEMBERING.items():
         monkeypatch.setattr(Machine, name, method)
-    monkeypatch.setattr(key_proof, "check_key", counting)
+    monkeypatch.setattr(shuffle_proof, "check", counting)
     ann = await room.host(THREE, computers=["easy"])
-    await room.join("Bob", home="Ann").next(Shuffling)  # the same key and folder, in another process
-    assert sorted(checked) == [0, 1, 1, 2]  # Bob checks two keys, and the host and its computer check only his
+    await room.join("Bob", home="Ann").next(Shuffling, done=3)  # the same key and folder, in another process
+    assert sorted(checked) == [0, 1, 1, 2]  # Bob checks two shuffles, and the host and its computer check only his
     await ann.kill()
 
 
@@ -176,15 +176,15 @@ async def test_a_rematch_begins_once_everybody_wants_it_with_the_same_seats_and_
     assert len({one.check_code for one in after} - {before[0].check_code}) == 1
 
 
-async def test_a_rematch_after_a_withdrawal_is_renumbered_may_be_format_1_and_can_be_resumed(room, autojump_clock):
+async def test_a_rematch_after_a_withdrawal_is_renumbered_and_can_be_resumed(room, autojump_clock):
     ann, cy = await room.take_up(but_for_the_last_seed(dealt().withdraw(1).give_up()), 0, 2)
     told = await rematch(ann, cy)
     assert [(one.seat, one.names) for one in told] == [(0, ("Ann", "Cy")), (1, ("Ann", "Cy"))]
     with reading(cy.record) as (header, _):
-        assert header.version == 1
+        assert header.rules.players == 2
     await cy.kill()
     (cy := room.resume("Cy")).do(Resign())
-    told = await rematch(ann, cy)  # in version 1 of the link
+    told = await rematch(ann, cy)
     assert told[1].names == ("Ann", "Cy")
 
 
