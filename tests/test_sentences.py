@@ -26,7 +26,6 @@ from p2pspite.net.discovery import FoundTable
 from p2pspite.peer.notices import Notice
 from p2pspite.protocol.errors import Failure, NotARecord
 from p2pspite.protocol.verdict import Flaw, Verdict
-from p2pspite.store.settings import Mistake
 from p2pspite.text.arena import arena_failure
 from p2pspite.text.errors import failure
 from p2pspite.text.interface import command_failure
@@ -134,7 +133,6 @@ SAMPLES = {
     Address: [Address("127.0.0.1")],
     MoveError: [NoCardAt(PAY_OFF)],
     IllegalMove: [NoCardAt(PAY_OFF)],
-    tuple[Mistake, ...]: [(), (Mistake("curly"),)],
     Verdict: [Verdict("unreadable", Flaw(None, 0, NotARecord()))],
 }
 

@@ -13,7 +13,7 @@ from p2pspite.protocol.errors import Failure
 from p2pspite.store.folder import Folder
 from p2pspite.store.settings import LANGUAGES
 from p2pspite.text.language import RIGHT_TO_LEFT, _, is_right_to_left
-from p2pspite.ui.terminals import cannot_show_right_to_left
+from p2pspite.ui.terminals import shows_right_to_left
 
 
 def choose(given: str | None) -> str:
@@ -30,14 +30,14 @@ def choose(given: str | None) -> str:
 def usual() -> str:
     """For a player who has chosen none."""
     code = _of_locale()
-    return "en" if code in RIGHT_TO_LEFT and sys.stdout.isatty() and cannot_show_right_to_left() else code
+    return "en" if code in RIGHT_TO_LEFT and sys.stdout.isatty() and not shows_right_to_left() else code
 
 
 def why_not() -> str:
     """For the full screen, which covers what `choose` has said. Empty if the locale's language can be spoken."""
     if usual() == _of_locale() or is_right_to_left():
         return ""
-    return _("This terminal cannot show your language, which runs from right to left.")
+    return _("This terminal may not show your language, which runs from right to left.")
 
 
 def _of_settings() -> str | None:
@@ -46,16 +46,17 @@ def _of_settings() -> str | None:
         if (path := Folder.usual().settings).exists():
             from p2pspite.store import settings_file
 
-            return settings_file.load(path).language
+            return settings_file.language(path)
     return None
 
 
 def _of_locale() -> str:
-    """As with gettext, LANGUAGE is a list in order of liking, and LC_ALL=C is how a script asks for English."""
-    if os.environ.get("LC_ALL") in ("C", "POSIX"):
-        return "en"
+    """As with GNU gettext, LANGUAGE is a list in order of liking, which the C locale ignores."""
     named = [name for key in ("LC_ALL", "LC_MESSAGES", "LANG") if (name := os.environ.get(key))]
-    liked = [*os.environ.get("LANGUAGE", "").split(":"), *(named[:1] or _of_system())]
+    locales = named[:1] or _of_system() or ["C"]
+    if locales[0] in ("C", "POSIX"):
+        return "en"
+    liked = [*os.environ.get("LANGUAGE", "").split(":"), *locales]
     codes = (re.split("[-_.@]", name)[0].lower() for name in liked)
     return next((code for code in codes if code in LANGUAGES), "en")
 
@@ -85,7 +86,7 @@ def _say_why_not() -> None:
         files.make_folder(told.parent)
         told.touch()
     message = _(
-        "This terminal cannot show text that runs from right to left, so p2pspite speaks English. "
-        "Use one that can, such as GNOME Terminal, or try anyway with --language {code}."
+        "This terminal is not known to show text that runs from right to left, so p2pspite speaks English. "
+        "Use one that does, such as GNOME Terminal, or try anyway with --language {code}."
     )
     click.echo(message.format(code=_of_locale()), err=True)

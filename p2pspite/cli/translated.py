@@ -59,8 +59,17 @@ class Option(click.Option):
         super().__init__(*arguments, **settings)
         self._help, self._metavar = help, metavar
 
+    @property
+    def help(self) -> str | None:
+        """Shell completion reads it too."""
+        return self._help()
+
+    @help.setter
+    def help(self, _given: str | None) -> None:
+        pass
+
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        self.help, self.metavar = self._help(), self._metavar() if self._metavar else None
+        self.metavar = self._metavar() if self._metavar else None
         return super().get_help_record(ctx)
 
 

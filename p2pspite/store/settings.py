@@ -9,29 +9,11 @@ from p2pspite.game.rules import RuleError, Rules, resolve_rules
 from p2pspite.protocol.errors import Failure
 
 LONGEST_PACE = 60  # seconds before a move
-MOST_CONTENT = 2000  # characters in the file, apart from comments and spaces; every setting at once takes about 500
 
 KeyboardLayout = Literal["qwerty", "azerty", "qwertz"]
 LAYOUTS: tuple[KeyboardLayout, ...] = get_args(KeyboardLayout)
 LANGUAGES = {"en": "English", "de": "Deutsch", "fa": "فارسی"}  # each by its own name
-
-# The ways in which a line with a known key can fail to be TOML.
-TomlSlip = Literal[
-    "invisible",
-    "option",
-    "no-value",
-    "equals",
-    "spaces",
-    "curly",
-    "ending",
-    "truth",
-    "list",
-    "comma",
-    "number",
-    "unquoted",
-    "backslash",
-    "quotes",
-]
+AUTOMATIC = "auto"  # the language that follows the locale
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,24 +47,17 @@ class Settings:
 
 
 @dataclass(eq=False)
-class Cause:
+class Mistake(Exception):
     """What is wrong in a settings file."""
 
     why: (
-        Literal["size", "nested", "encoding", "document"]
-        | Literal["syntax", "comment", "twice", "heading", "section-twice", "no-section", "short-rules"]
-        | Literal["section", "unknown", "misspelt", "misplaced", "text", "choice", "whole", "pace", "piles", "ranks"]
-        | TomlSlip
+        Literal["encoding", "syntax", "no-section", "section", "unknown", "misspelt", "misplaced"]
+        | Literal["text", "long", "choice", "whole", "pace", "piles", "ranks"]
     )
     key: str = ""  # with its section, as in rules.payoff
     allowed: tuple[str, ...] | range = ()  # the values, keys or section that would have been right
-
-
-@dataclass(eq=False)
-class Mistake(Cause, Exception):
-    line: int = 0  # 0 if it is not known
-    mended: str = ""  # the line as it should be, if that is known
-    later: tuple[Cause, ...] = ()  # those that mending only this one would lead to
+    line: int = 0
+    written: str = ""  # the line itself, if it is not TOML
 
 
 @dataclass(eq=False)

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from p2pspite.game.rules import LEAST_STOCK, RANGES, RuleError
 from p2pspite.protocol.printable import printable
-from p2pspite.store.settings import LONGEST_PACE, MOST_CONTENT, BadSettings, Cause
+from p2pspite.store.settings import LONGEST_PACE, BadSettings, Mistake
 
 from .language import _, all_of, ngettext, one_of, series
+
+_LONGEST_QUOTE = 80  # characters of a line
 
 
 def bad_settings(error: BadSettings) -> str:
@@ -14,12 +16,13 @@ def bad_settings(error: BadSettings) -> str:
     if isinstance(facts, RuleError):
         place = _("The rules in {path} do not go together.").format(path=error.path)
         return f"{place} {impossible_rules(facts, in_file=True)}"
-    place = _("There is a mistake in {path}, line {line}.") if facts.line else _("There is a mistake in {path}.")
-    step = _("Write: {mended}") if facts.mended else _("Mend that, or remove the file.")
+    place = _("There is a mistake in {path}, line {line}.").format(path=error.path, line=facts.line)
+    if facts.why == "syntax":
+        return f"{place} {_cause(facts)} {_('That line reads: {text}').format(text=_visible(facts.written))}"
+    step = _("Mend that, or remove the file.")
     if facts.why == "misplaced" and facts.allowed:
         step = _("Move it there. If the file lacks that heading, add it at the end.")
-    causes = " ".join(map(_cause, (facts, *facts.later)))
-    return f"{place.format(path=error.path, line=facts.line)} {causes} {step.format(mended=facts.mended)}"
+    return f"{place} {_cause(facts)} {step}"
 
 
 def not_the_settings(found: Path, path: Path) -> str:
@@ -61,32 +64,21 @@ def small_stock(error: RuleError) -> str:
     return cause.format(count=error.count, players=error.players, least=LEAST_STOCK * error.players)
 
 
-def _cause(facts: Cause) -> str:
+def _visible(line: str) -> str:
+    """A no-break space, say, is shown by its number."""
+    start = line.replace("\t", " ").strip(" ")[:_LONGEST_QUOTE]
+    return "".join(one if one.isprintable() or one == "\u200c" else f"<U+{ord(one):04X}>" for one in start)
+
+
+def _cause(facts: Mistake) -> str:
     allowed = [str(one) for one in facts.allowed] or [""]
     causes = {
-        "size": _("Apart from comments and spaces, it may hold {limit} characters, and it has more."),
-        "nested": _("Its brackets are nested too deeply."),
         "encoding": _("It is not UTF-8, so save the file with that encoding."),
-        "document": _("It is a word processor's document, so save it as plain text."),
-        "syntax": _("Each line must be a setting, a section's heading, or a comment that starts with #."),
-        "comment": _("A comment starts with #."),
-        "invisible": _("The line holds an invisible character, such as a no-break space, so type it afresh."),
-        "option": _("A setting is not written like an option: it has no dashes in front, and has = and a value."),
-        "no-value": _("{key} has no value."),
-        "equals": _("One equals sign goes between a setting and its value."),
-        "spaces": _("A setting's name has no spaces."),
-        "curly": _("Quotes must be straight, and these are curly."),
-        "ending": _("No comma or semicolon goes at the end of a line."),
-        "truth": _("{key} must be true or false, in small letters."),
-        "list": _("A list goes in square brackets, with commas between its items and text in quotes."),
-        "comma": _("A fraction is written with a point, and not a comma."),
-        "number": _("A number is written in plain digits, with no zero in front."),
-        "unquoted": _("Text goes in quotes."),
-        "backslash": _("Between double quotes, a backslash is written twice."),
-        "quotes": _("Text has one quote at each end, and nothing after it."),
-        "twice": _("{key} is given a second time, so remove one of the two."),
-        "heading": _("A section's heading is its name in small letters, in one pair of square brackets."),
-        "section-twice": _("{key} is given a second time, so put all that belongs to it under one heading [{key}]."),
+        "syntax": _(
+            'Give each heading and setting once, in plain text, as in [rules], name = "Ann", jokers = true, '
+            "pace = 0.5 or payoffs = [20, 12]: with straight quotes, true and false in small letters, "
+            "and # before a comment."
+        ),
         "no-section": _("There is no section [{key}]: there are {all}."),
         "section": _("{key} must be a section, headed [{key}]."),
         "unknown": _("There is no setting {key} (there are {keys})."),
@@ -94,8 +86,8 @@ def _cause(facts: Cause) -> str:
         "misplaced": _("There is no setting {key} (it belongs under [{first}]).")
         if facts.allowed
         else _("There is no setting {key} (it belongs above the first section)."),
-        "short-rules": _('The line rules = "{first}" has to move there too, as set = "{first}".'),
         "text": _('{key} must be text in quotes, as in {key} = "Ann".'),
+        "long": _("That name is too long: it may take {most} bytes. Choose a shorter one."),
         "choice": _("{key} must be {values}."),
         "whole": _("{key} must be a whole number from {first} to {last}."),
         "pace": _("{key} must be a number of seconds from 0 to {pace}."),
@@ -103,5 +95,5 @@ def _cause(facts: Cause) -> str:
         "ranks": _('{key} must list ranks from 2 to K, as in ["2", "7"].'),
     }
     lists = {"keys": series(allowed), "all": all_of(allowed), "values": one_of(allowed)}
-    limits = {"limit": MOST_CONTENT, "pace": LONGEST_PACE}
-    return causes[facts.why].format(key=facts.key, first=allowed[0], last=allowed[-1], **lists, **limits)
+    limits = {"most": allowed[-1], "pace": LONGEST_PACE}
+    return causes[facts.why].format(key=printable(facts.key), first=allowed[0], last=allowed[-1], **lists, **limits)

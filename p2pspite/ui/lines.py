@@ -16,6 +16,7 @@ from p2pspite.text.words import in_english
 from .arranging import is_arrangement
 from .model import Model
 from .output import STDOUT
+from .terminals import terminal_encoding
 
 LONGEST_LINE = 10_000  # characters; the rest of a longer one is skipped
 _ARRANGING_SECONDS = 2  # a command that changes nothing visible gets no answer
@@ -26,7 +27,7 @@ class Lines:
     """Python's own buffering is avoided: a thread left waiting in it would hang the exit, or take the next input."""
 
     def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
+        self._decoder = codecs.getincrementaldecoder(terminal_encoding() or "utf-8-sig")(errors="replace")
         self._text = ""
         self._after_cr = False
 

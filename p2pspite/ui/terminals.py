@@ -3,12 +3,13 @@
 import codecs
 import locale
 import os
+import re
 import sys
 
-# By TERM and TERM_PROGRAM: those that put Persian letters from left to right, or leave them unjoined.
-_LEFT_TO_RIGHT_ONLY = ("linux", "alacritty", "foot", "rxvt", "st-", "xterm-kitty", "xterm-ghostty", "vscode")
-# Inside tmux, or with TERM set by hand, only these give such a terminal away.
-_THEIR_VARIABLES = ("WT_SESSION", "XTERM_VERSION", "KITTY_WINDOW_ID", "ALACRITTY_WINDOW_ID", "GHOSTTY_RESOURCES_DIR")
+# Those that lay out right-to-left text as they come, by TERM_PROGRAM. kgx is GNOME Console.
+_RIGHT_TO_LEFT_PROGRAMS = ("Apple_Terminal", "kgx", "mintty")
+# VTE and Konsole are known by variables, which a terminal that is started from them inherits. So TERM has to fit too.
+_VTE_OR_KONSOLE = ("xterm", "vte", "gnome", "konsole", "tmux", "screen")
 _FIRST_VTE = 5800  # that lays out right-to-left text
 
 
@@ -21,13 +22,18 @@ def speaks_utf8() -> bool:
         return False
 
 
-def cannot_show_right_to_left() -> bool:
-    """A terminal that is not known gets the benefit of the doubt."""
-    names = os.environ.get("TERM", ""), os.environ.get("TERM_PROGRAM", "")
-    if not speaks_utf8() or any(name.startswith(_LEFT_TO_RIGHT_ONLY) for name in names):
-        return True
-    if (vte := os.environ.get("VTE_VERSION", "")).isdecimal():
-        return int(vte) < _FIRST_VTE
-    if "mintty" in names:
+def terminal_encoding() -> str | None:
+    """What is typed comes in the encoding that the terminal is written in. None if the input is a file or a pipe."""
+    return sys.stdin.encoding.replace("_", "-") if sys.stdin and sys.stdin.isatty() else None  # as urwid spells it
+
+
+def shows_right_to_left() -> bool:
+    """Whether it is one of the few that are known to."""
+    if not speaks_utf8():
         return False
-    return sys.platform == "win32" or any(name in os.environ for name in _THEIR_VARIABLES)
+    if (program := os.environ.get("TERM_PROGRAM", "")) not in ("", "tmux"):
+        return program in _RIGHT_TO_LEFT_PROGRAMS
+    if re.sub(r"\..*|-(\d*color|direct)$", "", os.environ.get("TERM", "xterm")) not in _VTE_OR_KONSOLE:
+        return False
+    vte = os.environ.get("VTE_VERSION", "")
+    return int(vte) >= _FIRST_VTE if vte.isdecimal() else "KONSOLE_VERSION" in os.environ

@@ -10,7 +10,7 @@ from .process import PATIENCE, Peer, finish
 
 _SAVE_SETTINGS = """
 from p2pspite.store.folder import Folder
-from p2pspite.store.settings_writer import save
+from p2pspite.store.settings_file import save
 save(Folder.usual().settings, {("display", "bell"): False})
 """
 

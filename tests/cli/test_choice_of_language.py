@@ -11,7 +11,7 @@ from p2pspite.cli import language, main
 from p2pspite.text.language import catalogue
 from p2pspite.ui import terminals
 
-ABOUT_THE_TERMINAL = ("TERM", "TERM_PROGRAM", "VTE_VERSION", *terminals._THEIR_VARIABLES)
+ABOUT_THE_TERMINAL = ("TERM", "TERM_PROGRAM", "VTE_VERSION", "KONSOLE_VERSION")
 
 
 @pytest.fixture
@@ -48,6 +48,8 @@ def usage(code):
         ("LANG=en_GB LANGUAGE=fr:fa:de", "fa"),
         ("LANG=de_DE LANGUAGE=en_US:de", "en"),
         ("LANGUAGE=de LC_ALL=C", "en"),
+        ("LANGUAGE=de LANG=C", "en"),
+        ("LANGUAGE=de LANG=de_DE LC_MESSAGES=POSIX", "en"),
         ("LANG=../de LANGUAGE=::", "en"),
     ],
 )
@@ -61,6 +63,9 @@ def test_the_system_is_asked_only_if_the_environment_has_no_locale(environment, 
     environment("")
     assert language.choose(None) == "de"
     environment("LANG=C.UTF-8")
+    assert language.choose(None) == "en"
+    monkeypatch.setattr(language, "_of_system", list)
+    environment("LANGUAGE=de")  # with no locale at all, it is C
     assert language.choose(None) == "en"
 
 
@@ -76,6 +81,22 @@ def test_the_settings_override_the_locale_and_the_option_overrides_them(environm
     assert '"en", "de" or "fa"' in cli("rules", "--language", "en").output
 
 
+def test_a_wrong_value_in_the_settings_is_told_in_their_language(home, cli):
+    home.mkdir()
+    (home / "settings.toml").write_text('[display]\nlanguage = "de"\npace = 99\n')
+    assert catalogue("de").gettext("Mend that, or remove the file.") in cli("rules").stderr
+
+
+@pytest.mark.parametrize("shell", ["zsh", "fish"])
+@pytest.mark.parametrize(("settings", "code"), [("LANG=en_GB", "en"), ("LANG=de_DE", "de")])
+def test_completion_describes_options(environment, capfd, shell, settings, code):
+    environment(f"{settings} _P2PSPITE_COMPLETE={shell}_complete COMP_CWORD={2 if shell == 'zsh' else '--jo'}")
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit):
+        patch.setenv("COMP_WORDS", "p2pspite play --jo")
+        main([], prog_name="p2pspite")
+    assert catalogue(code).gettext("Two wild jokers for each pack.") in capfd.readouterr().out
+
+
 @pytest.mark.parametrize("name", ["", *main.commands])
 def test_every_command_takes_the_option_even_when_it_is_used_wrongly(cli, name):
     assert cli(*name.split(), "--help", "--language", "de").output.startswith(usage("de"))
@@ -85,9 +106,13 @@ def test_every_command_takes_the_option_even_when_it_is_used_wrongly(cli, name):
 
 @pytest.mark.parametrize(
     "terminal",
-    ["WT_SESSION=1", "TERM=tmux-256color KITTY_WINDOW_ID=1", "TERM=linux VTE_VERSION=7006", "VTE_VERSION=5202"],
+    [
+        *("", "TERM=xterm-256color", "TERM=tmux-256color TERM_PROGRAM=tmux", "VTE_VERSION=5202"),
+        *(f"TERM=xterm-256color TERM_PROGRAM={name}" for name in ("WezTerm", "iTerm.app", "Hyper", "vscode")),
+        *(f"VTE_VERSION=7006 {started}" for started in ("TERM=linux", "TERM=xterm-kitty", "TERM_PROGRAM=WezTerm")),
+    ],
 )
-def test_a_terminal_that_cannot_show_persian_gets_english_unless_asked_and_is_told_why_once(
+def test_a_terminal_not_known_to_show_persian_gets_english_unless_asked_and_is_told_why_once(
     environment, on_terminal, capsys, terminal
 ):
     environment(f"LANG=fa_IR.UTF-8 {terminal}")
@@ -98,8 +123,18 @@ def test_a_terminal_that_cannot_show_persian_gets_english_unless_asked_and_is_to
     assert capsys.readouterr().err.count("--language fa") == 1
 
 
-def test_vte_gets_persian(environment, on_terminal):
-    environment("LANG=fa_IR.UTF-8 VTE_VERSION=7006 XTERM_VERSION=1")
+@pytest.mark.parametrize(
+    "terminal",
+    [
+        "TERM=xterm-256color VTE_VERSION=7006",
+        "TERM=tmux-256color TERM_PROGRAM=tmux VTE_VERSION=7006",
+        "TERM=xterm-256color KONSOLE_VERSION=221203",
+        "TERM_PROGRAM=Apple_Terminal",
+        "TERM_PROGRAM=mintty",
+    ],
+)
+def test_a_terminal_that_is_known_to_show_persian_gets_it(environment, on_terminal, terminal):
+    environment(f"LANG=fa_IR.UTF-8 {terminal}")
     on_terminal()
     assert language.choose(None) == "fa"
 

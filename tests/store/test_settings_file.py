@@ -1,73 +1,46 @@
 import os
 import random
-import tomllib
 
 import pytest
 
+from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import settings_file
-from p2pspite.store.settings import MOST_CONTENT, BadSettings, Mistake
+from p2pspite.store.settings import BadSettings, Mistake
 from p2pspite.text.errors import failure
 
 R, D = "[rules]\n", "[display]\n"
-SLIPS = [  # the last line is the wrong one
-    ("name = Ann", "Text goes in quotes", 'name = "Ann"'),
-    ("name = Ann O'Neil # me", "Text goes in quotes", 'name = "Ann O\'Neil"'),
-    ("name = سارا", "Text goes in quotes", 'name = "سارا"'),
-    (R + "set = Four Stack", "Text goes in quotes", 'set = "four-stack"'),
-    ("name = “Ann”", "curly", 'name = "Ann"'),
-    ("name = „Ann“", "curly", 'name = "Ann"'),
-    ('name = "Ann”', "curly", 'name = "Ann"'),
-    ('name = "Ann', "one quote at each end", 'name = "Ann"'),
-    (r'name = "HOME\Ann"', "backslash", r'name = "HOME\\Ann"'),
-    ('name = "Ann";', "semicolon", 'name = "Ann"'),
-    ('name\xa0= "Ann"', "invisible", 'name = "Ann"'),
-    ("name: Ann", "equals sign", 'name = "Ann"'),
-    ('name "Ann"', "equals sign", 'name = "Ann"'),
-    ('name == "Ann"', "equals sign", 'name = "Ann"'),
-    ("name =", "no value", 'name = "Ann"'),
-    (R + "jokers", "no value", "jokers = true"),
-    (R + "payoff = # later", "no value", "payoff = 20"),
-    (R + "jokers = yes", "true or false", "jokers = true"),
-    (R + "jokers = True", "small letters", "jokers = true"),
-    (D + "bell = OFF", "true or false", "bell = false"),
-    (D + 'bell = "no"', "true or false", "bell = false"),
-    (R + "jokers = 1", "true or false", "jokers = true"),
-    ("rules.jokers = yes", "true or false", "rules.jokers = true"),
-    (R + "--jokers", "like an option", "jokers = true"),
-    (R + "--no-undo", "like an option", "undo = false"),
-    (R + "--match-to 30", "like an option", "match_to = 30"),
-    (R + "--rules quick", "like an option", 'set = "quick"'),
-    (R + "--payoff=10", "did you mean payoff?", "payoff = 10"),
-    (R + "no-undo = true", "did you mean undo?", "undo = false"),
-    (R + "match to = 30", "no spaces", "match_to = 30"),
-    ('Name = "Ann"', "did you mean name?", 'name = "Ann"'),
-    (R + 'rules = "quick"', "did you mean set?", 'set = "quick"'),
-    (R + 'set = "Quick"', '"four-stack"', 'set = "quick"'),
-    (R + 'payoff = "10"', "whole number", "payoff = 10"),
-    (R + "payoff = 08", "plain digits", "payoff = 8"),
-    (R + "payoffs = 20,12", "square brackets", "payoffs = [20, 12]"),
-    (R + "wild_barred = [2, j]", "text in quotes", 'wild_barred = ["2", "J"]'),
-    (D + "pace = 0,5", "not a comma", "pace = 0.5"),
-    (D + "pace = .5", "plain digits", "pace = 0.5"),
-    ("[rules", "square brackets", "[rules]"),
-    ("rules:", "square brackets", "[rules]"),
-    ("[Rules]", "small letters", "[rules]"),
-    ("[[rules]]", "one pair", "[rules]"),
-    ("[dispaly]", "no section [dispaly]", "[display]"),
-    ("; mine", "starts with #", "# mine"),
-    ("// mine", "starts with #", "# mine"),
-    ("[settings]", "there are [rules] and [display]", ""),
-    ('name = "Ann"\nname = "Bob"', "name is given a second time", ""),
-    (R + D + "[rules]", "under one heading [rules]", ""),
-    ('rules = "quick"\n[rules]', "under one heading [rules]", ""),
-    (R + "jokers = maybe", "true or false", ""),
-    (R + "payoff = ten", "from 5 to 30", ""),
-    (R + "set = fast", '"quick"', ""),
-    (R + "joker = yes", "did you mean jokers?", ""),
-    (R + 'name = "Ann"', "above the first section", ""),
-    (R + "bell = false", "under [display]", ""),
-    ("name" + " " * 400 + "= Ann", "a comment that starts with #", ""),
-    ("My own settings", "a comment that starts with #", ""),
+NOT_TOML = [  # the last line is the wrong one
+    *("name = Ann", "name = سارا", "name = “Ann”", 'name = "Ann', r'name = "HOME\Ann"', 'name = "Ann";', "name: Ann"),
+    *("name =", "[rules", "; mine", "My own settings", r"{\rtf1\ansi name = 1}", 'name = """Ann'),
+    *(R + line for line in ("jokers", "jokers = yes", "jokers = True", "--jokers", "payoff = 08", "payoffs = 20,12")),
+    R + "wild_barred = [\n2,\n]\npayoffs = [20, 12",
+    D + "pace = 0,5",
+    'name = "Ann"\nname = "Bob"',
+    R + "jokers = true\njokers = false",
+    "display.bell = true\ndisplay.bell = false",
+    R + D + "[rules]",
+    'rules = "quick"\n[rules]',
+]
+WRONG = [
+    (D + 'bell = "no"', "display.bell must be true or false"),
+    (R + "jokers = 1", "rules.jokers must be true or false"),
+    ("rules.undo = true\nrules.jokers = 1", "rules.jokers must be true or false"),
+    ('name = "Ann"\ndisplay = {bell = true, pace = 99}', "display.pace must be a number of seconds"),
+    (R + "--payoff=10", "did you mean payoff?"),
+    (R + "jokers = true\njoker = true", "did you mean jokers?"),
+    ('Name = "Ann"', "did you mean name?"),
+    (R + 'rules = "quick"', "did you mean set?"),
+    (R + 'set = "Quick"', '"four-stack"'),
+    ('rules = "fast"', '"four-stack"'),
+    (R + 'payoff = "10"', "whole number from 5 to 30"),
+    (R + "payoffs = [20, 99]", "for each seat"),
+    (R + 'wild_barred = ["X"]', "ranks from 2 to K"),
+    (R + "cheese = true", "there are set, payoff"),
+    (R + "[[display]]", "display must be a section"),
+    (R + "jokers = true\n\n[dispaly]", "no section [dispaly]: there are [rules] and [display]"),
+    (R + 'name = "Ann"', "above the first section"),
+    (R + "bell = false", "under [display]"),
+    ('name = "\u200e"', "name must be text"),
 ]
 
 
@@ -78,58 +51,48 @@ def refusal(tmp_path, data):
     return failure(raised.value)
 
 
-@pytest.mark.parametrize(("text", "cause", "mended"), SLIPS, ids=[ascii(text[:40]) for text, *_ in SLIPS])
-def test_a_slip_is_told_with_its_line_its_cause_and_how_to_write_it(tmp_path, text, cause, mended):
-    *sound, _ = lines = ["# Mine", "", *text.split("\n")]
-    for data in ("\n".join(lines).encode(), "\r\n".join([*lines, "", "# End", ""]).encode("utf-16")):
+def refusals(tmp_path, text, later=""):
+    """At the end of a file, and amid one from Windows. Each has to name the last line of the text."""
+    lines = ["# Mine", "", *text.split("\n")]
+    for data in ("\n".join(lines).encode(), "\r\n".join([*lines, "", "# End", later, ""]).encode("utf-16")):
         said = refusal(tmp_path, data)
-        assert f"line {len(lines)}." in said and cause in said and said.partition(" Write: ")[2] == mended
-    settings_file.parse("\n".join([*sound, mended]).encode())
+        assert f"line {len(lines)}." in said
+        yield said
 
 
-@pytest.mark.parametrize(
-    ("text", "advice", "followed"),
-    [
-        ('payoff = 10\nname = "Ann"', "add it at the end", 'name = "Ann"\n[rules]\npayoff = 10'),
-        ("payoff = 40", "from 5 to 30", "[rules]\npayoff = 30"),
-        ('rules = "quick"\npayoff = 12', 'as set = "quick"', '[rules]\nset = "quick"\npayoff = 12'),
-        ('[rules]\nbell = "no"', "true or false", "[rules]\n[display]\nbell = false"),
-    ],
-)
-def test_the_advice_for_a_misplaced_setting_leads_to_no_second_mistake(tmp_path, text, advice, followed):
-    assert advice in refusal(tmp_path, text.encode())
-    settings_file.parse(followed.encode())
+@pytest.mark.parametrize("text", NOT_TOML, ids=ascii)
+def test_a_syntax_error_shows_its_line_and_how_values_are_written(tmp_path, text):
+    for said in refusals(tmp_path, text, later="undo = true"):
+        assert said.endswith(f"reads: {text.splitlines()[-1]}") and "straight quotes, true and false" in said
 
 
-def test_a_list_that_is_never_closed_is_blamed_and_not_the_line_after_it(tmp_path):
-    said = refusal(tmp_path, b"[rules]\nwild_barred = [\n2,\n]\npayoffs = [20, 12\n\njokers = true\n")
-    assert "line 5." in said and said.endswith("payoffs = [20, 12]")
+@pytest.mark.parametrize(("text", "cause"), WRONG, ids=[ascii(text) for text, _ in WRONG])
+def test_a_wrong_key_or_value_is_named_with_its_line(tmp_path, text, cause):
+    assert all(cause in said for said in refusals(tmp_path, text))
 
 
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        ('name = "Ann"'.encode("utf-16-le"), "not UTF-8"),
-        ('name = "Ann"'.encode("utf-32"), "not UTF-8"),
+        ('name\xa0= "Ann"'.encode(), 'name<U+00A0>= "Ann"'),
+        (b"\x1b[2J", "<U+001B>[2J"),
         (b"\xef\xbb\xbf\r\n\r\n\xe9", "line 3. It is not UTF-8"),
-        (rb"{\rtf1\ansi name = 1}", "plain text"),
-        (b"name = " + b"[" * 1500, "nested too deeply"),
+        (b"name = " + b"[" * 1500, "line 1."),
+        (b"a." * 20_000 + b"a = 1", "line 1."),
     ],
     ids=range(5),
 )
-def test_a_file_that_is_not_plain_text_or_is_too_deep_is_told_so(tmp_path, data, words):
-    assert words in refusal(tmp_path, data)
+def test_what_cannot_be_seen_decoded_or_fathomed_is_told_in_a_short_line(tmp_path, data, words):
+    said = refusal(tmp_path, data)
+    assert words in said and said.isprintable() and len(said) < 400 + len(str(tmp_path))
 
 
-@pytest.mark.parametrize("start", ["", '"#".', "'#'.", 'x = {y = """\n#""", ', '"\\"#".'])
-def test_a_long_dotted_key_is_refused_before_it_is_parsed(tmp_path, monkeypatch, start):
-    monkeypatch.setattr(tomllib, "loads", lambda text: pytest.fail("it was parsed"))
-    assert f"{MOST_CONTENT} characters" in refusal(tmp_path, (start + "a." * 20_000 + "a = 1").encode())
-
-
-def test_comments_do_not_count_towards_the_limit():
-    remark = '# Ann\'s "own" note. ' * 500
-    assert settings_file.parse(f'{remark}\nname = "#1"   {remark}\n{remark}'.encode()).name == "#1"
+def test_a_name_that_is_too_long_is_blamed_on_its_line_and_not_on_the_option(cli, home):
+    home.mkdir()
+    (home / "settings.toml").write_text(f'# Me\nname = "{"n" * (LONGEST_NAME + 1)}"')
+    result = cli("learn")
+    assert result.exit_code == 1 and "settings.toml, line 2. That name is too long" in result.stderr
+    assert len(settings_file.parse(f'name = "{"n" * LONGEST_NAME}"'.encode()).name) == LONGEST_NAME
 
 
 @pytest.mark.parametrize(
@@ -148,19 +111,19 @@ def test_what_is_not_a_plain_file_within_the_limit_is_refused(cli, home, make, w
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1) and words in result.stderr
 
 
-def test_whatever_is_mistyped_gets_a_sentence_and_any_line_that_is_offered_is_toml():
-    chance, offered = random.Random(1), 0
-    for _ in range(2000):
-        text = list("\n".join(text for text, *_ in chance.sample(SLIPS, 2)))
+def test_whatever_is_mistyped_gets_a_sentence_and_one_of_its_lines():
+    chance, refused = random.Random(1), 0
+    for _ in range(1000):
+        text = list("\n".join(chance.sample([*NOT_TOML, *dict(WRONG)], 2)))
         for _ in range(chance.randrange(3)):
-            text[chance.randrange(len(text))] = chance.choice(["", *"\"'[]{}=.,#\\\n\t \x7f\u2028²é-1"])
+            text[chance.randrange(len(text))] = chance.choice(["", *"\"'[]{}=.,#\\\n\t \0\x7f\u2028²é-1"])
         try:
             settings_file.parse("".join(text).encode())
         except Mistake as mistake:
             assert failure(BadSettings("here", mistake)).startswith("There is a mistake")
-            tomllib.loads(mistake.mended)
-            offered += bool(mistake.mended)
-    assert offered > 500
+            assert 1 <= mistake.line <= text.count("\n") + 1
+            refused += 1
+    assert refused > 900
 
 
 @pytest.mark.parametrize("name", ["settings.toml.txt", "settings.txt", "settings", "settings.toml.toml", "config.toml"])

@@ -130,13 +130,6 @@ class Draft:
     def _set_barred(self, text: str) -> None:
         self._barred = text
 
-    def as_settings(self) -> dict[str, object]:
-        """Each key of the settings' [rules], with None for those that it needs no line for."""
-        rules = Draft(self.rule_set, self.resolve())
-        written = dict.fromkeys(RULE_KEYS) | rules.changes | {"wild_barred": rules._barred.split() or None}
-        lists = {key: list(value) for key, value in written.items() if isinstance(value, tuple)}
-        return {"set": None if self.rule_set == "standard" else self.rule_set} | written | lists
-
 
 def _place(key: str) -> int:
     """The table first, then wild cards, then aces, then the rest."""

@@ -1,31 +1,38 @@
 """The settings, and the name that is asked for on a first run. What is not changed here stays as it is in the file."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+from p2pspite.game.cards import RANK_SIGNS
+from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.protocol.header import LONGEST_NAME
-from p2pspite.store import last_setup, settings_writer
+from p2pspite.store import last_setup, settings_file
 from p2pspite.store.last_setup import SetupKind
-from p2pspite.store.settings import LANGUAGES, Settings
-from p2pspite.store.settings_writer import Changes
+from p2pspite.store.settings import AUTOMATIC, LANGUAGES, Settings
+from p2pspite.store.settings_file import Changes
 from p2pspite.text.language import RIGHT_TO_LEFT, _, switch_to
 from p2pspite.text.rules import title
 from p2pspite.ui.forms import Action, Choice, Form, Row, Text, switch
-from p2pspite.ui.terminals import cannot_show_right_to_left
+from p2pspite.ui.terminals import shows_right_to_left
 
 from .. import language
 from ..options import SCREEN_PACE, fit_name
 from .draft import Draft
 from .evening import Evening, attempt
-from .setup import remembered, usual_draft
+from .setup import remembered
 
 _KINDS: tuple[SetupKind, ...] = ("play", "host")
+_MAY_CLASH = ("partners", "payoff", "payoffs", "players", "packs")  # the other rules go with anything
 
 
 class Preferences:
     def __init__(self, evening: Evening) -> None:
         self._evening = evening
+        if evening.can_save:
+            evening.read_settings()  # an editor may have changed them
         self._settings = evening.settings
         self._name = evening.own_name or ""
 
@@ -65,6 +72,8 @@ class Preferences:
         usual = _("What commands such as p2pspite play use. Changing them changes the next set-up too.")
         pace = SCREEN_PACE if settings.pace is None else settings.pace
         paces = {0: _("at once"), 0.3: _("fast"), SCREEN_PACE: _("steady"), 1.2: _("slow")}
+        if (own := evening.settings.pace) is not None:
+            paces = dict(sorted(({own: str(own)} | paces).items()))
         modes = {"screen": _("full screen"), "plain": _("plain lines")}
         shows, plain = _("How fast the screen shows the others' moves."), _("Plain lines suit a screen reader.")
         keys = _("Where the letters lie. Other scripts need no setting.")
@@ -82,14 +91,15 @@ class Preferences:
             Choice("ui", _("Interface"), plain, settings.ui or "screen", modes, partial(self._set, "ui")),
             self._language_row(),
         ]
-        unsaved = "" if evening.can_save else _("Until that file is mended, changes here last only until you quit.")
+        is_broken = evening.settings_problem and not evening.can_save
+        unsaved = _("Until that file is mended, changes here last only until you quit.") if is_broken else ""
         return Form(_("Settings"), rows, problem=self._problem() or evening.settings_problem, warning=unsaved)
 
     def _language_row(self) -> Choice:
         names: dict[str | None, str] = {None: _("automatic")}
         names |= LANGUAGES.items()
         about = _("Automatic follows your system. German and Persian are model-translated.")
-        if cannot_show_right_to_left():
+        if not shows_right_to_left():
             about = f"{language.why_not()} {about}".lstrip()
             names |= {code: _("{code} (not for this terminal)").format(code=code) for code in RIGHT_TO_LEFT}
         return Choice("language", _("Language"), about, self._settings.language, names, self._set_language)
@@ -108,8 +118,8 @@ class Preferences:
         self._settings = replace(self._settings, **{key: value})
 
     async def _ask_rules(self) -> None:
-        evening, draft = self._evening, usual_draft(self._evening)
-        before = draft.as_settings()
+        evening, draft = self._evening, _draft_of(self._evening.settings.house_rules)
+        before = draft.rule_set, draft.rules
 
         def form() -> Form:
             done = Action("done", _("Done"), _("Save the rules, and go back."))
@@ -118,23 +128,27 @@ class Preferences:
         while (answer := await evening.interface.ask(form)) == "house" or (answer and not draft.rules):
             if answer == "house":
                 await draft.ask_house_rules(evening.interface)
-        if draft.rules and (draft.as_settings() != before or (evening.settings_problem and evening.can_save)):
-            self._keep_rules(draft)
+        if draft.rules and ((draft.rule_set, draft.rules) != before or (answer and evening.settings_problem)):
+            self._keep_rules(draft.rule_set, draft.rules)
 
-    def _keep_rules(self, draft: Draft) -> None:
-        evening, written, rules = self._evening, draft.as_settings(), draft.resolve()
-        house_rules = {key: value for key, value in written.items() if value is not None}
-        self._settings = replace(self._settings, house_rules=house_rules)
-        evening.settings, evening.usual_rules = replace(evening.settings, house_rules=house_rules), rules
-        if self._write({("rules", key): value for key, value in written.items()}):
-            evening.settings_problem = ""
+    def _keep_rules(self, rule_set: str, rules: Rules) -> None:
+        evening, usual = self._evening, self._evening.settings.house_rules
+        changes = _fewest_changes(usual, rule_set, rules)
+        evening.settings, evening.usual_rules = replace(evening.settings, house_rules={**usual, **changes}), rules
+        if self._write({("rules", key): value for key, value in changes.items()}):
+            with attempt() as outcome:  # with what an editor has changed meanwhile
+                saved = settings_file.load(evening.folder.settings)
+                evening.usual_rules, rule_set = saved.rules, str(saved.house_rules.get("set", "standard"))
+                evening.settings = replace(evening.settings, house_rules=saved.house_rules)
+            evening.settings_problem = outcome.problem
         for kind in _KINDS:
             if last := remembered(evening, kind):
-                last_setup.save(evening.folder, kind, replace(last, rule_set=draft.rule_set, rules=rules))
+                last_setup.save(evening.folder, kind, replace(last, rule_set=rule_set, rules=evening.usual_rules))
 
     def _save(self) -> None:
-        evening = self._evening
-        new = replace(self._settings, name=fit_name(self._name) or evening.settings.name)
+        evening, typed = self._evening, fit_name(self._name)
+        name = evening.settings.name if typed in (None, evening.own_name) else typed
+        new = replace(self._settings, name=name, house_rules=evening.settings.house_rules)
         before = _lines(evening.settings)
         self._write({place: value for place, value in _lines(new).items() if value != before[place]})
         evening.settings = new
@@ -142,12 +156,38 @@ class Preferences:
     def _write(self, changes: Changes) -> bool:
         with attempt() as outcome:
             if changes:
-                settings_writer.save(self._evening.folder.settings, changes)
+                settings_file.save(self._evening.folder.settings, changes)
         if outcome.error:
+            self._evening.can_save = False  # so the file is not read over what could not be saved
             self._evening.news = [_("The change was not saved, and lasts until you quit."), outcome.problem]
-        return not outcome.error
+        return bool(changes) and not outcome.error
 
 
 def _lines(settings: Settings) -> dict[tuple[str, str], object]:
-    display = asdict(settings.display) | {"pace": settings.pace, "ui": settings.ui, "language": settings.language}
+    display = {"pace": settings.pace, "ui": settings.ui, "language": settings.language or AUTOMATIC}
+    display |= asdict(settings.display)
     return {("", "name"): settings.name} | {("display", key): value for key, value in display.items()}
+
+
+def _draft_of(usual: Mapping[str, object]) -> Draft:
+    """Rules that do not go together are shown as they were written, to be mended."""
+    rule_set = str(usual.get("set", "standard"))
+    with suppress(RuleError):
+        return Draft(rule_set, resolve_rules(usual=usual))
+    draft = Draft(rule_set, resolve_rules(usual={key: usual[key] for key in usual if key not in _MAY_CLASH}))
+    for key in _MAY_CLASH:
+        draft.set(key, read_rule(key, usual[key]) if key in usual else draft[key])
+    return draft
+
+
+def _fewest_changes(usual: Mapping[str, object], rule_set: str, rules: Rules) -> dict[str, object]:
+    """What has to be set in the file's `usual` rules for them to be these. No line has to go."""
+    changes: dict[str, object] = {"set": rule_set} if rule_set != usual.get("set", "standard") else {}
+    changes |= asdict(rules)
+    changes |= {"payoffs": list(rules.payoffs or ()), "wild_barred": [RANK_SIGNS[rank] for rank in rules.wild_barred]}
+    for key in RULE_KEYS * 2:  # one may be needed only for as long as another is there
+        rest = {other: value for other, value in changes.items() if other != key}
+        with suppress(RuleError):
+            if resolve_rules(usual={**usual, **rest}) == rules:
+                changes = rest
+    return changes

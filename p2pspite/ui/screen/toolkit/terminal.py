@@ -15,7 +15,7 @@ import urwid
 from p2pspite.protocol.printable import printable
 from p2pspite.store.settings import Display
 from p2pspite.text.language import _
-from p2pspite.ui.terminals import speaks_utf8
+from p2pspite.ui.terminals import speaks_utf8, terminal_encoding
 
 from . import keyboard
 from .grid import Grid
@@ -45,7 +45,7 @@ class Terminal(urwid.Widget):
         self._utf8 = speaks_utf8()
         self._ascii = display.ascii or not self._utf8
         self._tells_of_ascii = False
-        urwid.set_encoding("utf-8" if self._utf8 else "ascii")
+        urwid.set_encoding("utf-8" if self._utf8 else terminal_encoding() or "ascii")
         # Not sys.stdout, which marks the direction of whole lines. Here `Grid.marks` does it.
         self._screen = urwid.display.raw.Screen(output=sys.__stdout__ or sys.stdout, bracketed_paste_mode=True)
         self._screen.set_input_timeouts(complete_wait=0.05)  # how long Escape might yet be the start of an arrow
