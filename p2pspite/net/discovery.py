@@ -152,6 +152,9 @@ def text_of(announcement: Announcement) -> dict[str, str]:
 
 
 def table_from(text: Mapping[bytes, bytes | None], hosts: Sequence[str], port: int | None) -> FoundTable | None:
+    # RFC 6763, 6.4: keys ignore case, and the first of a kind counts.
+    text = {key.lower(): value for key, value in reversed(list(text.items()))}
+
     def field(key: bytes) -> str:
         return printable((text.get(key) or b"")[:_LONGEST_TEXT].decode(errors="replace"))
 

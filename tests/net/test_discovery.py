@@ -166,6 +166,11 @@ def test_an_announcement_is_read_as_it_was_made_and_a_match_in_play_has_its_key(
     assert announcement.name or text == {"match": "ab"}
 
 
+def test_the_keys_of_an_announcement_ignore_case_and_the_first_counts():
+    heard = discovery.table_from({b"LOCKED": b"1", b"Name": b"Ann", b"locked": b"0", b"FREE": b"1"}, ["10.0.0.7"], 5)
+    assert heard.announcement == Announcement("Ann", locked=True, free=1)
+
+
 def test_an_announcement_is_only_text_and_cannot_point_at_this_machine():
     text = {b"name": b"\x1b]0;x\x07\xff" + b"a" * 999, b"rules": None, b"locked": b"1", b"players": b"9" * 99}
     table = discovery.table_from(text, ["127.0.0.1", "::", "224.0.0.251", "$(reboot)", "10.0.0.7"], 5)
