@@ -1,23 +1,19 @@
-import tomllib
-from pathlib import Path
+"""What we use of libraries that they do not promise to keep. scripts/check_wheels.py tries the bounds on versions."""
 
-import pytest
-from packaging.requirements import Requirement
+import gettext
+import sys
 
-PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+from zeroconf._engine import AsyncEngine
 
-
-def allows(name, version, system="linux", machine="x86_64"):
-    place = {"sys_platform": system, "platform_machine": machine}
-    named = [one for one in map(Requirement, PROJECT["dependencies"]) if one.name == name]
-    return all(version in one.specifier for one in named if not one.marker or one.marker.evaluate(place))
+import p2pspite.cli.translated  # noqa: F401 (it gives click our catalogues)
 
 
-@pytest.mark.parametrize(("name", "last", "later"), [("cryptography", "48.0.1", "49"), ("zeroconf", "0.148", "0.149")])
-def test_only_intel_macs_are_held_to_the_last_version_with_a_wheel_for_them(name, last, later):
-    assert allows(name, last, "darwin") and not allows(name, later, "darwin")
-    assert allows(name, later, "darwin", "arm64") and allows(name, later)
+def test_no_module_of_click_that_words_usage_is_left_with_the_gettext_of_the_process():
+    loaded = {name: vars(module) for name, module in sys.modules.items() if name.startswith("click.")}
+    left = {name for name, names in loaded.items() if gettext.gettext is names.get("_")}
+    unused = {"click.decorators", "click.shell_completion", "click.utils", "click._termui_impl", "click._winconsole"}
+    assert "click.core" in loaded and left <= unused
 
 
-def test_versions_that_move_the_data_folder_or_mismeasure_text_are_not_allowed():
-    assert not allows("platformdirs", "4.0.0") and not allows("wcwidth", "0.4.0")
+def test_zeroconf_tells_which_interfaces_it_can_send_on():
+    assert AsyncEngine(None, None, []).senders == []
