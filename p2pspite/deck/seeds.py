@@ -36,9 +36,9 @@ class Seed:
         """As `order`, for this seat's mixing of its own hand at this point of the log."""
         return sorted(range(count), key=lambda place: self._tag(b"p2pspite/3/mix-order" + head + place.to_bytes(1)))
 
-    def priority(self, shuffle: int, position: int) -> bytes:
+    def priority(self, card: bytes) -> bytes:
         """Of two cards that would do equally well, the one with the lower is played. Nobody else can tell which."""
-        return self._tag(b"p2pspite/3/priority" + shuffle.to_bytes(2) + position.to_bytes(2))
+        return self._tag(b"p2pspite/3/priority" + card)
 
     def game_key(self, context: bytes) -> int:
         """The secret half of a seat's key for one game."""

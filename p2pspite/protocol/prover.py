@@ -110,21 +110,23 @@ class Prover:
         card = self.view().check(move)
         if not isinstance(move.source, Card):
             return PlayEntry.of(move.source, move.target.index)
-        handle = next(handle for handle in self._by_priority() if self._hands.face(handle) == card)
-        context, slot = self.game.context(head, self._seat), self.game.engine.hands[self._seat].index(handle)
+        hand = self.game.engine.hands[self._seat]
+        # Not by origin: of two equal faces that is assigned by slot, and the choice would then lean to the lower.
+        equal = (handle for handle in hand if self._hands.face(handle) == card)
+        handle = min(equal, key=lambda one: (one not in self.game.shown, self._priority(one)))
+        context, slot = self.game.context(head, self._seat), hand.index(handle)
         [share], proof = key_proof.prove_shares(context, self._seed, self._secret, [self.game.to_show(handle)])
         return HandEntry(slot, FACES.index(card), move.is_discard, move.target.index, share, proof)
 
     def _by_priority(self) -> list[Handle]:
         """The hand. A card that was shown and taken back goes first: playing its equal would show that it has one."""
-        hands, shown = self._hands, self.game.shown
-        once_shown = set(map(hands.origin, shown))
+        origin = self._hands.origin
+        shown = set(map(origin, self.game.shown))
+        hand = self.game.engine.hands[self._seat]
+        return sorted(hand, key=lambda handle: (origin(handle) not in shown, self._priority(origin(handle))))
 
-        def priority(handle: Handle) -> tuple[bool, bool, bytes]:
-            origin = hands.origin(handle)
-            return handle not in shown, origin not in once_shown, self._seed.priority(origin.shuffle, origin.position)
-
-        return sorted(self.game.engine.hands[self._seat], key=priority)
+    def _priority(self, handle: Handle) -> bytes:
+        return self._seed.priority(self.game.held[handle].a)
 
     def _key(self, head: Hash) -> tuple[Point, KeyProof]:
         begin_game(self.game.match_id, self.game.number)

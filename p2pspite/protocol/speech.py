@@ -1,7 +1,7 @@
 """Chat, and the promise to resign. The host passes them on, so their author signs them.
 
-It can then drop or delay a line, but can neither put words in a mouth nor repeat them. In a match each line has a
-counter. A lobby, where people come and go and change seats, has a nonce for each line instead.
+It can then drop or delay a line, but cannot put words in a mouth. So that it cannot repeat one either, each line of
+a match has a counter. In a lobby, where people come and go and change seats, each has a nonce instead.
 """
 
 from . import codec
