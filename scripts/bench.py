@@ -1,6 +1,7 @@
 """Measure what docs/performance.md reports. Run it on an otherwise idle machine.
 
-    python scripts/bench.py          `two`, `four` and `commands`
+    python scripts/bench.py          `two`, `four`, `commands` and `trips`
+    python scripts/bench.py trips    one-way trips for the deal and a change of turn: counted, so a miss exits 1
     python scripts/bench.py two      two processes: the deal, a move, a completed stack, memory
     python scripts/bench.py four     the same with four, and `play --players 4`
     python scripts/bench.py commands verify, review, resume and --help
@@ -37,6 +38,7 @@ from lab.duel import Duel
 from lab.folders import folder_of
 from lab.process import Event, finish
 from lab.stopwatch import Span, Times, span, unit
+from lab.trips import count_trips
 from p2pspite import bots
 from p2pspite.deck import sums
 from p2pspite.deck.seeds import Seed, salt_of
@@ -51,6 +53,9 @@ from p2pspite.store.folder import Folder
 
 GAMES = 8  # under each rule set
 REPEATS = range(9)
+MOST_DEALS = 60  # in which every seat has to have started
+DEAL_TRIPS = {2: 16, 4: 30}  # the targets, by the number of seats
+TURN_TRIPS = {2: 1, 4: 4.5}
 MIB = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
 # Run in the program first. zeroconf is loaded as a host's is, and the end of each game adds a line to the file `rows`.
 _ROWS = f"""{stopwatch.PEAK}
@@ -180,6 +185,31 @@ def on_the_screen(home: Path, level: str, games: int) -> list[dict[str, int]]:
     return [json.loads(line) for line in rows.read_text().splitlines()]
 
 
+def trips(home: Path) -> None:
+    is_met = []
+    for players in DEAL_TRIPS:
+        rules = resolve_rules(given={"players": players, "packs": 2, "payoff": 5})  # fewer cards take as many trips
+        deals: dict[int, int] = {}  # by the seat that starts
+        changes: list[int] = []
+        for seed in range(MOST_DEALS):
+            counted = count_trips(home / f"{players}-{seed}", rules, seed)
+            changes += counted.changes.values()
+            if not counted.tied:
+                deals[counted.starter] = max(counted.deal, deals.get(counted.starter, 0))
+            if len(deals) == players:
+                break
+        by_seat = [deals[seat] for seat in rules.seats]
+        for what, figure, target in (
+            (f"dialling until the first turn, worst of {by_seat}", max(by_seat), DEAL_TRIPS[players]),
+            (f"a change of turn, mean of {len(changes)}", mean(changes), TURN_TRIPS[players]),
+        ):
+            is_met.append(figure <= target)
+            verdict = f"target {target}: {'met' if is_met[-1] else 'MISSED'}"
+            print(f"{f'{players} seats: {what}':66} {figure:9g} one-way trips  {verdict}", flush=True)
+    if not all(is_met):
+        sys.exit("FAILED: a target for trips is missed.")
+
+
 def two_seats(home: Path) -> None:
     standard, four = (live_games(home / rules, rules) for rules in ("standard", "four-stack"))
     show("two seats: dialling until the first turn, with no tie", standard.deals + four.deals, target=2300)
@@ -218,7 +248,7 @@ def commands(home: Path) -> None:
 
 
 def everything(home: Path) -> None:
-    for part in (two_seats, four_seats, commands):
+    for part in (two_seats, four_seats, commands, trips):
         part(home / part.__name__)
 
 
@@ -285,6 +315,7 @@ def bot_turns(_: Path) -> None:
 if __name__ == "__main__":
     parts = {
         "": everything,
+        "trips": trips,
         "two": two_seats,
         "four": four_seats,
         "commands": commands,
