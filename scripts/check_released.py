@@ -1,308 +1,293 @@
-"""Show that the released program and this checkout play each other, and that what the release stored still opens.
+"""Show that what each release has stored still opens and resumes, and that it is told to upgrade at today's table.
 
-The release is installed from the repository's history into `.venv/released`, which is kept for the next run. Both
-programs are driven by their command lines, over loopback. Sentences may change, so the checks rest on JSON, exit codes,
-the bell and the address that a host shows, and on a word or two of a refusal. It needs git, and pseudo-terminals, which
-Windows lacks. Name scenes to run only those.
+The releases are installed from the repository's history under `.venv/`, and kept for the next run. Each makes its own
+data, and all are driven by their command lines, over loopback. Sentences may change, so the checks rest on JSON, exit
+codes, the bell, and a word or two of a refusal. It needs git, and pseudo-terminals, which Windows lacks. Name scenes to
+run only those.
 """
 
-import itertools
-import json
 import os
-import re
-import subprocess
+import shutil
 import sys
-import tempfile
-import threading
-import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from environment import ROOT
-from lab.process import PATIENCE, Event, Peer, finish
-from lab.programs import Program, install_release
-from lab.relay import LOOPBACK, Relay
-from lab.scenes import LIFETIME, perform, require
-
-assert sys.platform != "win32"
+from lab.process import Event, Peer
+from lab.programs import RELEASES, Program, install_release
+from lab.scenes import perform, require
+from lab.stage import BOT, HOST, Launcher, Stage, address_of, play_a_rematch, require_fair_end, stage_for
 
 AT_ONCE = 3
-HOST = ("host", "--bind", LOOPBACK, "--port", "0")
-RULES = ("--rules", "four-stack", "--payoff", "10", "--jokers")  # completed stacks are shuffled in, with proofs
+FORMAT = 3
+# Completed stacks are shuffled in, with proofs. A bonus takes the second release from format 1 to format 2.
+RULES = {1: ("--rules", "four-stack", "--payoff", "5", "--jokers")}
+RULES[2] = (*RULES[1], "--bonus", "5")
+THREE_SEATS = ("--players", "3", "--packs", "2", "--payoff", "5", "--jokers")
 PASSWORD = ("--password", "plum pudding")
-BOT = ("--bot", "easy")
+SETTINGS = 'name = "Ann"\n\n[rules]\nset = "quick"\npayoff = 7\njokers = true\n'
+DISPLAY = '[display]\nui = "plain"\nbell = true\n'
+# The keys whose values are sentences, or figures that docs/scripting.md lets change with the release.
+SENTENCES = {"message"}
+ESTIMATES = {"chance", "loss", "luck", "best", "reason"}
 MOST_MOVES = 3000
-ANY_DISCARD = [line for rank in "A 2 3 4 5 6 7 8 9 10 J Q K".split() for line in (f"{rank} s1", "yes")]
+UPGRADE_THIS, UPGRADE_THE_HOST = "Upgrade this one", "Upgrade the other"
+
+today = Program(Path(sys.executable), ROOT).command
 
 
-class Terminal:
-    """A program in plain mode on a pseudo-terminal. Only a person at a terminal is offered a rematch."""
-
-    def __init__(self, command: list[str], home: Path, cleanup: ExitStack) -> None:
-        self.output = b""
-        self._master, slave = os.openpty()
-        self.process = subprocess.Popen(
-            [*command, "--ui", "plain"],
-            stdin=slave,
-            stdout=slave,
-            stderr=slave,
-            env=os.environ | {"P2PSPITE_HOME": str(home)},
-            start_new_session=True,
-        )
-        os.close(slave)
-        reader, watchdog = threading.Thread(target=self._read), threading.Timer(LIFETIME, self.process.kill)
-        reader.start()
-        watchdog.start()
-        for step in (partial(os.close, self._master), reader.join, self.process.wait, self.process.kill):
-            cleanup.callback(step)
-        cleanup.callback(watchdog.cancel)
-
-    def type(self, *lines: str) -> None:
-        with suppress(OSError):  # it has ended, which the caller finds out
-            os.write(self._master, "".join(f"{line}\n" for line in lines).encode())
-
-    def _read(self) -> None:
-        with suppress(OSError):  # how Linux says that the program has ended
-            while data := os.read(self._master, 1 << 16):
-                self.output += data
+@dataclass(frozen=True, slots=True)
+class Release:
+    format: int  # the newest that it knows
+    run: Launcher
 
 
-class Scene:
-    """Data folders and processes that last for one story."""
-
-    def __init__(self, title: str, release: Program, today: Program, cleanup: ExitStack) -> None:
-        self.release, self.today, self.cleanup = release, today, cleanup
-        self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        self._seeds = (f"{title} {number}" for number in itertools.count())
-
-    def start(self, program: Program, home: str, *arguments: str) -> Peer:
-        peer = Peer(program.command(next(self._seeds)), self.folder / home, *arguments, patience=LIFETIME)
-        return self.cleanup.enter_context(peer)
-
-    def terminal(self, program: Program, home: str, *arguments: str) -> Terminal:
-        return Terminal([*program.command(next(self._seeds)), *arguments], self.folder / home, self.cleanup)
-
-    def ask(self, program: Program, *arguments: str | Path) -> tuple[int, Any]:
-        """The exit code and the JSON of a command that reads records, run by somebody who took no part."""
-        env = os.environ | {"P2PSPITE_HOME": str(self.folder / "onlooker")}
-        done = subprocess.run([*program.command(0), *arguments], capture_output=True, env=env, timeout=PATIENCE)
-        return done.returncode, json.loads(done.stdout or "{}")
-
-    def require_fair_end(self, *peers: Peer) -> list[Path]:
-        codes = finish(*peers)
-        verdicts = [[over["fair"] for over in peer.all("over")] for peer in peers]
-        is_fair = set(codes) == {0} and all(one == [True] for one in verdicts)
-        require(is_fair, "the match is played to a fair end", [codes, verdicts, *(peer.errors for peer in peers)])
-        return [Path(peer.all("over")[0]["record"]) for peer in peers]
-
-    def require_agreement(self, records: list[Path], first_moves: list[str]) -> None:
-        """The records are those of one match, one from each side."""
-        require(len({record.read_bytes() for record in records}) == 1, "the records are the same bytes")
-        programs, record = (self.release, self.today), records[0]
-        verdicts = [self.ask(program, "verify", "--json", record) for program in programs]
-        found = [(code, [one["verdict"] for one in facts.get("records", ())]) for code, facts in verdicts]
-        require(found == [(0, ["fair"])] * 2, "both programs verify them", verdicts)
-        exports = [self.ask(program, "export", record) for program in programs]
-        released = exports[0][1]
-        same = all(code == 0 and keeps(released, export) for code, export in exports)
-        moves = released["games"][0]["moves"] if same else []
-        require(same and moves[: len(first_moves)] == first_moves, "both export the same, with no move lost")
-
-
-def keeps(old: object, new: object) -> bool:
-    """Whether the JSON `new` says all that `old` does. Its objects may have more keys."""
+def lost(old: object, new: object, free: Collection[str] = (), path: str = "") -> Iterator[str]:
+    """Where the JSON `new` does not say what `old` does. It may have more keys, and any value under a `free` one."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return all(key in new and keeps(value, new[key]) for key, value in old.items())
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(keeps, old, new))
-    return type(old) is type(new) and old == new
+        for key, value in old.items():
+            if key not in new:
+                yield f"{path}.{key} is missing"
+            elif key not in free:
+                yield from lost(value, new[key], free, f"{path}.{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for number, pair in enumerate(zip(old, new, strict=True)):
+            yield from lost(*pair, free, f"{path}[{number}]")
+    elif type(old) is not type(new) or old != new:
+        yield f"{path} was {old!r}, and is {new!r}"
 
 
-def discard(peer: Peer, turn: Event) -> Event:
-    """End this turn, and return the next one, which comes only when the opponent has answered."""
-    peer.send(turn["legal"][-1])
+def amended(history: Any) -> Any:
+    """The second release counts a withdrawal as lost to each opponent, though it is lost to nobody in particular."""
+    for match in history["matches"]:
+        met = [(player["key"], player["name"]) for player in match["players"] if match.get("withdrew")]
+        for opponent in history["opponents"]:
+            opponent["lost"] -= (opponent["key"], opponent["name"]) in met
+    return history
+
+
+def require_told(peer: Peer, advice: str, what: str) -> None:
+    require(peer.finish() == 1 and advice in peer.errors and not peer.moves, what, [peer.errors, peer.events[-3:]])
+
+
+def write_settings(stage: Stage, home: str, text: str) -> None:
+    (stage.folder / home).mkdir()
+    (stage.folder / home / "settings.toml").write_text(text, encoding="utf-8")
+
+
+def discard(peer: Peer) -> Event:
+    """End the turn that was read last, and return the next one."""
+    peer.send(peer.all("turn")[-1]["legal"][-1])
     return peer.next("turn")
 
 
-def play_out(peer: Peer, turn: Event) -> None:
+def to_mid_turn(peer: Peer) -> Event:
+    """Discard for two rounds or more, then play a card and stop. Returns the turn that is waiting."""
+    peer.next("turn")
+    for rounds in range(MOST_MOVES):
+        plays = [move for move in discard(peer)["legal"] if " c" in move]
+        if rounds and plays:
+            peer.send(plays[0])
+            return peer.next("turn")
+    raise AssertionError("no card can be played")
+
+
+def play_out(peer: Peer) -> None:
     for _ in range(MOST_MOVES):
-        peer.send(turn["legal"][0])
-        if (turn := peer.next("turn", "over"))["event"] == "over":
+        peer.send(peer.all("turn")[-1]["legal"][0])
+        if peer.next("turn", "over")["event"] == "over":
             return
 
 
-def interruptions(scene: Scene, hosting: Program, joining: Program) -> None:
-    """The host is played from here until the last interruption, so the game cannot end before that."""
-    host = scene.start(hosting, "host", *HOST, *RULES, *PASSWORD)
-    relay = Relay(host.next("listening")["port"], scene.cleanup)
-    stranger = scene.start(joining, "guest", "join", relay.address, "--password", "pear", *BOT)
-    require(stranger.finish() == 1 and not stranger.all("seated"), "a wrong password is refused")
-    guest = scene.start(joining, "guest", "join", relay.address, *PASSWORD, *BOT)
-    codes = [peer.next("seated")["check_code"] for peer in (guest, host)]
-    require(codes[0] and codes[0] == codes[1], "the right one seats the guest, with one check code", codes)
+def require_same_turn(old: Peer, new: Peer) -> None:
+    new.next("turn")
+    for kind, what in (("seated", "in the same seat"), ("turn", "at the same turn, with the same cards")):
+        differences = list(lost(old.all(kind)[-1], new.all(kind)[-1]))
+        require(not differences, f"today's program resumes {what}", differences)
 
-    turn = discard(host, host.next("turn"))
-    host.send("say ça va?")
-    host.next("turn")
-    require(guest.next("chat")["text"] == "ça va?", "chat arrives")
 
-    relay.cut()
-    turn = discard(host, turn)
-    states = [guest.next("link")["state"] for _ in range(2)]
-    require(states == ["lost", "up"], "play goes on after a cut link", states)
+def require_own_format(stage: Stage, release: Release, records: list[Path], format: int, moves: list[str]) -> None:
+    """The release is the judge of its own format."""
+    stage.require_fair(today, records, format)
+    code, export = stage.ask(release.run, "export", records[0])
+    is_whole = code == 0 and export["verdict"] == "fair" and export["games"][0]["moves"] == moves
+    require(is_whole, "the release finds it fair too, with the moves from before and after", [export, moves])
 
-    guest.kill()
-    guest = scene.start(joining, "guest", "resume", *BOT)
-    discard(host, turn)
-    require(guest.next("seated")["check_code"] == codes[0], "the guest resumes after kill -9")
 
-    seen = host.moves
+def records(stage: Stage, release: Release) -> None:
+    """One folder has finished matches, a resigned one and an unfinished one."""
+    start = partial(stage.start, release.run, "ours")
+    tables = [(*RULES[1], "--payoff", "10")]
+    if release.format > 1:
+        tables.append(("--partners", "--packs", "2", "--payoff", "5", "--forced-hand-aces", "--completed", "aside"))
+    paths = [require_fair_end(start("play", "--against", "easy", *table, *BOT))[0] for table in tables]
+    quitter = start("play", "--against", "easy", *(THREE_SEATS if release.format > 1 else RULES[1]))
+    to_mid_turn(quitter)
+    quitter.send("resign")  # which among three is a withdrawal
+    paths += require_fair_end(quitter)
+    to_mid_turn(unfinished := start("play", "--against", "easy", *RULES[release.format]))
+    unfinished.kill()
+    paths.append(Path(unfinished.all("seated")[0]["record"]))
+
+    questions: list[tuple[Sequence[str | Path], int, set[str]]] = [
+        (["verify", "--json", *paths], 3, SENTENCES),
+        *((["export", path], 0, set()) for path in paths),
+        (["history", "--json"], 0, SENTENCES | {"trend"}),
+    ]
+    if release.format > 1:
+        questions += [(["review", "--json", path], 0, SENTENCES | ESTIMATES) for path in paths[:2]]
+    said = [stage.ask(release.run, *question, home="ours") for question, _, _ in questions]  # before we touch anything
+    for (question, expected, free), (old_code, old) in zip(questions, said, strict=True):
+        code, new = stage.ask(today, *question, home="ours")
+        differences = list(lost(amended(old) if question[0] == "history" else old, new, free))
+        is_kept = old and old_code == code == expected and not differences
+        require(is_kept, f"{question[0]} keeps all that the release said", [old_code, code, *differences[:10]])
+
+
+def host_and_guest(stage: Stage, release: Release) -> None:
+    """The usual table for two, which is format 1 in both releases. The guest upgrades first, and then the host."""
+    host = stage.start(release.run, "host", *HOST, *RULES[1], *PASSWORD)
+    guest = stage.start(release.run, "guest", "join", address_of(host), *PASSWORD)
+    with ThreadPoolExecutor(1) as pool:
+        discarding = pool.submit(discard_until_killed, guest)
+        try:
+            to_mid_turn(host)
+        finally:
+            guest.kill()
+        held = discarding.result()
+    shutil.copytree(stage.folder / "guest", stage.folder / "laggard")
+    require_told(stage.start(today, "guest", "resume"), UPGRADE_THE_HOST, "today's guest is told that the host must")
     host.kill()
-    host = scene.start(hosting, "host", "resume", *BOT)
-    require(host.next("seated")["check_code"] == codes[0], "the host resumes after kill -9")
-    scene.require_agreement(scene.require_fair_end(host, guest), seen)
+
+    new_host = stage.start(today, "host", "resume")
+    new_host.next("listening")
+    require_told(stage.start(release.run, "laggard", "resume"), UPGRADE_THIS, "a released resume is told to upgrade")
+    new_guest = stage.start(today, "guest", "resume")
+    require_same_turn(host, new_host)
+    new_host.send(new_host.all("turn")[-1]["legal"][-1])
+    hand = new_guest.next("turn")["view"]["hand"]
+    require(held and Counter(hand[: held.total()]) == held, "the guest has the cards that it held", [held, hand])
+    new_guest.kill()
+    new_guest = stage.start(today, "guest", "resume", *BOT)
+    new_host.next("turn")
+    play_out(new_host)
+    require_own_format(stage, release, require_fair_end(new_host, new_guest), 1, host.moves + new_host.moves)
 
 
-def rematch(scene: Scene, hosting: Program, joining: Program) -> None:
-    """Prompts are not read. A line that comes at the wrong time is only refused, so it is typed until it works."""
-    terminals = [scene.terminal(hosting, "host", *HOST, "--rules", "quick", "--bell", *PASSWORD)]
-
-    def type_until(lines: list[str], condition: Callable[[], object], what: str, seats: Sequence[int] = (0, 1)) -> None:
-        deadline = time.monotonic() + PATIENCE
-        while not (is_met := condition()) and time.monotonic() < deadline:
-            if any(terminal.process.poll() is not None for terminal in terminals):
-                break
-            for seat in seats if lines else ():
-                terminals[seat].type(*lines)
-            time.sleep(0.2)
-        require(is_met, what, "\n\n".join(one.output[-1500:].decode(errors="replace") for one in terminals))
-
-    def records(verdict: str) -> list[dict[str, Any]]:
-        _, facts = scene.ask(scene.release, "verify", "--json", scene.folder / "host", scene.folder / "guest")
-        return [record for record in facts.get("records", ()) if record["verdict"] == verdict]
-
-    def moves(record: str) -> list[str]:
-        games = scene.ask(scene.release, "export", record)[1].get("games")
-        return list(games[0]["moves"]) if games else []
-
-    def addresses() -> list[bytes]:
-        return re.findall(rb"(127\.0\.0\.1:\d+)\D", terminals[0].output)
-
-    type_until([], addresses, "a table is opened on a terminal")
-    terminals.append(scene.terminal(joining, "guest", "join", addresses()[0].decode(), *PASSWORD))
-    type_until(["resign", "yes"], lambda: len(records("fair")) == 2, "a first match ends by resignation")
-    rings = terminals[0].output.count(b"\a")
-    type_until(["rematch"], lambda: terminals[0].output.count(b"\a") > rings, "the guest's request rings the host", [1])
-    type_until(["rematch"], lambda: len(records("unfinished")) == 2, "both agree to a rematch")
-    second = [record["record"] for record in records("unfinished")]
-    type_until(ANY_DISCARD, lambda: len(moves(second[0])) >= 2, "both move in the rematch")
-    seen = moves(second[0])
-    type_until(["resign", "yes"], lambda: len(records("fair")) == 4, "the rematch ends")
-    for terminal in terminals:
-        terminal.type("quit")
-    codes = [terminal.process.wait() for terminal in terminals]
-    require(codes == [0, 0], "both leave with exit code 0", codes)
-    scene.require_agreement([*map(Path, second)], seen)
+def discard_until_killed(peer: Peer) -> Counter[str]:
+    """Returns the cards that it is left with."""
+    held = Counter[str]()
+    for _ in range(MOST_MOVES):
+        try:
+            turn = peer.next("turn")
+        except AssertionError:
+            break
+        peer.send(move := turn["legal"][-1])
+        held = Counter(turn["view"]["hand"]) - Counter(move.split()[:1])
+    return held
 
 
-def upgrade(scene: Scene, role: str) -> None:
-    """The release is killed in mid-match, and today's program takes over its folder. The opponent does not upgrade."""
-    start, opponents = partial(scene.start, scene.release), []
-    if role == "host":
-        old = start("ours", *HOST, *RULES, *PASSWORD)
-        opponents.append(start("theirs", "join", f"{LOOPBACK}:{old.next('listening')['port']}", *PASSWORD, *BOT))
-    elif role == "guest":
-        opponents.append(start("theirs", *HOST, *RULES, *PASSWORD, *BOT))
-        old = start("ours", "join", f"{LOOPBACK}:{opponents[0].next('listening')['port']}", *PASSWORD)
-    else:
-        old = start("ours", "play", "--against", "easy", *RULES)
-    turn = discard(old, discard(old, old.next("turn")))
+def against_the_computer(stage: Stage, release: Release) -> None:
+    to_mid_turn(old := stage.start(release.run, "ours", "play", "--against", "easy", *RULES[release.format]))
     old.kill()
-
-    new = scene.start(scene.today, "ours", "resume")
-    event = new.next("turn")
-    require(keeps(turn, event), "today's program resumes at the same turn, with the same cards", [turn, event])
-    play_out(new, event)
-    scene.require_agreement(scene.require_fair_end(new, *opponents), old.moves + new.moves)
+    require_same_turn(old, new := stage.start(today, "ours", "resume"))
+    play_out(new)
+    require_own_format(stage, release, require_fair_end(new), release.format, old.moves + new.moves)
 
 
-def watched(scene: Scene) -> None:
-    """The guest is played from here, so the game cannot end before the watcher has come."""
-    host = scene.start(scene.today, "host", *HOST, *RULES, *PASSWORD, "--watchers", *BOT)
-    address = f"{LOOPBACK}:{host.next('listening')['port']}"
-    guest = scene.start(scene.release, "guest", "join", address, *PASSWORD)
-    turn = discard(guest, guest.next("turn"))
-    require(not guest.all("chat"), "with nobody watching, the released guest is told nothing")
-    watcher = scene.start(scene.today, "watcher", "watch", address, *PASSWORD, "--name", "Wanda")
-    chat = guest.next("chat")
-    require(chat["seat"] == 0 and "Wanda" in chat["text"], "it is told of a watcher through the host's chat", chat)
-    play_out(guest, turn)
-    scene.require_agreement(scene.require_fair_end(host, guest), guest.moves)
-    require(watcher.finish() == 0 and watcher.moves == guest.moves, "the watcher had every move", watcher.errors)
+def three_seats(stage: Stage, release: Release) -> None:
+    """It is the guest who is in the middle of a turn here."""
+    host = stage.start(release.run, "host", *HOST, *THREE_SEATS, "--computer", "easy", *BOT)
+    to_mid_turn(guest := stage.start(release.run, "guest", "join", address_of(host)))
+    guest.kill()
+    host.kill()
+    new_host = stage.start(today, "host", "resume", *BOT)
+    require_same_turn(guest, new_guest := stage.start(today, "guest", "resume"))
+    play_out(new_guest)
+    require_own_format(stage, release, require_fair_end(new_host, new_guest), 2, guest.moves + new_guest.moves)
 
 
-def watching_the_release(scene: Scene) -> None:
-    host = scene.start(scene.release, "host", *HOST, "--rules", "quick")
-    address = f"{LOOPBACK}:{host.next('listening')['port']}"
-    watcher = scene.start(scene.today, "watcher", "watch", address)
-    is_refused = watcher.finish() == 1 and not watcher.all("seated") and len(watcher.errors.splitlines()) == 1
-    is_clear = "watch" in watcher.errors and "upgrade" in watcher.errors.lower()
-    require(is_refused and is_clear, "watch is refused, and told that the host has to upgrade", watcher.errors)
-    guest = scene.start(scene.today, "guest", "join", address, *BOT)
+def rematch(stage: Stage, release: Release) -> None:
+    """Only the settings ask for plain mode and the bell."""
+    for home in ("host", "guest"):
+        write_settings(stage, home, DISPLAY)
+    host = stage.start(release.run, "host", *HOST, *RULES[release.format])
+    guest = stage.start(release.run, "guest", "join", address_of(host), *BOT)
     host.next("turn")
+    guest.kill()
+    host.kill()
+    terminals = [stage.terminal(today, home, "resume") for home in ("host", "guest")]
+    matches = play_a_rematch(stage, today, terminals)
+    old, new = map(partial(stage.require_fair, today), matches, (release.format, FORMAT))
+    require(all(old[key] == new[key] for key in ("rules", "players")), "it has the same rules and players", [old, new])
+    is_plain = all(b"\a" in one.output and b"\x1b[?1049h" not in one.output for one in terminals)
+    require(is_plain, "the settings for the display are honoured")
+
+
+def people(stage: Stage, release: Release) -> None:
+    """Identities, known players and settings. A stranger comes before the friend, who would else be known afresh."""
+
+    def meeting(program: Launcher, home: str) -> tuple[Event, Event, Path]:
+        host = stage.start(program, "ann", *HOST)
+        guest = stage.start(program, home, "join", address_of(host), "--name", "Bob", *BOT)
+        host.send("resign")
+        record, _ = require_fair_end(host, guest)
+        return host.all("seated")[0], host.all("start")[0]["rules"], record
+
+    write_settings(stage, "ann", SETTINGS)
+    _, old_rules, old_record = meeting(release.run, "bob")
+    stranger, _, _ = meeting(today, "stranger")
+    require(stranger["warning"], "a known name with a new key gets a warning", stranger)
+    friend, rules, record = meeting(today, "bob")
+    require(friend["warning"] is None, "and with the key that the release met, none", friend)
+    is_honoured = (friend["names"][0], rules["payoff"], rules["centre_stacks"], rules["jokers"]) == ("Ann", 7, 4, True)
+    require(is_honoured and not list(lost(old_rules, rules)), "the settings are honoured", [friend, rules])
+    before = stage.ask(release.run, "export", old_record)[1]["players"]
+    after = stage.ask(today, "export", record)[1]["players"]
+    require(not list(lost(before, after)), "both identities stay", [before, after])
+
+
+def upgrading(stage: Stage, release: Release) -> None:
+    host = stage.start(today, "host", *HOST, *RULES[1], "--watchers")
+    address = address_of(host)
+    for command in ("join", "watch")[: release.format]:
+        require_told(stage.start(release.run, "old", command, address), UPGRADE_THIS, f"its {command} is told to")
+    guest = stage.start(today, "guest", "join", address, *BOT)  # the seat is still free
     host.send("resign")
-    scene.require_fair_end(host, guest)
+    records = require_fair_end(host, guest)
+    stage.require_fair(today, records, FORMAT)
+    code, facts = stage.ask(release.run, "verify", "--json", records[0])
+    found = [(one["verdict"], "upgrade" in one["message"]) for one in facts.get("records", ())]
+    require(code == 1 and found == [("unreadable", True)], "its verify says to upgrade", facts)
 
-
-def format_2(scene: Scene) -> None:
-    for table, options in {"for three": ("--players", "3"), "for two with a new rule": ("--bonus", "5")}.items():
-        host = scene.start(scene.today, table, *HOST, "--payoff", "5", *options)
-        address = f"{LOOPBACK}:{host.next('listening')['port']}"
-        old = scene.start(scene.release, "old", "join", address, *BOT)
-        is_told = old.finish() == 1 and not old.all("seated") and "Upgrade this one" in old.errors
-        require(is_told, f"the release is told to upgrade at a table {table}", old.errors)
-    guest = scene.start(scene.today, "guest", "join", address, *BOT)  # the seat is still free
-    host.next("turn")
-    host.send("resign")
-    three = scene.start(scene.today, "three", "play", "--players", "3", "--packs", "2", "--payoff", "5")
-    records = {"two": scene.require_fair_end(host, guest)[0], "three": three.next("seated")["record"]}
-    three.kill()
-    for seats, record in records.items():
-        code, facts = scene.ask(scene.release, "verify", "--json", record)
-        found = [(one["verdict"], "upgrade" in one["message"]) for one in facts.get("records", ())]
-        require(code == 1 and found == [("unreadable", True)], f"and for a format-2 record of {seats}", facts)
-
-
-def against_the_computer(scene: Scene) -> None:
-    player = scene.start(scene.today, "ours", "play", "--against", "easy", *RULES, *BOT)
-    scene.require_agreement(scene.require_fair_end(player), player.moves)
+    address = address_of(stage.start(release.run, "old", *HOST, *RULES[release.format]))
+    for command in ("join", "watch"):
+        peer = stage.start(today, "guest", command, address)
+        require_told(peer, UPGRADE_THE_HOST, f"at its table, today's {command} is told that the host must")
 
 
 def main() -> None:
     os.environ.pop("P2PSPITE_PASSWORD", None)
-    release, today = install_release(), Program(Path(sys.executable), ROOT)
-    stories: dict[str, Callable[[Scene], None]] = {  # the longest first
-        "rematch_at_a_released_host": partial(rematch, hosting=release, joining=today),
-        "rematch_with_a_released_guest": partial(rematch, hosting=today, joining=release),
-        "released_host": partial(interruptions, hosting=release, joining=today),
-        "released_guest": partial(interruptions, hosting=today, joining=release),
-        "watched": watched,
-        "folder_of_a_host": partial(upgrade, role="host"),
-        "folder_of_a_guest": partial(upgrade, role="guest"),
-        "folder_of_a_game_against_the_computer": partial(upgrade, role="player"),
-        "format_2": format_2,
-        "against_the_computer": against_the_computer,
-        "watching_the_release": watching_the_release,
-    }
+    with ThreadPoolExecutor() as pool:
+        programs = pool.map(install_release, RELEASES)
+    releases = [Release(number, program.command) for number, program in zip(RELEASES, programs, strict=True)]
+    stories = records, three_seats, host_and_guest, rematch, people, against_the_computer, upgrading  # longest first
 
-    def tell(title: str) -> None:
-        with ExitStack() as cleanup:
-            stories[title](Scene(title, release, today, cleanup))
+    def tell(title: str, story: Callable[[Stage, Release], None], release: Release) -> None:
+        with stage_for(title) as stage:
+            story(stage, release)
 
-    perform({title: partial(tell, title) for title in stories}, AT_ONCE)
+    scenes: dict[str, Callable[[], None]] = {}
+    for story in stories:
+        for release in releases[story is three_seats :]:  # the first has only two
+            title = f"{story.__name__}_{release.format}"
+            scenes[title] = partial(tell, title, story, release)
+    perform(scenes, AT_ONCE)
 
 
 if __name__ == "__main__":

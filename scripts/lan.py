@@ -121,8 +121,8 @@ def four_seats(here: Machine, there: Machine) -> None:
 
     records = [one["record"] for one in seated]
     code, facts = ask(sofa, "verify", "--json", *records)
-    verdicts = [(one["verdict"], one["confirmed"]) for one in facts.get("records", ())]
-    require(code == 0 and verdicts == [("fair", True)] * 4, "they verify", facts)
+    verdicts = [(one["verdict"], one["confirmed"], one["format"]) for one in facts.get("records", ())]
+    require(code == 0 and verdicts == [("fair", True, 3)] * 4, "they verify, in format 3", facts)
     first, *later = (game["moves"] for game in ask(sofa, "export", records[0])[1]["games"])
     watched = [move for game in later for move in game]
     require([*first, *watched][: len(seen)] == seen, "no move was lost")
@@ -147,25 +147,21 @@ def looking_for_a_table_to_watch(here: Machine, there: Machine, release: Program
     early, found = there.search("watch")
     require(found == ["Ann"], "watch finds the lobby that allows it, and no other table", found)
 
-    guest = old.start("join", "10.66.0.1", *BOT)
+    guest = there.start("join", "10.66.0.1", *BOT)
     ann.send(ann.next("turn")["legal"][-1])
     ann.next("turn")
     late, found = there.search("watch")
     require(found == ["Ann"], "watch finds that table in play, and no other", found)
     require(there.search(*looking)[1] == ["Bob"], "join does not list it")
     stranger, found = old.search("join")
-    require(found == ["Bob"], "nor does the released join", found)
+    require(found == ["Bob"], "the released join finds the open table too", found)
     is_told = stranger.finish() == 1 and "Upgrade this one" in stranger.errors
-    require(is_told, "which is told to upgrade at the table for three", stranger.errors)
-    bob.kill()
-    stranger = old.start("join")
-    is_told = stranger.finish() == 1 and "No table was found" in stranger.errors
-    require(is_told, "and finds no table where there is only a watched one", stranger.errors)
+    require(is_told, "and is told to upgrade there", stranger.errors)
 
     early.next("move")
     late.next("move")
     ann.send("resign")
-    require(end_fairly(ann, guest), "the watched game, against the released program, ends fairly")
+    require(end_fairly(ann, guest), "the watched game ends fairly")
     require(finish(early, late) == [0, 0] and early.moves == late.moves == ann.moves, "both watchers had every move")
 
 
@@ -300,7 +296,7 @@ def main() -> None:
         print("Not run: network namespaces cannot be made here. Try as root on Linux, with iproute2.", file=sys.stderr)
         sys.exit(CANNOT_RUN)
     os.environ.pop("P2PSPITE_PASSWORD", None)
-    release, today = install_release(), install_checkout()
+    release, today = install_release(2), install_checkout()
     scenes: dict[str, Callable[[Machine, Machine], None]] = {  # the longest first
         "four_seats": four_seats,
         "looking_for_a_table_to_watch": partial(looking_for_a_table_to_watch, release=release),

@@ -1,4 +1,4 @@
-"""The released program and this checkout, each installed as a user would have it, under `.venv/`."""
+"""The released programs and this checkout, each installed as a user would have it, under `.venv/`."""
 
 import io
 import shutil
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from environment import ROOT
 
-RELEASE = "43f03be"
+RELEASES = {1: "43f03be", 2: "341dca4"}  # the commit that brought each format
 
 # `python -m p2pspite` with seeded randomness. Every process checks for itself that it has found the right package.
 LAUNCHER = """
@@ -38,14 +38,14 @@ class Program:
         return [str(self.python), "-I", "-c", LAUNCHER.format(place=str(self.place), seed=seed, prelude=prelude)]
 
 
-def install_release() -> Program:
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
+def install_release(number: int) -> Program:
+    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASES[number]], capture_output=True)
     if archive.returncode:
         sys.exit(
-            f"This copy of the repository lacks the released commit {RELEASE}. "
+            f"This copy of the repository lacks the released commit {RELEASES[number]}. "
             "Run `git fetch --unshallow`, or use a full clone."
         )
-    return _install("released", archive.stdout)
+    return _install(f"release-{number}", archive.stdout)
 
 
 def install_checkout() -> Program:

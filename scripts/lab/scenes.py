@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 LIFETIME = 480  # seconds until a scene's process is killed; on a busy machine a match takes minutes
@@ -18,9 +18,10 @@ def require(truth: object, what: str, evidence: object = "") -> None:
     _say(f"ok: {_current.title}: {what}")
 
 
-def perform(scenes: Mapping[str, Callable[[], None]], at_once: int) -> None:
-    """Run those that the command line names, or else all. A failure stops no other scene, and the exit code is 1."""
-    if unknown := set(sys.argv[1:]) - set(scenes):
+def perform(scenes: Mapping[str, Callable[[], None]], at_once: int, named: Sequence[str] | None = None) -> None:
+    """Run those `named`, by default on the command line, or else all. A failure stops no other scene, and exits 1."""
+    named = sys.argv[1:] if named is None else named
+    if unknown := set(named) - set(scenes):
         sys.exit(f"There is no scene called {min(unknown)}. Choose from: {', '.join(scenes)}.")
 
     def passes(title: str) -> bool:
@@ -33,7 +34,7 @@ def perform(scenes: Mapping[str, Callable[[], None]], at_once: int) -> None:
         _say(f"passed: {title}, in {time.monotonic() - began:.0f} s")
         return True
 
-    titles = sys.argv[1:] or list(scenes)
+    titles = list(named or scenes)
     with ThreadPoolExecutor(at_once) as pool:
         failed = [title for title, passed in zip(titles, pool.map(passes, titles), strict=True) if not passed]
     if failed:
