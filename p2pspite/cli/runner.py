@@ -137,6 +137,8 @@ def _take_leave(ui: UiOptions, witness: "Witness") -> None:
         lines.append(_("The record is {path}").format(path=printable(str(seated.record))))
         if isinstance(ending, Decided | Over):
             lines.append(_("To check it, run: p2pspite verify"))
+        elif witness.is_closed and not ending:
+            lines.append(_("The match cannot go on. To put it away, run: p2pspite abandon"))
         elif witness.is_out and not ending:
             lines.append(_("You have withdrawn, but the others cannot play on until you run: p2pspite resume"))
         elif not ending:
@@ -159,6 +161,8 @@ def _parting(witness: "Witness", short_id: str) -> list[str]:
         ]
     elif witness.ending:
         lines = [_("To see your part of the match again, run: p2pspite replay {id}")]
+    elif witness.is_closed:
+        lines = [_("The match cannot go on. To put it away, run: p2pspite abandon {id}")]
     elif witness.is_out:
         lines = [_("You have withdrawn, but the others cannot play on until you run: p2pspite resume {id}")]
     else:
@@ -192,12 +196,15 @@ class Witness:
         self.seated: Seated | None = None
         self.ending: Decided | Over | Departed | None = None
         self.is_out = False
+        self.is_closed = False  # for good, by another seat
         self._asking = trio.CancelScope()
 
     def tell(self, event: Event) -> None:
         match event:
             case Seated():
-                self.seated, self.ending, self.is_out = event, None, False
+                self.seated, self.ending, self.is_out, self.is_closed = event, None, False, False
+            case LinkChanged(cause="closed"):
+                self.is_closed = True
             case Lobby() | LinkChanged(cause="unseated"):
                 self.seated = None
             case Changed(view) if view.seat is not None:

@@ -142,7 +142,6 @@ def level_about(level: str) -> str:
 
 
 def table_facts(said: Announcement) -> str:
-    """A released host does not say how many seats are free."""
     seats = ngettext("{count} of {players} seats free", "{count} of {players} seats free", said.free)
     every = [
         (bool(said.rules), said.rules),

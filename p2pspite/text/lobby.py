@@ -1,12 +1,12 @@
-"""Who is at a table: the lobby, the watchers and the computers.
+"""Who is at a table: the lobby, the watchers, and whose machines hold which hands.
 
 Seats have the numbers that they have in JSON and in records, so the guests' are 1 to 3. The host's is never named.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from p2pspite.game.rules import Rules
-from p2pspite.peer.player import Lobby
+from p2pspite.game.rules import RANGES, Rules
+from p2pspite.peer.player import Lobby, Seated
 from p2pspite.protocol.header import HOST
 
 from .language import _, all_of, ngettext
@@ -14,10 +14,16 @@ from .names import told_apart
 from .words import in_own_words
 
 
-def names_in(lobby: Lobby) -> tuple[str, ...]:
+def names_in(lobby: Lobby, shown: Callable[[Sequence[str]], Sequence[str]] = told_apart) -> tuple[str, ...]:
     """By seat. An empty seat has an empty name."""
-    names = told_apart([one.name if one else "" for one in lobby.seats])
+    names = shown([one.name if one else "" for one in lobby.seats])
     return tuple(name if one else "" for name, one in zip(names, lobby.seats, strict=True))
+
+
+def speakers(names: Sequence[str]) -> list[str]:
+    """By seat, for chat and notices, which can come from a seat that has no name here."""
+    named = dict(enumerate(names))
+    return [named.get(seat) or seat_label(seat) for seat in range(RANGES["players"][-1])]
 
 
 def seat_label(seat: int) -> str:
@@ -38,16 +44,19 @@ def seat_lines(lobby: Lobby) -> list[str]:
 
 
 def in_words(lobby: Lobby) -> list[str]:
-    teams = partnerships(lobby.rules, names_in(lobby))
-    return [*seat_lines(lobby), *([teams] if teams else []), waiting(lobby)]
+    names = names_in(lobby)
+    teams = partnerships(lobby.rules, names)
+    return [*seat_lines(lobby), *([teams] if teams else []), *sharing(lobby.shared, names), waiting(lobby)]
 
 
 def typing_help(lobby: Lobby) -> list[str]:
-    rest = _("To look: seats, rules. To leave: quit.")
+    if lobby.seat is None:
+        return [_("To look: seats, rules. To leave: quit.")]
+    rest = _("To look: seats, rules. To chat: say TEXT. To leave: quit.")
     if lobby.seat != HOST:
         return [rest]
     examples = {
-        "swap 1 2": _("change over seats 1 and 2"),
+        **({"swap 1 2": _("change over seats 1 and 2")} if lobby.rules.players > 2 else {}),
         "computer 1 hard": _("give seat 1 to the computer; without a level it is normal"),
         "remove 1": _("turn away whoever is in seat 1"),
         "hold": _("keep a full table from starting, so as to arrange it"),
@@ -94,10 +103,19 @@ def watching(names: Sequence[str]) -> str:
     return ngettext("{names} is watching.", "{names} are watching.", len(names)).format(names=all_of(names))
 
 
-def computers(seats: Sequence[int], names: Sequence[str], me: int | None) -> str | None:
-    """Whose machine runs the computers in these seats; None if there are none."""
-    if not seats:
-        return None
+def machines(seated: Seated, names: Sequence[str]) -> list[str]:
+    """Which of them hold more than one hand. Whoever plays the computer alone knows where that runs."""
+    tells_of_computers = seated.computers and seated.role != "solo"
+    computers = [_computers(seated.computers, names, seated.seat)] if tells_of_computers else []
+    return [*computers, *sharing(seated.shared, names)]
+
+
+def sharing(groups: Sequence[Sequence[int]], names: Sequence[str]) -> list[str]:
+    message = _("{names} play on one machine, which holds their hands.")
+    return [message.format(names=all_of([names[seat] for seat in group])) for group in groups]
+
+
+def _computers(seats: Sequence[int], names: Sequence[str], me: int | None) -> str:
     if me == HOST:
         message = ngettext(
             "Your machine runs {computers}, and so holds its hand.",

@@ -18,6 +18,7 @@ from p2pspite.peer.player import (
     Shuffling,
     Started,
 )
+from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import edge_in
 
@@ -34,7 +35,7 @@ _BARE = ("learner", "practice")  # they have no seeds, and no audit
 
 
 def narrate(event: Event, seated: Seated) -> list[str]:
-    """An empty line stands before a new part. Notices, refusals and the link are told elsewhere."""
+    """An empty line stands before a new part. Chat, notices, refusals and the link are told elsewhere."""
     names, me = told_apart(seated.names), seated.seat
     match event:
         case Seated():
@@ -49,16 +50,12 @@ def narrate(event: Event, seated: Seated) -> list[str]:
         case Changed(view, events):
             carries_others = me == HOST and Withdrew(HOST) in events and set(view.seats) - set(seated.computers)
             return [*changes(view, events, names), *([play.after_withdrawing(is_host=True)] if carries_others else [])]
-        case Chat(seat, text):
-            return [
-                (_("You say: {text}") if seat == me else _("{name} says: {text}")).format(name=names[seat], text=text)
-            ]
         case Coaching(message, move):
             return [_("{advice} Type: {move}").format(advice=message, move=as_typed(move)) if move else message]
         case Decided(outcome, score):
             return ["", *ending(outcome, score if seated.rules.match_to else None, names, me)]
-        case Cheated(violation):
-            return ["", cheated(violation, names[violation.seat])]
+        case Cheated():
+            return ["", *breaches(event, names)]
         case Over(outcome, match_over=match_over, fair=fair, opened=opened) if seated.role not in _BARE:
             forfeit = ending(outcome, None, names, me) if outcome.reason == "forfeit" else []
             last = play.match_result(outcome, seated.rules, names, me) if match_over else None
@@ -67,6 +64,20 @@ def narrate(event: Event, seated: Seated) -> list[str]:
         case RematchOffered(seat):
             return [_("{name} asks for a rematch.").format(name=names[seat])]
     return []
+
+
+def said(chat: Chat, names: Sequence[str], me: int | None) -> str:
+    message = _("You say: {text}") if chat.seat == me else _("{name} says: {text}")
+    return message.format(name=names[chat.seat], text=chat.text)
+
+
+def breaches(proven: Cheated, names: Sequence[str]) -> list[str]:
+    return [cheated(breach, names[breach.seat]) for breach in breaches_in(proven)]
+
+
+def breaches_in(proven: Cheated) -> tuple[Violation, ...]:
+    """The one that is blamed comes first."""
+    return proven.findings.breaches if proven.findings else (proven.violation,)
 
 
 def sealed(started: Started, names: Sequence[str]) -> list[str]:
@@ -110,7 +121,7 @@ def _welcome(seated: Seated) -> list[str]:
     warning = new_key_warning(seated)
     lines = [
         _introduction(seated, names),
-        lobby.computers(seated.computers, names, seated.seat),
+        *lobby.machines(seated, names),
         seated.check_code and lobby.check_code(seated.check_code, seated.rules),
         warning and _("Warning: {warning}").format(warning=warning),
         None if seated.seat is None else _("Type help to see the moves and commands."),

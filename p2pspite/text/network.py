@@ -28,7 +28,7 @@ def link_failure(error: LinkError) -> str:
             advice = _("Upgrade this one.") if theirs > ours else _("Upgrade the other.")
             return f"{message.format(theirs=theirs, ours=ours)} {advice}"
         case errors.MatchClosed():
-            return _("The host has closed this match for good, so it cannot go on. Start a new one.")
+            return _("The host has closed this match for good, so it cannot go on. Ask them to open a new table.")
         case errors.SentAway():
             return _("The host has given your seat up. Ask them before you join again.")
         case errors.RulesChanged():

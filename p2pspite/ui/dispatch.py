@@ -148,7 +148,7 @@ def _seats(model: Model) -> list[str]:
         return [_("Nobody has sat down yet.")]
     names = model.names
     order = _("The order of play is {names}.").format(names=all_of([names[seat] for seat in model.still_in]))
-    more = (lobby.partnerships(model.rules, names), lobby.computers(model.seated.computers, names, model.me))
+    more = (lobby.partnerships(model.rules, names), *lobby.machines(model.seated, names))
     return [order, *filter(None, more), play.score_line(model.score, names), *watching]
 
 

@@ -22,10 +22,11 @@ from p2pspite.peer.player import (
     Started,
     Watching,
 )
+from p2pspite.protocol.errors import Violation
 from p2pspite.text import hints
 from p2pspite.text.errors import failure
-from p2pspite.text.faults import cheated
 from p2pspite.text.language import ENGLISH, speaking
+from p2pspite.text.narration import breaches, breaches_in
 from p2pspite.text.notices import link_change, new_key_warning, notice
 
 from .dispatch import Answer, Objection, dispatch
@@ -73,17 +74,18 @@ class JsonPlayer:
         return self._model.phase is Phase.OVER
 
     def _show(self, event: Event) -> None:
-        seated, names = self._model.seated, self._model.names
+        seated, names = self._model.seated, self._model.speakers
         match event:
             case Listening(port, invitations):
                 emit("listening", port=port, addresses=[invitation.address for invitation in invitations])
-            case Lobby(rules, seats, seat, held, watchers):
+            case Lobby(rules, seats, seat, held, watchers, shared):
                 taken = [one and {"name": one.name, "computer": one.computer} for one in seats]
-                emit("lobby", seat=seat, seats=taken, rules=rules_object(rules), held=held, watchers=watchers)
+                table = rules_object(rules)
+                emit("lobby", seat=seat, seats=taken, rules=table, held=held, watchers=watchers, shared=shared)
             case Watching(watching):
                 emit("watching", names=watching)
-            case LinkChanged(state, seat=seat):
-                emit("link", state=state, seat=seat, message=link_change(self._model.as_shown(event)))
+            case LinkChanged(state, cause, seat=seat):
+                emit("link", state=state, cause=cause, seat=seat, message=link_change(self._model.as_shown(event)))
             case Seated(seat, check_code=code, record=record):
                 emit(
                     "seated",
@@ -93,6 +95,7 @@ class JsonPlayer:
                     warning=new_key_warning(event),
                     record=record and str(record),
                     computers=event.computers,
+                    shared=event.shared,
                 )
             case Started(game, commitments) if seated:
                 hexes = [commitment.hex() if commitment else None for commitment in commitments]
@@ -107,8 +110,8 @@ class JsonPlayer:
             case Notice():
                 emit("notice", message=notice(event, names))
             case Cheated(cheat):
-                message = cheated(cheat, names[cheat.seat])
-                emit("violation", seat=cheat.seat, position=cheat.position, rule=cheat.rule, message=message)
+                every = list(map(_breach, breaches_in(event)))
+                emit("violation", **_breach(cheat), message=" ".join(breaches(event, names)), breaches=every)
             case Over(outcome, score, match_over, fair) if seated:
                 path = str(seated.record) if seated.record else None
                 _print(over_event(outcome, fair=fair, score=score, match_over=match_over, record=path))
@@ -124,6 +127,10 @@ class JsonPlayer:
             case _:
                 return reply
         return None
+
+
+def _breach(violation: Violation) -> dict[str, object]:
+    return {"seat": violation.seat, "position": violation.position, "rule": violation.rule}
 
 
 def _show_done(event: GameEvent) -> None:

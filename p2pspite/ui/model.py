@@ -11,6 +11,7 @@ from p2pspite.game.moves import Move
 from p2pspite.game.rules import Rules
 from p2pspite.game.seats import Seats
 from p2pspite.game.view import TableView, View
+from p2pspite.peer.notices import NotLetInYet
 from p2pspite.peer.player import (
     Arrangement,
     Changed,
@@ -38,6 +39,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import Edge, edge_in
+from p2pspite.text.lobby import names_in, speakers
 from p2pspite.text.names import told_apart
 
 FIREWALL_SECONDS = 20  # in the lobby, before a host is warned; a guest who was sitting ready would be in by now
@@ -68,6 +70,7 @@ class Model:
         self.listening: Listening | None = None
         self.link: LinkChanged | None = None  # the latest change
         self.links: dict[int | None, LinkChanged] = {}  # by the seat at the other end
+        self.at_door = False  # the host has yet to let this player in
         self.lobby: Lobby | None = None  # until there is a match
         self._arranged: Lobby | None = None  # what the host's last command was to change
         self.watchers: tuple[str, ...] = ()
@@ -108,6 +111,15 @@ class Model:
         return told_apart(self.seated.names) if self.seated else ()
 
     @property
+    def table(self) -> Seated | Lobby | None:
+        return self.seated or self.lobby
+
+    @property
+    def speakers(self) -> list[str]:
+        """By seat, the names in chat and notices, at any moment."""
+        return speakers(names_in(self.lobby) if self.lobby else self.names)
+
+    @property
     def others(self) -> tuple[int, ...]:
         """The other seats that are still in, in the order in which they play after this one."""
         return tuple(self.still_in) if self.me is None else self.still_in.others(self.me)
@@ -119,8 +131,7 @@ class Model:
     @property
     def rules(self) -> Rules:
         """The usual ones, until the table has told its own."""
-        table = self.seated or self.lobby
-        return table.rules if table else Rules()
+        return self.table.rules if self.table else Rules()
 
     @property
     def own_view(self) -> View | None:
@@ -128,8 +139,7 @@ class Model:
 
     @property
     def is_watcher(self) -> bool:
-        table = self.seated or self.lobby
-        return table is not None and table.seat is None
+        return self.table is not None and self.table.seat is None
 
     @property
     def is_out(self) -> bool:
@@ -194,7 +204,7 @@ class Model:
 
     @property
     def is_remote(self) -> bool:
-        return self.role not in (None, "solo") and not self.is_bare
+        return self.table is not None and self.role != "solo" and not self.is_bare
 
     @property
     def is_cut_off(self) -> bool:
@@ -204,6 +214,11 @@ class Model:
     def broken_links(self) -> list[LinkChanged]:
         """Those that hold up play. A host who has withdrawn still carries the others' moves; a guest is not missed."""
         return [link for seat, link in self.links.items() if link.state != "up" and seat not in self.out - {HOST}]
+
+    @property
+    def closed_link(self) -> LinkChanged | None:
+        """To a seat that has closed the match for good."""
+        return next((link for link in self.broken_links if link.cause == "closed"), None)
 
     @property
     def in_match(self) -> bool:
@@ -242,9 +257,11 @@ class Model:
         match event:
             case Listening():
                 self.listening = event
+            case NotLetInYet():
+                self.at_door = True
             case Lobby():
                 self._leave_match()
-                self.lobby = event
+                self.lobby, self.at_door = event, False
             case Watching(names):
                 self.watchers = names
             case Departed():
@@ -314,6 +331,7 @@ class Model:
         self._people += waiting
 
     def _begin_match(self, seated: Seated) -> None:
+        self.at_door = False
         self._reseat_people(seated.names)
         if len(seated.names) == len(self.still_in) < len(self.names):  # a rematch closes up the seats
             kept = {new: self.links.get(old) for new, old in enumerate(self.still_in)}

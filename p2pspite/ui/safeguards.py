@@ -20,6 +20,10 @@ def before_quitting(model: Model) -> str:
         return _("This is practice, so nothing is kept. You go back to the replay.")
     if model.is_watcher:
         return _("The players go on without you.") if model.in_match else _("You stop watching.")
+    if model.in_match and model.closed_link:
+        return _("The match cannot go on. To put it away, abandon it under Past matches, or run: {command}").format(
+            command="p2pspite abandon"
+        )
     if model.in_match and model.is_out and model.me == HOST:
         message = _("The others play through your machine, so they wait until you choose Resume, or run: {command}")
         return message.format(command="p2pspite resume")

@@ -47,6 +47,7 @@ def test_two_processes_finish_a_game_that_verifies_even_in_one_data_folder(tmp_p
     assert overs[0] == overs[1] and overs[0]["fair"] is True
     assert records[0] != records[1] and Path(records[0]).read_bytes() == Path(records[1]).read_bytes()
     assert host.all("seated")[0]["check_code"] == guest.all("seated")[0]["check_code"]
+    assert [peer.all("seated")[0]["shared"] for peer in (host, guest)] == [[[0, 1]] if homes == "aa" else []] * 2
     assert not list(tmp_path.rglob("*.seed"))
     assert cli("verify", records[1]).exit_code == 0
 
@@ -149,15 +150,16 @@ def test_a_match_with_every_house_rule_is_played_checked_and_listed(home, start,
 @pytest.mark.skipif(sys.platform == "win32", reason="signals and file size limits")
 def test_a_full_disk_stops_play_before_anything_unsaved_is_sent_and_resume_goes_on(tmp_path, start):
     def lose_the_link():
-        while guest.next("link")["state"] not in ("left", "lost"):
+        while (link := guest.next("link"))["state"] not in ("left", "lost"):
             pass
+        return link["state"], link["cause"]
 
     host = start(tmp_path / "a", *HOST, "--payoff", "6", "--centre-stacks", "4")
     guest = start(tmp_path / "b", "join", address_of(host), *BOT)
     host.next("turn")
     host.send("quit")
     assert host.finish() == 0
-    lose_the_link()
+    assert lose_the_link() == ("left", "quit")
     ours, theirs = (Path(peer.all("seated")[0]["record"]) for peer in (host, guest))
     saved = ours.read_bytes()
 
@@ -165,7 +167,7 @@ def test_a_full_disk_stops_play_before_anything_unsaved_is_sent_and_resume_goes_
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     host = start(tmp_path / "a", "resume", *BOT, prelude=limit)
     assert host.finish() == 1 and "Cannot write" in host.errors and "Traceback" not in host.errors
-    lose_the_link()  # by when the guest has taken in all that was sent
+    assert lose_the_link() == ("left", "stopped")  # by when the guest has taken in all that was sent
     guest.process.send_signal(signal.SIGINT)
     assert guest.finish() == 0
     assert (ours.stat().st_size, theirs.read_bytes()) == (room, saved)
@@ -197,7 +199,7 @@ def stranger():
     [
         (b"HTTP/1.1 400 Bad Request\r\n", "Another program"),
         (b"", "another program"),
-        (b"p2pspite\0\3\0\4\r\n", "protocol version 3, and this one speaks version 2. Upgrade this one."),
+        (b"p2pspite\0\4\0\5\r\n", "protocol version 4, and this one speaks version 3. Upgrade this one."),
     ],
 )
 def test_joining_something_else_is_one_sentence(home, start, stranger, words, message):

@@ -1,4 +1,4 @@
-"""More than two at a table, through the pipes of real processes."""
+"""Lobbies, and more than two at a table, through the pipes of real processes."""
 
 import json
 import subprocess
@@ -44,13 +44,34 @@ def test_a_script_arranges_a_table_where_two_withdraw_and_a_late_watcher_sees_it
     assert [one["move"] for one in watcher.all("move")] == export["games"][0]["moves"]
 
 
-def test_a_released_table_has_no_lobby_and_reads_nothing_before_the_first_turn(home, start):
-    host = start(home, *HOST, "--computer", "easy")
-    host.send("hold")
-    host.send("resign")
-    assert host.finish() == 0
-    kinds = [event["event"] for event in host.events if event["event"] != "move"]
-    assert kinds == ["listening", "seated", "start", "turn", "error", "turn", "over"]
+def test_a_script_holds_the_table_for_two_and_seats_a_named_computer(home, start):
+    host = start(home, *HOST, "--name", "Ann")
+    for line in ("hold", "computer 1 easy", "start", "resign"):
+        host.send(line)
+    assert host.finish() == 0 and not host.all("error")
+    full = [{"name": "Ann", "computer": False}, {"name": "Computer (easy)", "computer": True}]
+    assert [lobby["held"] for lobby in host.all("lobby") if lobby["seats"] == full] == [True, False]
+    assert host.all("seated")[0]["computers"] == [1] and host.all("over")[0]["winner"] == 1
+
+
+def test_lines_piped_ahead_at_the_table_for_two_each_wait_for_a_turn(tmp_path, start):
+    host = start(tmp_path / "a", *HOST)
+    for line in ("say hello", "hand", "resign"):
+        host.send(line)
+    host.process.stdin.close()
+    guest = start(tmp_path / "b", "join", f"127.0.0.1:{host.next('listening')['port']}", "--bot", "easy")
+    assert finish(host, guest) == [0, 0]
+    kinds = [event["event"] for event in host.events if event["event"] not in ("move", "lobby", "link", "chat")]
+    assert kinds == ["listening", "seated", "start", "turn", "turn", "answer", "turn", "over"]
+    assert [event["event"] for event in guest.events if event["event"] in ("start", "chat")] == ["start", "chat"]
+
+
+def test_a_small_stock_is_warned_of_once_and_play_has_no_lobby(home, start):
+    player = start(home, "play", "--payoff", "30")
+    player.process.stdin.close()
+    assert player.finish() == 0
+    kinds = [event["event"] for event in player.events if event["event"] != "move"]
+    assert kinds == ["notice", "seated", "start", "turn"] and "only 44 cards" in player.events[0]["message"]
 
 
 def test_plain_mode_keeps_piped_moves_for_the_game_and_tells_partners_apart_from_opponents():

@@ -35,7 +35,7 @@ def test_a_line_arranges_the_table(line, command):
         ("remove 2", LOBBY, "empty already"),
         ("start", LOBBY, "computer 2"),
         ("hold", replace(LOBBY, held=True), "type start"),
-        ("hold", Lobby(Rules(), (Occupant("Ann"), None), 0), "cannot be held"),
+        ("swap 1 2", Lobby(Rules(), (Occupant("Ann"), None), 0), "name seat 1."),
         ("hold", replace(LOBBY, seat=1), "Only the host"),
         ("hold", None, "before the match"),
     ],

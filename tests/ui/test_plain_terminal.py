@@ -41,3 +41,19 @@ def test_a_password_prompt_chat_at_any_time_the_bell_a_confirmed_resignation_and
             assert "\a" in mover.output and "plum" not in host.output + guest.output
             guest.send("\x03")
             assert host.wait_for("has quit", "is lost") == "has quit" and guest.wait_for_exit() == 0
+
+
+def test_two_people_chat_at_a_held_table_before_its_host_starts_it(tmp_path):
+    hosting = ("host", "--bind", "127.0.0.1", "--port", "0", "--name", "Ann")
+    with Console(tmp_path, *hosting, *PLAIN, size=TALL) as host:
+        host.wait_for("To chat: say TEXT")
+        host.send("hold\nsay welcome\n")
+        host.wait_for("when somebody is there")
+        joining = ("join", re.search(r"join (\S+)", host.text)[1], "--name", "Bob")
+        with Console(tmp_path, *joining, *PLAIN, size=TALL, seed=1) as guest:
+            guest.wait_for("Ann says: welcome")
+            guest.send("say ready\n")
+            host.wait_for("Bob says: ready")
+            assert "Ann and Bob play on one machine" in host.text and "Game 1." not in host.text
+            host.send("start\n")
+            guest.wait_for("Game 1.")

@@ -9,7 +9,8 @@ import trio
 
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.rules import Rules
-from p2pspite.peer.player import Decided, Departed, Over, Player
+from p2pspite.peer.notices import SmallStock
+from p2pspite.peer.player import Decided, Departed, Event, Over, Player
 from p2pspite.protocol.errors import Failure
 from p2pspite.store import settings_file
 from p2pspite.store.folder import Folder
@@ -47,6 +48,14 @@ def attempt() -> Iterator[Attempt]:
         outcome.error = error
     except OSError as error:
         outcome.error = SystemRefused(error)
+
+
+class _Forewarned(Witness):
+    """The set-up has warned of a small stock already."""
+
+    def tell(self, event: Event) -> None:
+        if not isinstance(event, SmallStock):
+            super().tell(event)
 
 
 class Evening:
@@ -90,7 +99,7 @@ class Evening:
         )
 
     async def sit(self, way: Callable[[Player], Awaitable[object]]) -> None:
-        self._witness = witness = Witness()
+        self._witness = witness = _Forewarned()
         try:
             async with self.interface.seat() as witness.player:
                 await way(witness)
@@ -118,6 +127,8 @@ def _after(witness: Witness) -> list[str]:
         return [play.result(ending.outcome, told_apart(seated.names), seated.seat)]
     if isinstance(ending, Departed):
         return [play.after_withdrawing(is_host=False)]
+    if witness.is_closed:
+        return [_("The match cannot go on. To put it away, abandon it under Past matches.")]
     if witness.is_out:
         return [_("You have withdrawn, but the others cannot play on until you choose Resume.")]
     return [_("The match is kept. Choose Resume to go on with it.")]

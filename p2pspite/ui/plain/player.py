@@ -98,7 +98,8 @@ class PlainPlayer:
 
     def _tell(self, event: Event) -> None:
         model = self._model
-        if isinstance(event, Decided | RematchOffered) or (isinstance(event, Chat) and event.seat != model.me):
+        own_seat = model.table.seat if model.table else None
+        if isinstance(event, Decided | RematchOffered) or (isinstance(event, Chat) and event.seat != own_seat):
             self._ring()
             if isinstance(self._asked_about, Question):
                 self._asked_about = None  # a yes might now be meant for them
@@ -121,8 +122,10 @@ class PlainPlayer:
             case LinkChanged(state):
                 self._say([link_change(model.as_shown(event))])
                 self._in_turn &= state not in ("lost", "left")
+            case Chat():
+                self._narrate(event, [narration.said(event, model.speakers, own_seat)])
             case Notice():
-                self._say([notice(event, model.names)])
+                self._say([notice(event, model.speakers)])
             case Refused(error):
                 self._say([failure(error)])
             case Turn(view):
@@ -178,7 +181,7 @@ class PlainPlayer:
     def _is_listening(self) -> bool:
         # What a person types just after a play is the next move of the same turn, so it waits for that.
         model = self._model
-        has_table = model.listening or model.lobby or model.seated
+        has_table = model.listening or model.at_door or model.table
         return bool(model.wanted or (self._attended and has_table and not self._in_turn))
 
     def _is_done(self) -> bool:
@@ -296,7 +299,7 @@ class PlainPlayer:
         if now.watchers:
             self._say([lobby.watchers_allowed()])
         self._say(lobby.in_words(now))
-        if self._attended and None in now.seats:
+        if self._attended and (now.held or None in now.seats):
             self._say(lobby.typing_help(now))
 
     def _read_out(self, view: View) -> None:

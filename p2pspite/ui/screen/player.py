@@ -20,6 +20,7 @@ from p2pspite.peer.player import (
     Event,
     LinkChanged,
     Listening,
+    Lobby,
     Player,
     RematchOffered,
     Seated,
@@ -104,6 +105,8 @@ class ScreenPlayer:
         self.page = MatchPage(window, requests)
 
     def tell(self, event: Event) -> None:
+        if isinstance(event, Lobby | Seated):
+            self.page.story.newest_table = event
         if isinstance(event, Chat | LinkChanged | Notice | RematchOffered):
             self._show(event)  # these are about now, wherever the picture has got to
         else:
@@ -175,7 +178,7 @@ class ScreenPlayer:
             case Turn() | Decided() if not story.is_watcher:
                 return not story.is_my_move and story.view is not None and not story.is_lesson
             case Chat(seat):
-                return seat != story.me
+                return story.newest_table is not None and seat != story.newest_table.seat
             case Seated():
                 return story.listening is not None or story.lobby is not None
         return isinstance(event, RematchOffered)

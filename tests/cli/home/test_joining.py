@@ -8,7 +8,7 @@ from lab.folders import folder_of
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address, address_in
 from p2pspite.net.discovery import Announcement, FoundTable
-from p2pspite.store import last_setup, seed_file
+from p2pspite.store import last_setup, matches, seed_file
 from p2pspite.store.folder import Folder
 
 
@@ -33,11 +33,11 @@ async def test_the_list_follows_the_network_and_the_pointer_stays_on_its_table(a
     await ann.choose("Join a table", then="Looking for tables")
     lan([])
     await ann.sees("No open table has been found")
-    released, playing = table(1, name="Di", rules="quick"), table(2, name="Ed", tag="ab", watchers=True)
-    lan([released, playing])
+    di, playing = table(1, name="Di", rules="quick"), table(2, name="Ed", tag="ab", watchers=True)
+    lan([di, playing])
     await ann.sees("Di")
     await ann.press("down up")
-    lan([table(3, name="Cy", rules="long", locked=True, players=4, free=2), released, playing])
+    lan([table(3, name="Cy", rules="long", locked=True, players=4, free=2), di, playing])
     await ann.sees("Cy long, 2 of 4 seats free, locked")
     assert ann.pointed_row == "Di quick" and "Ed" not in ann.text
     lan(None)
@@ -154,3 +154,15 @@ async def test_resuming_asks_for_the_watchers_password_and_does_not_take_another
     await cy.sees("The password is wrong")
     await cy.type("plum\n")
     await cy.sees("pay-off 5")
+
+
+async def test_a_guest_who_comes_back_to_a_closed_match_is_told_so_and_not_offered_it_again(come, home, tmp_path):
+    duel, path = Duel().until_due(0, "move"), tmp_path / "host"
+    matches.to_abandon(Folder(path), folder_of(duel, 0, path)).abandon()
+    host = await come('name = "Ann"\n', path)
+    await host.choose("Host a table", then="Open the table")
+    folder_of(duel, 1, home, port=await opened(host))
+    guest = await come()
+    await guest.choose("Resume the match", then="closed this match for good")
+    assert "none is waiting" in guest.words
+    await host.leave_table()

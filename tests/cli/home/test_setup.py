@@ -66,10 +66,8 @@ async def test_ranks_that_cannot_be_read_are_said_in_place(ann):
 
 @pytest.mark.parametrize("rule_set", RULE_SETS)
 @pytest.mark.parametrize("rules", [*RULE_SETS.values(), ODD, Rules(players=3, packs=3, wild_ace=False, match_to=7)])
-def test_a_draft_keeps_its_rules_and_writes_them_as_settings(rule_set, rules):
-    draft = Draft(rule_set, rules)
-    written = {key: value for key, value in draft.as_settings().items() if value is not None}
-    assert draft.rules == rules == resolve_rules(usual=written)
+def test_a_draft_keeps_its_rules(rule_set, rules):
+    assert Draft(rule_set, rules).rules == rules
 
 
 def test_partners_and_handicaps_follow_the_number_of_players():
@@ -102,3 +100,11 @@ async def test_a_table_opens_though_the_usual_port_is_taken(ann, monkeypatch):
         assert f":{port}" not in ann.text
     await ann.leave_table()
     assert MENU in ann.text
+
+
+async def test_a_small_stock_is_warned_of_in_the_set_up_and_not_again_at_the_table(come):
+    ann = await come('name = "Ann"\n[rules]\npayoff = 30\n')
+    await ann.choose("Host a table", then="only 44 cards")
+    await ann.choose("Open the table", then="Waiting for 1 more player")
+    assert "44 cards" not in ann.words
+    await ann.leave_table()

@@ -23,7 +23,7 @@ from p2pspite.game.moves import Centre, Move
 from p2pspite.game.notation import parse_move
 from p2pspite.game.rules import Rules
 from p2pspite.peer import player as told
-from p2pspite.protocol.audit import Opened
+from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.timeline import StepCollector
@@ -229,7 +229,7 @@ class Table(Window):
         self._sent, self._unanswered = [], None
         self._collecting = trio.CancelScope()
         self._rules, self._open_game, self._decided = Rules(), None, None
-        self._names, self._seat = NAMES, ME
+        self._names, self._seat, self._priority = NAMES, ME, []
         self._game, self._score, self._by_bot = 0, (0, 0), False
 
     async def open(self):
@@ -289,13 +289,17 @@ class Table(Window):
         invitations = tuple(told.Invitation(at, f"p2pspite join {at}:4000", kind) for at, kind in addresses)
         await self._tell(told.Listening(4000, invitations, locked))
 
-    async def link(self, state, seat=OPPONENT):
-        await self._tell(told.LinkChanged(state, _CAUSES[state], self._names[seat], "127.0.0.1:4000", seat))
+    async def link(self, state, seat=OPPONENT, cause=None):
+        await self._tell(told.LinkChanged(state, cause or _CAUSES[state], self._names[seat], "127.0.0.1:4000", seat))
 
-    async def gather(self, *names, seat=ME, computers=(), held=False, **rules):
-        """A lobby, with None for an empty seat."""
+    async def notice(self, facts):
+        await self._tell(facts)
+
+    async def gather(self, *names, seat=ME, computers=(), held=False, shared=(), says=None, **rules):
+        """A lobby, with None for an empty seat. `says` is a seat and its line of chat, which follows at once."""
         seats = tuple(name and told.Occupant(name, index in computers) for index, name in enumerate(names))
-        await self._tell(told.Lobby(Rules(players=len(names), packs=len(names), **rules), seats, seat, held))
+        lobby = told.Lobby(Rules(players=len(names), packs=len(names), **rules), seats, seat, held, shared=shared)
+        await self._tell(lobby, *([told.Chat(*says)] if says else []))
 
     async def watched_by(self, *names):
         await self._tell(told.Watching(names))
@@ -308,6 +312,7 @@ class Table(Window):
         names=NAMES,
         seat=ME,
         computers=(),
+        shared=(),
         record="match.spite",
         **rules,
     ):
@@ -321,7 +326,7 @@ class Table(Window):
         self._names = names
         role = "watcher" if seat is None else "host" if remote else "solo"
         record = None if seat is None else Path(record)
-        await self._tell(told.Seated(seat, names, self._rules, role, code, new_keys, record, computers))
+        await self._tell(told.Seated(seat, names, self._rules, role, code, new_keys, record, computers, shared))
         await self.link("up")
 
     async def start(self):
@@ -332,8 +337,9 @@ class Table(Window):
     async def shuffle(self, done):
         await self._tell(told.Shuffling(0, 104, done))
 
-    async def deal(self, text=POSITION):
-        """Start the next game from a position, with Ann to move."""
+    async def deal(self, text=POSITION, priority=""):
+        """Start the next game from a position, with Ann to move. `priority` is her hand in its secret order."""
+        self._priority = [BY_NAME[name] for name in priority.split()]
         self._open_game = position.from_text(text, self._rules)
         await self.start()
         await self._go_on([])
@@ -392,9 +398,11 @@ class Table(Window):
         can_rematch = result.match_over and bool(fair)
         await self._tell(told.Over(result.outcome, result.score, result.match_over, fair, opened, can_rematch))
 
-    async def cheat(self):
+    async def cheat(self, *breaches):
+        """With `breaches`, it is the audit that has found them."""
+        false_proof = told.Cheated(Violation(OPPONENT, 17, "shares", ProofError("share")))
         await self._tell(
-            told.Cheated(Violation(OPPONENT, 17, "shares", ProofError("share"))),
+            told.Cheated(breaches[0], Findings(breaches, None, 40)) if breaches else false_proof,
             told.Over(Outcome(ME, "forfeit", 2), (2, 0), match_over=True, fair=False, opened=None, can_rematch=False),
         )
 
@@ -416,11 +424,14 @@ class Table(Window):
             await self._tell(self._turn())
 
     def _view(self):
-        return self._open_game.game.onlooker_view() if self._seat is None else self._open_game.view(self._seat)
+        if self._seat is None:
+            return self._open_game.game.onlooker_view()
+        view = self._open_game.view(self._seat)
+        return replace(view, priority=tuple(card for card in self._priority if card in view.hand))
 
     def _turn(self):
         self._position = told.Position(b"", self._position.entries + 1)
-        return told.Turn(self._open_game.view(ME), self._position)
+        return told.Turn(self._view(), self._position)
 
     async def _decide(self, outcome):
         self._score = tuple(had + outcome.points * (seat in outcome.winners) for seat, had in enumerate(self._score))

@@ -9,6 +9,7 @@ from p2pspite.text.language import speaking
 from tests.pseudo import Pseudo
 from tests.review.games import brief_record
 from tests.ui.screen.harness import ME, OPPONENT
+from tests.ui.test_telling import BREACHES
 
 RECORD = Path(__file__).parents[2] / "vectors" / "game.spite"
 
@@ -100,3 +101,10 @@ async def test_a_record_that_has_gone_is_explained_and_a_rematch_takes_the_scree
     assert "No such file" in lobby.sheet
     await lobby.sit()
     assert "sealing the seeds" in lobby.text
+
+
+async def test_every_breach_that_the_audit_found_is_on_the_sheet_and_in_the_log(table):
+    await table.cheat(*BREACHES)
+    assert "entry 30" in table.sheet and "entry 3:" in table.sheet
+    await table.press("l")
+    assert "entry 30" in table.sheet and "entry 3:" in table.sheet

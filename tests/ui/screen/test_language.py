@@ -117,9 +117,9 @@ async def test_every_result_is_translated(screen):
 
 
 async def test_a_larger_table_is_translated(screen):
-    await screen.gather("Ann", "Bob", None, "Di", computers=(3,), partners=True)
+    await screen.gather("Ann", "Bob", None, "Di", computers=(3,), shared=((0, 1),), partners=True)
     await screen.press("1 x n")
-    await screen.sit(players=3, packs=3, computers=(2,), completed="aside")
+    await screen.sit(players=3, packs=3, computers=(2,), shared=((0, 1),), completed="aside")
     await screen.deal()
     await screen.watched_by("Di")
     await screen.link("left")

@@ -1,5 +1,8 @@
 import pytest
 
+from p2pspite.game.rules import Rules
+from p2pspite.peer.notices import ChatFlood, NotLetInYet, SmallStock
+
 LAN, VPN = ("192.168.1.5", "lan"), ("10.8.0.2", "vpn")
 
 
@@ -88,10 +91,70 @@ async def test_nobody_is_turned_away_in_place_of_the_guest_who_was_asked_about(l
     assert lobby.sent() == []
 
 
-@pytest.mark.parametrize(("rules", "sent"), [({}, []), ({"bonus": 5}, ["Hold True"])])
-async def test_holding_is_offered_only_at_a_table_that_can_be_held(lobby, rules, sent):
+async def test_the_table_for_two_is_held_and_given_to_the_computer_and_every_key_is_named_in_full(lobby):
     await lobby.listen(LAN)
-    await lobby.gather("Ann", None, **rules)
-    assert ("hold the start" in lobby.keys) == bool(sent)
+    await lobby.gather("Ann", None)
+    assert "[h] hold the start" in lobby.keys and "[t] chat" in lobby.keys and "…" not in lobby.keys
     await lobby.press("h")
+    await lobby.press("1 a")
+    assert lobby.sent() == ["Hold True", "SeatComputer 1 easy"]
+
+
+@pytest.mark.parametrize(("seat", "sent"), [(0, ["say hi 1 x"]), (1, ["say hi 1 x"]), (None, [])])
+async def test_whoever_has_a_seat_in_the_lobby_can_chat(lobby, seat, sent):
+    await lobby.gather("Ann", "Bob", None, seat=seat)
+    assert ("[t] chat" in lobby.keys) == bool(sent)
+    await lobby.type("thi 1 x\n")
     assert lobby.sent() == sent
+
+
+async def test_a_line_keeps_its_author_however_closely_it_follows_a_change_of_seats(lobby):
+    await lobby.gather("Ann", "Bob", None, None, seat=1)
+    await lobby.gather("Ann", "Bob", "Cy", None, seat=1, says=(2, "first"))
+    await lobby.gather("Ann", "Cy", "Bob", None, seat=2, says=(2, "second"))
+    assert "Cy: first" in lobby.text and "Bob: second" in lobby.text and lobby.rings == 1
+    await lobby.notice(ChatFlood(1))
+    assert "Cy is sending chat too fast" in lobby.text
+    await lobby.sit(names=("Ann", "Bob", "Di", "Cy"), players=4, packs=4)
+    await lobby.press("l")
+    assert "Cy: first Bob: second" in lobby.sheet
+
+
+async def test_a_line_from_a_seat_without_a_name_goes_by_its_number(lobby):
+    await lobby.chat("early", seat=3)
+    await lobby.gather("Ann", None, says=(1, "gone"))
+    assert "Seat 3: early" in lobby.text and "Seat 1: gone" in lobby.text
+
+
+async def test_a_guest_at_the_door_is_told_so_until_it_is_let_in(lobby):
+    await lobby.link("connecting")
+    await lobby.notice(NotLetInYet())
+    assert "yet to let you in" in lobby.text
+    await lobby.gather("Ann", "Bob", None, seat=1)
+    assert "let you in" not in lobby.text
+
+
+async def test_the_warning_of_a_small_stock_stays_while_the_seats_fill(lobby):
+    await lobby.notice(SmallStock(Rules(30)))
+    await lobby.gather("Ann", None, payoff=30)
+    assert lobby.text.count("only 44 cards") == 1
+
+
+async def test_seats_on_one_machine_are_named_in_the_lobby_at_the_deal_and_on_the_table(lobby):
+    words = "Bob and Cy play on one machine, which holds their hands."
+    await lobby.gather("Ann", "Bob", "Cy", None, shared=((1, 2),))
+    assert words in lobby.text
+    await lobby.sit(players=4, packs=4, shared=((1, 2),))
+    assert words in lobby.text
+    await lobby.deal()
+    assert lobby.text.count("shared machine") == 2
+    await lobby.press("? end")
+    assert words in lobby.sheet
+
+
+@pytest.mark.parametrize("remote", [True, False])
+async def test_whose_machine_runs_the_computer_is_said_unless_one_plays_it_alone(lobby, remote):
+    await lobby.sit(remote=remote, computers=(1,))
+    assert ("Your machine runs Bob" in lobby.text) == remote
+    await lobby.deal()
+    assert ("Ann's computer" in lobby.text) == remote

@@ -152,3 +152,14 @@ async def test_a_table_that_stands_still_while_the_computers_finish_says_why(lob
     await lobby.deal()
     await lobby.withdraw()
     assert "The computers are finishing" in lobby.prompt
+
+
+async def test_a_match_that_a_seat_has_closed_is_not_said_to_wait_for_it(lobby):
+    await lobby.sit(players=3, packs=3)
+    await lobby.deal()
+    await lobby.link("left", seat=1, cause="stopped")
+    assert "Bob's program had to stop" in lobby.text
+    await lobby.link("left", seat=2, cause="closed")
+    await lobby.press("q")
+    assert "Cy has closed this match for good" in lobby.text and "come back" not in lobby.text
+    assert "p2pspite abandon" in lobby.sheet and "is kept" not in lobby.sheet

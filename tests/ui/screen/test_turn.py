@@ -263,3 +263,13 @@ async def test_a_wild_card_is_not_offered_for_a_barred_rank(lobby):
     for key, rank in ("1", "a 2"), ("3", "an ace"):
         await lobby.press(f"esc s {key}")
         assert lobby.sent() == [] and "wild" in lobby.prompt and rank in lobby.prompt
+
+
+@pytest.mark.parametrize(("priority", "first"), [("AS 9D AH", "AS"), ("9D AH AS", "AH")])
+async def test_equal_cards_lie_in_their_secret_order_and_a_hint_takes_the_first(seated, priority, first):
+    await seated.deal("payoff: 2H / QD; hand: AH 9D AS", priority)
+    await seated.press("h")
+    await seated.finish_thinking()
+    assert "a" in seated.pointed and "s" not in seated.pointed
+    await seated.press("enter")
+    assert seated.sent() == [f"{first} c1"]

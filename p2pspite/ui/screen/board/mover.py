@@ -41,11 +41,14 @@ class Mover:
         self._emptied: list[int] = []  # the slots that were played from, latest last
 
     def hold(self, hand: Stack, drew: bool) -> None:
-        """Follow the hand. A draw sorts it. Between draws no card changes its slot, so a quick player's keys hold."""
+        """Follow the hand. A draw sorts it. Between draws no card changes its slot, so a quick player's keys hold.
+
+        Equal ranks keep the order given. In that of suits, a habit of taking the first would tell what is left.
+        """
         held = Counter(card for card in self.slots if card)
         gone, back = held - Counter(hand), Counter(hand) - held
         if drew or back.total() > len(self._emptied):
-            ordered = sorted(hand, key=lambda card: (card.rank, card.suit))
+            ordered = sorted(hand, key=lambda card: card.rank)
             self.slots, self._emptied = [*ordered, *[None] * (HAND_SIZE - len(hand))], []
             return
         for card in gone.elements():

@@ -41,6 +41,7 @@ class Scene:
     flight: Flight | None = None
     dragged_to: tuple[int, int] | None = None  # where the mouse holds the picked card
     computers: Collection[int] = ()  # the seats that the host's machine runs
+    shared: Sequence[Collection[int]] = ()  # each group of people's seats on one machine
     away: Collection[int] = ()  # the seats that are not connected
 
     @property

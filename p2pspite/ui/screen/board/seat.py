@@ -113,7 +113,9 @@ class SeatPicture:
         return Line(pgettext("after a name", "with {partner}").format(partner=self.scene.names[partner]), Ink.SOFT)
 
     def _machine(self, room: int) -> str:
-        """Whose machine runs a computer's seat, and so holds its hand."""
+        """Which machine holds this seat's hand, if it holds another too."""
+        if any(self.seat in group for group in self.scene.shared):
+            return clip(_("shared machine"), room)
         if self.seat not in self.scene.computers:
             return ""
         words = _("{host}'s computer")

@@ -75,7 +75,7 @@ class TurnTaker:
                 self._refusal, self._ahead, self._taking_back = failure(error), [], 0
                 self.mover.put_down()
             case Turn(view):
-                self.mover.hold(view.hand, drew=False)
+                self.mover.hold(view.by_priority, drew=False)
                 self._held = None
                 self._go_on()
             case Decided() | Over():
@@ -188,13 +188,13 @@ class TurnTaker:
         return self.mover.act(action, view)
 
     def _follow(self, changed: Changed) -> None:
-        me = changed.view.seat
+        view, me = changed.view, changed.view.seat
         drew = any(isinstance(event, Drew) and event.seat == me for event in changed.events)
-        self.mover.hold(changed.view.hand, drew)
+        self.mover.hold(view.by_priority if isinstance(view, View) else (), drew)
         if changed.events:
             self._held = None
             self.mover.put_down()
-        if changed.view.turn != me:
+        if view.turn != me:
             self._stop()
         elif drew:
             self._ahead = []

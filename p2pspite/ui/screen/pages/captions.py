@@ -88,10 +88,10 @@ def talk(story: Story, with_log: bool, rows: int) -> list[Line]:
 def waiting(story: Story) -> Line:
     """What is holding things up, while no move is wanted."""
     if links := story.broken_links:
-        if len(story.away) > 1:
+        if len(story.away) > 1 and not story.closed_link:
             message = _("Waiting for {names} to come back. Whoever has quit chooses Resume, or runs: {command}")
             return Line(message.format(names=story.named(sorted(story.away)), command="p2pspite resume"), Ink.BAD)
-        return Line(link_change(story.as_shown(links[0])), Ink.BAD)
+        return Line(link_change(story.as_shown(story.closed_link or links[0])), Ink.BAD)
     if story.is_out and story.in_match and set(story.others) <= set(story.computers):
         return Line(_("The computers are finishing the match, and their moves are not shown…"), Ink.GOLD)
     if story.departed or (story.is_out and story.in_match):
@@ -130,9 +130,9 @@ def rematch_offer(story: Story) -> Line | None:
 def keys(story: Story, covered: bool, holding: bool, has_mouse: bool) -> list[Button]:
     """The bottom line. `covered`: a sheet lies over the table. `holding`: a card is picked up."""
     leave = [Hotkey.HELP.button(_("help")), leave_button(story)]
-    if not story.seated:
-        return [*_lobby_keys(story, has_mouse), *leave]
     chat, log = [Hotkey.CHAT.button(_("chat"))] * story.can_chat, Hotkey.LOG.button(_("log"))
+    if not story.seated:
+        return [*_lobby_keys(story, has_mouse), *chat, *leave]
     if story.result:
         result = [] if covered else [Button("enter", _("result")), *what_next(story)]
         return [*result, *chat, log, *leave]
@@ -168,7 +168,7 @@ def what_next(story: Story) -> list[Button]:
 
 
 def _lobby_keys(story: Story, has_mouse: bool) -> list[Button]:
-    buttons = [Hotkey.COPY.button(_("copy the command"))] * bool(story.listening and story.listening.invitations)
+    buttons = [Hotkey.COPY.button(_("copy"))] * bool(story.listening and story.listening.invitations)
     if story.lobby and story.may_arrange:
         buttons.append(Hotkey.HOLD.button(_("start") if story.lobby.held else _("hold the start")))
         buttons.append(Hotkey.MOUSE.button(_("select text") if has_mouse else _("use the mouse")))

@@ -2,8 +2,7 @@
 
 from p2pspite.game.events import Outcome
 from p2pspite.peer.player import Decided, Over
-from p2pspite.text import closing, play
-from p2pspite.text.faults import cheated
+from p2pspite.text import closing, narration, play
 from p2pspite.text.language import _, pgettext
 
 from ..toolkit.dialogs import Sheet
@@ -29,8 +28,7 @@ def result_sheet(story: Story, result: Decided | Over) -> Sheet:
     if rematch := _rematch(story):
         lines.append(rematch)
     if story.cheated:
-        violation = story.cheated.violation
-        lines.append(Line(cheated(violation, story.names[violation.seat]), Ink.BAD))
+        lines += [Line(sentence, Ink.BAD) for sentence in narration.breaches(story.cheated, story.names)]
     if story.is_lesson:
         lines += [Line(), Line(story.coaching.message)] if story.coaching else []
     elif story.is_practice:

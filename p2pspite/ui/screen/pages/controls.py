@@ -59,7 +59,7 @@ class Controls:
         )
         # The model is not told of a resignation, so that the table stays as it is until the result covers it.
         self._resign = Dialog(lambda: sheets.resign_sheet(story), on_yes=lambda: requests.send(Resign()))
-        rules = Dialog(lambda: sheets.rules_sheet(story.rules) if story.seated or story.lobby else None)
+        rules = Dialog(lambda: sheets.rules_sheet(story.rules) if story.table else None)
         shortcuts = {Hotkey.HELP: help_, Hotkey.RULES: rules, Hotkey.LOG: self._log, Hotkey.PILES: self._piles}
         self.dialogs = DialogStack({"f1": help_} | {action.key: dialog for action, dialog in shortcuts.items()})
         self.arranger = Arranger(story, self.dialogs, self._send, self.stray)

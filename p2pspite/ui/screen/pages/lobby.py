@@ -80,6 +80,7 @@ def _below(story: Story, long_wait: bool) -> list[Line]:
     lobby, lines = story.lobby, []
     if lobby:
         lines = [Line(), Line(lobby_text.waiting(lobby), Ink.STRONG), rules_line(lobby.rules)]
+        lines += map(Line, lobby_text.sharing(lobby.shared, lobby_text.names_in(lobby)))
         if story.watchers:
             lines.append(Line(lobby_text.watching(story.watchers), Ink.SOFT))
         elif lobby.watchers:

@@ -92,7 +92,8 @@ class MatchPage:
             marks=self.turn.marks(),
             flight=self.flight or self.turn.laid,
             dragged_to=self._controls.dragger.held_at,
-            computers=story.computers,
+            computers=story.computers if story.is_remote else (),
+            shared=story.seated.shared if story.seated else (),
             away=story.away,
         )
 

@@ -36,8 +36,8 @@ class Viewer:
         self._leave = Hotkey.QUIT.button(_("back") if goes_back else _("quit"))
         self._aside = ""  # an answer to the last key
         self._replay, self._names = replay, short_names(replay.names)
-        players = replay.verdict.header.players if replay.verdict.header else ()
-        self._computers = [seat for seat, player in enumerate(players) if player.computer]
+        header = replay.verdict.header
+        self._computers, self._shared = (header.computers, header.shared_machines) if header else ((), ())
         self.study = Study(replay)
         self._shows_graph = False
         self._wants_mistake = False  # the key came before the review
@@ -109,7 +109,9 @@ class Viewer:
         draw_status(grid, [where, shorter], [*self._chance(), shown])
         hands = dict(enumerate(cards.hands)) if cards else {}
         recent = [event for event in step.events if isinstance(event, Played)]
-        scene = Scene(step.table, self._names, step.score, hands, recent=recent, computers=self._computers)
+        scene = Scene(
+            step.table, self._names, step.score, hands, recent=recent, computers=self._computers, shared=self._shared
+        )
         draw_table(grid, layout, scene)
         if self._shows_graph:
             draw_graph(grid, layout.felt, self.study, self._names)

@@ -29,7 +29,7 @@ def help_sheet(story: Story) -> Sheet:
     rules = story.rules
     aim = _("Empty your pay-off pile first. Build the centre stacks from ace to queen; kings are wild.")
     lines = [Line(aim, Ink.STRONG), Line()] if rules.build_to == "queen" and not rules.partners else []
-    lines += [rules_line(rules), Line()] if (story.seated or story.lobby) and not story.is_lesson else []
+    lines += [rules_line(rules), Line()] if story.table and not story.is_lesson else []
     lines += [Line(_("Keys"), Ink.GOLD), *labelled(_onlookers_keys() if story.is_onlooker else _players_keys(story))]
     marks = {
         f"{cap(SLOTS[Slot(0)])}→2": _("This card, with the heavy border, fits centre stack 2."),
@@ -101,10 +101,10 @@ def rules_line(rules: Rules) -> Line:
 
 
 def company_lines(story: Story) -> list[Line]:
-    """Whose machine runs the computers, and who is watching."""
-    computers = lobby.computers(story.computers, story.names, story.me)
-    watching = lobby.watching(story.watchers) if story.watchers else None
-    return [Line(sentence) for sentence in (computers, watching) if sentence]
+    """Which machines hold several hands, and who is watching."""
+    machines = lobby.machines(story.seated, story.names) if story.seated else []
+    watching = [lobby.watching(story.watchers)] if story.watchers else []
+    return [Line(sentence) for sentence in (*machines, *watching)]
 
 
 def commitment_lines(story: Story) -> list[Line]:

@@ -4,10 +4,21 @@ from collections.abc import Iterable, Sequence
 
 from p2pspite.game.events import GameEvent, Played, Undone, Withdrew
 from p2pspite.peer.notices import Notice
-from p2pspite.peer.player import Changed, Chat, Cheated, Decided, Event, LinkChanged, Over, Seated, Started, Watching
-from p2pspite.text import lobby, play
+from p2pspite.peer.player import (
+    Changed,
+    Chat,
+    Cheated,
+    Decided,
+    Event,
+    LinkChanged,
+    Lobby,
+    Over,
+    Seated,
+    Started,
+    Watching,
+)
+from p2pspite.text import lobby, narration, play
 from p2pspite.text import rules as rules_text
-from p2pspite.text.faults import cheated
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import told_apart
 from p2pspite.text.notices import link_change, new_key_warning, notice
@@ -21,13 +32,13 @@ _LOG_LINES = 2000  # several games; a flood of chat must not grow it without end
 _PINNED_LINES = 2
 _PINNED_TURNS = 2  # with one, a line that came just before a discard would be gone unread
 _NAME_COLUMNS = 20
-_MOST_GUESTS = 3
 
 
 class Story(Model):
     def __init__(self) -> None:
         super().__init__()
         self.has_home = False  # leaving the table leads to the home screen
+        self.newest_table: Lobby | Seated | None = None  # which the picture may not have got to
         self.log: list[Line] = []
         self._pinned: list[tuple[int, Line]] = []
 
@@ -35,6 +46,14 @@ class Story(Model):
     def names(self) -> tuple[str, ...]:
         """Cut to fit the screen."""
         return short_names(self.seated.names) if self.seated else ()
+
+    @property
+    def speakers(self) -> list[str]:
+        """Chat and notices are not paced, so they can overtake the event that brings their seats."""
+        table = self.newest_table
+        if isinstance(table, Lobby):
+            return lobby.speakers(lobby.names_in(table, short_names))
+        return lobby.speakers(short_names(table.names) if table else ())
 
     @property
     def computers(self) -> tuple[int, ...]:
@@ -47,7 +66,7 @@ class Story(Model):
 
     @property
     def can_chat(self) -> bool:
-        return self.seated is not None and not (self.is_bare or self.is_watcher or self.departed)
+        return self.table is not None and not (self.is_bare or self.is_watcher or self.departed)
 
     @property
     def only_looks_on(self) -> bool:
@@ -68,9 +87,10 @@ class Story(Model):
 
     def hear(self, event: Event) -> None:
         last_link, last_watchers, was_decided = self.link, self.watchers, self.result is not None
+        if isinstance(event, Lobby) and self.at_door:
+            self._unpin_notices()
         super().hear(event)
-        # Chat and notices are not paced, so they can overtake the event that brings the names.
-        names = self.names or (_("The host"), *[_("The guest")] * _MOST_GUESTS)
+        names = self.names
         match event:
             case LinkChanged(state) if self.seated and event != last_link:
                 self._write(Line(link_change(self.as_shown(event)), Ink.GOOD if state == "up" else Ink.BAD))
@@ -89,17 +109,18 @@ class Story(Model):
                     is_news = isinstance(game_event, Withdrew) and not late
                     (self._pin if is_news else self._write)(log_line(game_event, names, self.me))
             case Chat(seat, text):
-                self._pin(Line(text, Ink.CHAT, f"{names[seat]}: "))
+                self._pin(Line(text, Ink.CHAT, f"{self.speakers[seat]}: "))
             case Notice():
-                self._pin(Line(notice(event, names), Ink.NEWS))
+                self._pin(Line(notice(event, self.speakers), Ink.NEWS))
             case Decided() | Over():
                 if not was_decided:
                     self._unpin_notices()
                     self._write(Line(play.result(event.outcome, names, self.me), Ink.GOLD))
                 if isinstance(event, Over) and not self.is_bare:
                     self._write(Line(play.audit(event.fair, self.rules), Ink.SOFT))
-            case Cheated(violation):
-                self._write(Line(cheated(violation, names[violation.seat]), Ink.BAD))
+            case Cheated():
+                for sentence in narration.breaches(event, names):
+                    self._write(Line(sentence, Ink.BAD))
 
     def _sit(self, seated: Seated) -> None:
         self._unpin_notices()
@@ -109,8 +130,8 @@ class Story(Model):
                 "rules": rules_text.summary(seated.rules),
             }
             self._write(Line(_("{players}. Rules: {rules}.").format(**facts), Ink.SOFT))
-        if computers := lobby.computers(seated.computers, self.names, self.me):
-            self._write(Line(computers, Ink.SOFT))
+        for sentence in lobby.machines(seated, self.names):
+            self._write(Line(sentence, Ink.SOFT))
         if warning := new_key_warning(seated):
             self._pin(Line(warning, Ink.BAD))
 

@@ -1,0 +1,121 @@
+"""What plain mode and JSON say of the lobby, the links and a cheat."""
+
+import json
+from dataclasses import replace
+
+import pytest
+import trio
+import trio.testing
+
+from p2pspite.game.rules import Rules
+from p2pspite.peer.notices import ChatFlood, NotLetInYet
+from p2pspite.peer.player import Chat, Cheated, LinkChanged, Lobby, Occupant, Quit, Seated, SendChat
+from p2pspite.protocol.audit import Findings
+from p2pspite.protocol.errors import Offence, Violation
+from p2pspite.store.settings import Display
+from p2pspite.ui import lines
+from p2pspite.ui.jsonlines import JsonPlayer
+from p2pspite.ui.plain import open_plain
+
+ANN, BOB, CY = map(Occupant, ("Ann", "Bob", "Cy"))
+RULES = Rules(players=4, packs=4)
+LOBBY = Lobby(RULES, (ANN, BOB, CY, None), 1)
+SWAPPED = Lobby(RULES, (ANN, CY, BOB, None), 2)
+SEATED = Seated(1, ("Ann", "Bob", "Cy", "Di"), RULES, "guest")
+BREACHES = (Violation(1, 30, "ace", Offence("kept-ace")), Violation(1, 3, "order", Offence("unseeded-shuffle", 0)))
+CHEATED = Cheated(BREACHES[0], Findings(BREACHES, None, 40))
+ONE_MACHINE = "Ann and Cy play on one machine, which holds their hands."
+
+
+@pytest.fixture
+def plain(monkeypatch, capsys):
+    async def converse(*steps, attended=True):
+        """The lines said and the commands given. A step is a line that is typed, or an event."""
+        typed, to_read = trio.open_memory_channel(len(steps))
+        monkeypatch.setattr(lines, "STDIN", lines.Lines())
+        monkeypatch.setattr(lines, "_read", to_read.receive)
+        given = []
+
+        async def listen():
+            for _ in steps:
+                given.append(await player.command())
+
+        async with open_plain(Display(bell=False), attended) as player, trio.open_nursery() as nursery:
+            nursery.start_soon(listen)
+            for step in steps:
+                typed.send_nowait(f"{step}\n".encode()) if isinstance(step, str) else player.tell(step)
+                await trio.testing.wait_all_tasks_blocked()
+            nursery.cancel_scope.cancel()
+        return capsys.readouterr().out.splitlines(), given
+
+    return converse
+
+
+@pytest.fixture
+def as_json(capsys):
+    def events(*told):
+        player = JsonPlayer()
+        for event in told:
+            player.tell(event)
+        return list(map(json.loads, capsys.readouterr().out.splitlines()))
+
+    return events
+
+
+async def test_chat_in_the_lobby_is_by_whoever_had_the_seat_then(plain):
+    steps = Chat(3, "early"), LOBBY, Chat(2, "one"), SWAPPED, Chat(2, "two"), ChatFlood(1), SEATED, "log"
+    said, _ = await plain(*steps)
+    assert "Cy is sending chat too fast, so some of it is not shown." in said
+    assert [line for line in said if " say" in line and "TEXT" not in line] == [
+        "Seat 3 says: early",
+        "Cy says: one",
+        "You say: two",
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("seat", "attended", "given"), [(0, True, 1), (1, True, 1), (None, True, 0), (0, False, 0), (1, False, 0)]
+)
+async def test_a_person_with_a_seat_chats_in_the_lobby_and_a_script_waits(plain, seat, attended, given):
+    said, commands = await plain(replace(LOBBY, seat=seat), "hello", "say hello", attended=attended)
+    assert commands == [SendChat("hello")] * given
+    assert sum("say TEXT" in line or "begin with say" in line for line in said) == 2 * given
+
+
+async def test_the_help_at_a_table_for_two_has_the_hold_and_no_swap(plain):
+    said, _ = await plain(Lobby(Rules(), (ANN, None), 0))
+    assert [line.split()[0] for line in said if line.startswith("  ")] == ["computer", "remove", "hold", "start"]
+
+
+@pytest.mark.parametrize("table", [LOBBY, SEATED, replace(SEATED, seat=None, role="watcher")])
+async def test_seats_on_one_machine_are_told_at_once_and_on_asking(plain, as_json, table):
+    table = replace(table, shared=((0, 2),))
+    said, _ = await plain(table, "seats")
+    assert said.count(ONE_MACHINE) == 2 and as_json(table)[0]["shared"] == [[0, 2]]
+
+
+async def test_a_guest_at_the_door_is_told_so_and_can_leave(plain):
+    assert await plain(NotLetInYet(), "quit") == (["The host has yet to let you in."], [Quit()])
+
+
+def test_json_has_chat_and_notices_before_there_is_a_match(as_json):
+    door, _, chat, flood = as_json(NotLetInYet(), LOBBY, Chat(2, "hi"), ChatFlood(2))
+    assert chat == {"event": "chat", "seat": 2, "text": "hi"}
+    assert "let you in" in door["message"] and flood["message"].startswith("Cy is")
+
+
+@pytest.mark.parametrize(("cause", "words"), [("quit", "has quit"), ("stopped", "had to stop"), ("closed", "for good")])
+async def test_why_a_seat_has_left_is_told(plain, as_json, cause, words):
+    left = LinkChanged("left", cause, "Cy", seat=2)
+    link = as_json(SEATED, left)[-1]
+    assert (link["state"], link["cause"], link["seat"]) == ("left", cause, 2) and words in link["message"]
+    said, _ = await plain(SEATED, left, "quit")
+    assert link["message"] in said and ("p2pspite abandon" in said[-2]) == (cause == "closed")
+
+
+async def test_every_breach_is_told_and_json_has_them_in_one_violation(plain, as_json):
+    _, violation = as_json(SEATED, CHEATED)
+    assert (violation["event"], violation["position"], violation["rule"]) == ("violation", 30, "ace")
+    assert [(one["position"], one["rule"]) for one in violation["breaches"]] == [(30, "ace"), (3, "order")]
+    said, _ = await plain(SEATED, CHEATED)
+    assert all("entry 30" in text and "entry 3:" in text for text in (" ".join(said), violation["message"]))
