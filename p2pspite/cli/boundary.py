@@ -27,7 +27,8 @@ if TYPE_CHECKING:  # `--help` has no use for libsodium
 # From `verify`, 0, 1 and 3 are verdicts, so it has codes of its own for not having given one.
 _VERIFY_FAILED = 4
 _INTERRUPTED = 130
-_MUST_FINISH = ("verify", "export", "review")  # their 0 vouches for a whole report; elsewhere Ctrl-C is a way to quit
+# Here Ctrl-C is a way to quit. From any other command, 0 vouches for a whole output.
+_CONVERSATIONS = (None, "play", "host", "join", "watch", "resume", "abandon", "learn")
 
 
 class Stopped(BaseException):
@@ -49,7 +50,8 @@ class Boundary(click.Group):
         # On Windows click would expand `~`, variables and wildcards in every argument, a password included.
         settings |= {"windows_expand_args": False, "standalone_mode": False}
         run = super().main
-        code = _INTERRUPTED if command in _MUST_FINISH else 0
+        is_stepping = command == "replay" and sys.stdin is not None and sys.stdin.isatty()  # else it tells all
+        code = 0 if command in _CONVERSATIONS or is_stepping else _INTERRUPTED
         with suppress(Stopped), on_stop_signal(_stop), standard_streams(output_may_be_closed=verifying):
             try:
                 switch_to("en" if as_json else language.choose(_value_of("--language", arguments)))

@@ -79,8 +79,10 @@ def test_wrong_usage_under_json_is_an_english_event_too(cli, arguments):
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-@pytest.mark.parametrize("command", ["verify", "history", "arena easy easy", "export x", "rules", "host"])
-def test_a_signal_outside_a_game_is_a_quiet_quit_and_no_verdict(cli, monkeypatch, command, name):
+@pytest.mark.parametrize(
+    "command", ["verify", "history", "arena easy easy", "export x", "share", "replay", "rules", "host"]
+)
+def test_a_signal_outside_a_game_is_quiet_and_gives_130_where_it_cuts_output_short(cli, monkeypatch, command, name):
     number, words = getattr(signal, name), command.split()
     before = signal.getsignal(number)
 
@@ -91,7 +93,7 @@ def test_a_signal_outside_a_game_is_a_quiet_quit_and_no_verdict(cli, monkeypatch
 
     monkeypatch.setattr(main.commands[words[0]], "callback", signalled)
     result = cli(*words)
-    assert (result.exit_code, result.output) == (130 if command in ("verify", "export x") else 0, "")
+    assert (result.exit_code, result.output) == (0 if command == "host" else 130, "")
     assert signal.getsignal(number) == before
 
 
