@@ -97,8 +97,9 @@ def plain(text: str) -> str:
 
 
 def honest_pages_pass(reader: Reader) -> None:
-    kinds = set()
-    for record in (TWO_GAMES, PARTNERS, *OTHERS):
+    kinds, mixed = set(), reader.folder / "mixed-hands.spite"
+    mixed.write_bytes(Duel(Rules(players=3, payoff=5)).withdraw(1).finish().record())
+    for record in (TWO_GAMES, PARTNERS, *OTHERS, mixed):
         reader.open(page(record))
         found, told = reader.check()
         assert found == "passed", (record, told)

@@ -29,7 +29,7 @@ _json_option = option("--json", "as_json", is_flag=True, help=lambda: _("Print o
         "Check that a match was fair; by default the newest.\n\n"
         "A RECORD is a file, a folder of them, a wildcard, or the start of a match's id as `history` shows it. "
         "Records of one match are compared. The exit code is 0 if all are finished and fair; 1 if any is altered, "
-        "not a record, or shows cheating, or if two conflict; and else 3, for unfinished or a seed withheld."
+        "not a record, or shows cheating, or if two disagree; and else 3, for unfinished or a seed withheld."
     ),
     ["p2pspite verify", "p2pspite verify --explain", "p2pspite verify from-a-friend.spite old-games/"],
 )
@@ -37,19 +37,19 @@ _json_option = option("--json", "as_json", is_flag=True, help=lambda: _("Print o
 @_json_option
 @option("--explain", is_flag=True, help=lambda: _("Show the way from the seeds to the cards, step by step."))
 def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
-    from p2pspite.review.conflicts import conflicts_among, conflicts_with
+    from p2pspite.review.conflicts import disputes_among, disputes_with
     from p2pspite.review.derivation import DerivationCollector
     from p2pspite.store import verdicts
     from p2pspite.text.explain import explanation, story
-    from p2pspite.text.verdict import checklist, signed_twice, totals
+    from p2pspite.text.verdict import checklist, dispute_lines, totals
 
     if as_json:
-        from p2pspite.ui.report import conflict_object, record_object
+        from p2pspite.ui.report import disputes_object, record_object
 
     named = [found for text in records for found in _all_named(text)] or [(_newest(), None)]
     if not any(map(os.path.lexists, records)):  # a match was asked for, and not a file, so its other copies count
         rivals = [
-            other for path, _verdict in named for one in conflicts_with(path, Folder.usual()) for other in one.records
+            other for path, _verdict in named for one in disputes_with(path, Folder.usual()) for other in one.records
         ]
         named += [(other, None) for other in dict.fromkeys(rivals) if (other, None) not in named]
     checked, facts = [], []
@@ -63,12 +63,12 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
         else:
             told = [*(story(verdict) if explain else []), *checklist(path, verdict), *explanation(collector.games())]
             click.echo("\n".join([*told, *[""] * (len(named) > 1)]))
-    statuses, conflicts = [verdict.status for _path, verdict in checked], conflicts_among(checked)
-    code = 1 if conflicts else min((_EXIT_CODES[status] for status in statuses), key=(1, 3, 0).index)
+    statuses, disputes = [verdict.status for _path, verdict in checked], disputes_among(checked)
+    code = 1 if disputes else min((_EXIT_CODES[status] for status in statuses), key=(1, 3, 0).index)
     if as_json:
-        click.echo(json.dumps({"records": facts, "conflicts": [*map(conflict_object, conflicts)], "exit_code": code}))
+        click.echo(json.dumps({"records": facts, **disputes_object(disputes), "exit_code": code}))
     elif len(named) > 1:
-        click.echo("\n".join([totals(statuses), *map(signed_twice, conflicts)]))
+        click.echo("\n".join([totals(statuses), *dispute_lines(disputes)]))
     raise click.exceptions.Exit(code)
 
 
@@ -150,18 +150,18 @@ def find_record(text: str | None) -> Path:
 
 
 def _own_copy(record: Path) -> Path:
-    """Where the folder's copies of a match conflict, that is said, and the one that was played here is taken."""
-    from p2pspite.review.conflicts import conflicts_with
+    """Where the folder's copies of a match have parted, that is said, and the one that was played here is taken."""
+    from p2pspite.review.conflicts import disputes_with
     from p2pspite.store.identity import existing_identity
-    from p2pspite.text.verdict import signed_twice
+    from p2pspite.text.verdict import dispute_lines
 
     folder = Folder.usual()
-    for conflict in conflicts_with(record, folder):
-        click.echo(signed_twice(conflict), err=True)
-        header, identity = conflict.header, existing_identity(folder)
+    if disputes := disputes_with(record, folder):
+        click.echo("\n".join(dispute_lines(disputes)), err=True)
+        header, identity = disputes[0].header, existing_identity(folder)
         for seat, player in enumerate(header.players):
-            if identity and player.key == identity.key and folder.record(header.match_id, seat) in conflict.records:
-                return folder.record(header.match_id, seat)
+            if identity and player.key == identity.key and os.path.lexists(own := folder.record(header.match_id, seat)):
+                return own
     return record
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import Verdict
 
 Check = Literal["commitments", "proofs", "moves", "seeds"]
@@ -32,6 +33,18 @@ class Checks:
     seeds_due: int
 
 
+def breaches_in(verdict: Verdict) -> tuple[Violation, ...]:
+    """An audit can find more than one."""
+    return verdict.findings.breaches if verdict.findings else tuple(filter(None, [verdict.violation]))
+
+
+def deciding_breach(verdict: Verdict) -> Violation | None:
+    """The one that forfeited the last game. None if that game's result owes nothing to a breach."""
+    if not (verdict.violation and (outcome := verdict.games[-1].outcome) and outcome.reason == "forfeit"):
+        return None
+    return (verdict.findings and verdict.findings.overturning) or verdict.violation
+
+
 def checks_of(verdict: Verdict) -> Checks:
     assert verdict.header
     games = verdict.games
@@ -45,14 +58,13 @@ def checks_of(verdict: Verdict) -> Checks:
         "moves": committed,
         "seeds": committed and seeds == seeds_due,
     }
-    failed = _CHECKS.get(verdict.violation.rule, "moves") if verdict.violation else None
     decided = verdict.status in ("fair", "withheld") and games[-1].outcome  # a seed may be due in mid-game too
     passed: Mark = "passed" if decided else "so-far"
     marks: dict[Check, Mark] = {check: passed if done else "open" for check, done in reached.items()}
-    if verdict.unproven and committed:
+    if verdict.header.rules.forced_hand_aces and committed and seeds < seeds_due:
         marks["moves"] = "so-far"
-    if failed:
-        marks[failed] = "failed"
+    for breach in breaches_in(verdict):
+        marks[_CHECKS.get(breach.rule, "moves")] = "failed"
     return Checks(
         marks,
         shuffles,

@@ -26,7 +26,7 @@ class DerivedDeal:
     sorts: list[Sort]
     payoffs: dict[int, Sequence[Card]]  # of the seats that were dealt in; piles are listed top first
     stock: Sequence[Card]
-    later_shuffles: list[tuple[Sequence[int], Sequence[Card]]]  # the seats that mixed each, and its result
+    later_shuffles: list[tuple[Sequence[int], Sequence[Card]]]  # the seats that made each, and its result
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """One's matches, the score against each opponent, and one's luck over them all."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,7 +15,8 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.identity import existing_identity
 from p2pspite.store.matches import is_abandoned
 
-from .conflicts import Conflict, conflicts_among
+from .claims import ends_unconfirmed
+from .conflicts import Conflict, Dispute, disputes_among
 from .luck import Luck, luck_of
 
 
@@ -25,7 +27,24 @@ class Item:
     verdict: Verdict
     seat: int | None  # ours; None in somebody else's record
     abandoned: bool = False
-    disputed: bool = False  # somebody has signed two ways for the match to go
+    disputes: tuple[Dispute, ...] = ()  # among the copies of its match
+
+    @property
+    def is_own(self) -> bool:
+        """It was written here, as the match was played."""
+        header = self.verdict.header
+        return header is not None and self.record.stem == f"{header.match_id.hex()}-{self.seat}"
+
+    @property
+    def is_claim(self) -> bool:
+        """Its ending counts for nothing: it is somebody else's word, which the losers have not signed."""
+        verdict = self.verdict
+        return not self.is_own and (bool(verdict.unconfirmed) if verdict.result else ends_unconfirmed(verdict))
+
+    @property
+    def culprits(self) -> set[int]:
+        """The seats that have signed two ways for the match to go."""
+        return {one.seat for one in self.disputes if isinstance(one, Conflict)}
 
     @property
     def withdrew(self) -> bool:
@@ -33,13 +52,13 @@ class Item:
 
     @property
     def result(self) -> Literal["won", "lost", "drawn"] | None:
-        """Whoever withdraws has lost, however the others end. So has a cheat, even if nobody wins."""
+        """Whoever withdraws has lost, though to nobody in particular. So has a cheat, even if nobody wins."""
         header, outcome = self.verdict.header, self.verdict.result
         if self.seat is None or not header or self.verdict.status == "damaged":
             return None
         if self.withdrew:
             return "lost"
-        if not outcome:
+        if not outcome or self.is_claim:
             return None
         if outcome.winner is None:
             return "lost" if outcome.conceded == self.seat else "drawn"
@@ -63,22 +82,20 @@ class History:
         self,
         records: Sequence[tuple[Path, datetime, Verdict]],
         own_key: PublicKey | None,
-        conflicts: Sequence[Conflict] = (),
+        disputes: Sequence[Dispute] = (),
         abandoned: Collection[bytes] = (),
     ) -> None:
         """`records` come newest first. Of several copies of a match, the one most to be believed stands for it."""
-        self.conflicts = conflicts
-        best: dict[object, Item] = {}
+        self.disputes = disputes
+        copies: dict[object, list[Item]] = defaultdict(list)
         stems = {record.stem for record, _when, _verdict in records}
         for record, when, verdict in records:
             header = verdict.header
             seat = _own_seat(header, own_key, stems) if header else None
             match = header.match_id if header else record
-            culprits = {conflict.seat for conflict in conflicts if conflict.header.match_id == match}
-            item = Item(record, when, verdict, seat, match in abandoned, bool(culprits))
-            if match not in best or _worth(item, culprits) > _worth(best[match], culprits):
-                best[match] = item
-        self.items = list(best.values())
+            disputed = tuple(one for one in disputes if one.header.match_id == match)
+            copies[match].append(Item(record, when, verdict, seat, match in abandoned, disputed))
+        self.items = list(map(_believed, copies.values()))
         self._standings: dict[tuple[bytes, str], Standing] = {}
         self.luck = self.opponents_luck = Luck()
         for item in self.items:
@@ -99,8 +116,10 @@ class History:
             points[who] = max(points.get(who, 0), verdict.score[opponent])
         for (key, name), theirs in points.items():
             standing = self._standings.setdefault((key, name), Standing(name, key.hex(), fingerprint(key)))
+            if item.is_claim:
+                continue
             standing.won += item.result == "won"
-            standing.lost += item.result == "lost"
+            standing.lost += item.result == "lost" and not item.withdrew
             standing.drawn += item.result == "drawn"
             standing.points_for += verdict.score[seat]
             standing.points_against += theirs
@@ -119,7 +138,7 @@ def history_of(
     folder: Folder, records: Sequence[tuple[Path, datetime, Verdict]], complain: Callable[[StoreError], None]
 ) -> History:
     """As the folder's owner sees them."""
-    conflicts = conflicts_among((path, verdict) for path, _when, verdict in reversed(records))
+    disputes = disputes_among((path, verdict) for path, _when, verdict in reversed(records))
     headers = [verdict.header for _path, _when, verdict in records if verdict.header]
     abandoned = {header.match_id for header in headers if is_abandoned(folder, header.match_id, header.rules.seats)}
     try:
@@ -127,12 +146,27 @@ def history_of(
     except StoreError as error:  # the matches can still be listed, though not as anybody's
         identity = None
         complain(error)
-    return History(records, identity.key if identity else None, conflicts, abandoned)
+    return History(records, identity.key if identity else None, disputes, abandoned)
 
 
-def _worth(item: Item, culprits: set[int]) -> tuple[int, ...]:
-    """Where copies conflict, length says nothing: whoever signed twice can make his ending as long as he likes."""
-    verdict, header = item.verdict, item.verdict.header
-    believable = not (culprits and verdict.unconfirmed and culprits.isdisjoint(verdict.unconfirmed))
-    our_own = bool(culprits and header and item.record.stem == f"{header.match_id.hex()}-{item.seat}")
-    return our_own, believable, verdict.status == "cheated", verdict.status != "damaged", verdict.entries
+def _believed(copies: Sequence[Item]) -> Item:
+    """Another copy may add to one's own record what the losers have signed, but never contradict it."""
+    if any(item.is_own for item in copies):
+        copies = [item for item in copies if item.is_own or not (item.disputes or item.is_claim)]
+    return max(copies, key=_worth)
+
+
+def _worth(item: Item) -> tuple[int, ...]:
+    """Where copies part, length says nothing: whoever made up an ending can make it as long as he likes."""
+    verdict, status = item.verdict, item.verdict.status
+    believable = not (item.culprits and verdict.unconfirmed and item.culprits.isdisjoint(verdict.unconfirmed))
+    confirmed = bool(item.disputes and verdict.confirmed)
+    return (
+        status == "fair",
+        believable,
+        confirmed,
+        status == "cheated",
+        status != "damaged",
+        verdict.entries,
+        item.is_own,
+    )

@@ -41,6 +41,15 @@ class Luck:
     def __add__(self, other: "Luck") -> "Luck":
         return Luck(self.dealt + other.dealt, self.drawn + other.drawn)
 
+    @property
+    def lean(self) -> int:
+        """1 if there were unusually many wild cards and aces, -1 if unusually few, and else 0."""
+        total = self.dealt + self.drawn
+        expected = total.wild_expected + total.aces_expected
+        surplus = total.wild + total.aces - expected
+        limit = NormalDist().inv_cdf(1 - 1 / (2 * ONE_IN)) * sqrt(expected * (1 - expected / max(total.cards, 1)))
+        return (surplus - 0.5 > limit) - (surplus + 0.5 < -limit)
+
 
 @dataclass(frozen=True, slots=True)
 class Edge:

@@ -8,6 +8,7 @@ from pathlib import Path
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
+from .claims import is_claim
 from .errors import NothingFinished, Unsound
 from .judgement import GameReview, review_game
 from .script import Script, ScriptCollector
@@ -19,11 +20,12 @@ MatchProgress = Callable[[int, int, int], None]  # is told the game's number, an
 class Review:
     verdict: Verdict
     games: tuple[GameReview, ...]
+    is_claim: bool  # the record's last ending is only its signer's word
 
 
-def review_of(verdict: Verdict, scripts: Sequence[Script], progress: MatchProgress = lambda *_: None) -> Review:
+def review_of(verdict: Verdict, scripts: Sequence[Script], claim: bool, progress: MatchProgress) -> Review:
     """`scripts` come from a `ScriptCollector` that watched the check which gave this verdict."""
-    return Review(verdict, tuple(review_game(script, partial(progress, script.number)) for script in scripts))
+    return Review(verdict, tuple(review_game(script, partial(progress, script.number)) for script in scripts), claim)
 
 
 def review_record(
@@ -34,4 +36,4 @@ def review_record(
     verdict = verdicts.check(record, [*observers, collector.watch])
     if not collector.scripts:
         raise Unsound(record, verdict) if verdict.flaw else NothingFinished(record, verdict)
-    return review_of(verdict, collector.scripts, progress)
+    return review_of(verdict, collector.scripts, is_claim(record, verdict), progress)

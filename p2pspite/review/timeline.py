@@ -16,6 +16,7 @@ from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
+from .claims import is_claim
 from .errors import NothingDealt, Unsound
 from .script import Script, ScriptCollector
 
@@ -36,7 +37,7 @@ class Step:
     table: TableView  # an onlooker's
     events: tuple[GameEvent, ...]
     open_cards: OpenCards | None
-    outcome: Outcome | None  # on a game's last step
+    outcome: Outcome | None  # on a game's last step, unless it is only a claim, which the verdict tells
     moves: int = 0  # of its game, that stand
 
 
@@ -104,4 +105,6 @@ def replay_record(record: Path, observers: Sequence[Observer] = ()) -> Replay:
         raise Unsound(record, verdict)
     if not collector.steps:
         raise NothingDealt(record)
+    if collector.steps[1:] and collector.steps[-1].outcome and is_claim(record, verdict):
+        collector.steps[-1] = replace(collector.steps[-1], outcome=None, score=collector.steps[-2].score)
     return collector.replay(verdict)

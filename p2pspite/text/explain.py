@@ -34,8 +34,14 @@ def story(verdict: Verdict) -> list[str]:
             "When {first} draws a card, every other lock is taken off it, and only {first} can see it. To play it, "
             "{first} takes off the last lock, and proves that it is that card. It is the same for every player."
         ),
-        _("After the game all seeds are revealed, and anybody can redo every shuffle."),
     ]
+    if verdict.header.format >= 3:
+        mixing = _(
+            "After each draw, {first}'s program mixes the hand unseen, and proves that it changed no card. "
+            "So nobody can tell when a played card was drawn."
+        )
+        steps.append(mixing)
+    steps.append(_("After the game all seeds are revealed, and anybody can redo every shuffle."))
     told = [step.format(names=all_of(names), first=names[0]) for step in steps]
     numbered = [f"{number}. {step}" for number, step in enumerate(told, 1)]
     return [_("How the cards are dealt"), *numbered, _redone(verdict), ""]

@@ -38,6 +38,8 @@ def offence(violation: Violation) -> str:
     match cause := violation.cause:
         case Offence():
             return _offence(cause)
+        case ProofError(part="shuffle" | "length") if violation.rule == "mix":
+            return _("the proof that it only mixed its own hand, and changed no card, is false")
         case ProofError():
             return _proof(cause)
         case IllegalMove():
@@ -97,7 +99,7 @@ def _proof(error: ProofError) -> str:
         "opening": _("the shares do not open to a card"),
         "key": _("the key proof is false"),
         "share": _("the share proof is false"),
-        "pass": _("the proof for the cards that it passed on is false"),
+        "pass": _("the proof for the cards that it passed to the player who drew is false"),
         "shuffle": _("the shuffle proof is false"),
         "length": _("the shuffle or its proof has the wrong number of cards"),
     }[error.part]

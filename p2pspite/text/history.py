@@ -1,17 +1,19 @@
 """One's matches, a line each, and then the standings and the luck."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from p2pspite.bots.chances import is_calibrated
 from p2pspite.protocol.printable import printable, short
 from p2pspite.review.history import History, Item, Standing
+from p2pspite.review.luck import Luck
 from p2pspite.review.trend import FEWEST, Trend
 
 from . import play, rules
 from .language import _, all_of, fine_percent, ngettext, pgettext
 from .names import opponents_of, told_apart
 from .review import rough
-from .verdict import signed_twice, status_word
+from .verdict import dispute_lines, ending, status_word
 
 
 def history_lines(history: History) -> list[str]:
@@ -21,14 +23,22 @@ def history_lines(history: History) -> list[str]:
     return [*lines, *[""] * bool(history.standings), *overall(history)]
 
 
-def standing(one: Standing) -> str:
-    message = _("Against {name} (key {key}): {won} won, {lost} lost, {drawn} drawn; {points} to {against}.")
+def opponent(one: Standing, among: Sequence[Standing]) -> str:
+    """With a key only if somebody else has a name that could be taken for this one."""
+    pairs = ((one.name, other.name) for other in among if other.key != one.key)
+    if all(told_apart(pair) == pair for pair in pairs):
+        return one.name
+    return _("{name} (key {key})").format(name=one.name, key=one.fingerprint[:9])
+
+
+def standing(one: Standing, among: Sequence[Standing]) -> str:
+    message = _("Against {name}: {won} won, {lost} lost, {drawn} drawn; {points} to {against}.")
     counts = {"won": one.won, "lost": one.lost, "drawn": one.drawn, "against": one.points_against}
-    return message.format(name=one.name, key=one.fingerprint[:9], points=play.points(one.points_for), **counts)
+    return message.format(name=opponent(one, among), points=play.points(one.points_for), **counts)
 
 
 def overall(history: History) -> list[str]:
-    lines = list(map(standing, history.standings))
+    lines = [standing(one, history.standings) for one in history.standings]
     if count := sum(bool(item.result and item.verdict.unconfirmed) and not item.withdrew for item in history.items):
         message = ngettext(
             "{count} result is counted but unconfirmed: `p2pspite verify` with its id says what would settle it.",
@@ -37,9 +47,17 @@ def overall(history: History) -> list[str]:
         )
         lines.append(message.format(count=count))
     if history.luck.dealt.cards:
-        lines += ["", _("Your luck: {luck}").format(luck=play.luck(history.luck))]
-        lines += [_("Your opponents' luck: {luck}").format(luck=play.luck(history.opponents_luck))]
-    return [*lines, *(line for conflict in history.conflicts for line in ("", signed_twice(conflict)))]
+        lines += ["", _("Your luck: {luck}").format(luck=_luck(history.luck))]
+        lines += [_("Your opponents' luck: {luck}").format(luck=_luck(history.opponents_luck))]
+    return [*lines, *(line for told in dispute_lines(history.disputes) for line in ("", told))]
+
+
+def _luck(luck: Luck) -> str:
+    total = luck.dealt + luck.drawn
+    word = {1: _("unusually good"), 0: _("ordinary"), -1: _("unusually bad")}[luck.lean]
+    message = _("{word}. Wild cards and aces: {count}, where about {usual} is usual.")
+    usual = round(total.wild_expected + total.aces_expected)
+    return message.format(word=word, count=total.wild + total.aces, usual=usual)
 
 
 def trend_lines(trend: Trend | None) -> list[str]:
@@ -85,13 +103,13 @@ def _trend(trend: Trend) -> list[str]:
 def status(item: Item) -> str:
     """The one word that matters most."""
     verdict = item.verdict
-    if item.disputed:
-        return pgettext("a record", "conflict")
+    if item.disputes:
+        return pgettext("a record", "conflict") if item.culprits else pgettext("a record", "parted")
     if item.withdrew and verdict.status in ("fair", "unfinished", "withheld"):
         return pgettext("a record", "withdrew")
     if verdict.status == "withheld" and verdict.unproven:
         return pgettext("a record", "unproven")
-    if verdict.status == "withheld" and verdict.unconfirmed:
+    if verdict.status == "withheld" and (verdict.unconfirmed or item.is_claim):
         return pgettext("a record", "unconfirmed")
     if item.abandoned and verdict.status in ("unfinished", "withheld"):
         return pgettext("a record", "abandoned")
@@ -117,12 +135,25 @@ def who(item: Item) -> str:
 
 
 def score(item: Item) -> str:
-    """One's own points first."""
+    """One's own points first. Empty where it would tell of a result that is not known."""
+    if item.withdrew or item.is_claim:
+        return ""
     teams = item.verdict.header.rules.seats.teams if item.verdict.header else ()
     return "-".join(str(item.verdict.score[team[0]]) for team in sorted(teams, key=lambda team: item.seat not in team))
 
 
+def claim(item: Item) -> str:
+    """Who claims the win, if anybody does."""
+    header, games = item.verdict.header, item.verdict.games
+    if not (header and item.is_claim and (outcome := games[-1].outcome) and outcome.winners):
+        return ""
+    return ending(outcome, told_apart(header.names), claimed=True)
+
+
 def result(item: Item) -> str:
+    if item.withdrew:
+        withdrew = pgettext("a record", "withdrew")
+        return "" if status(item) == withdrew else withdrew
     return {
         "won": pgettext("a match", "won"),
         "lost": pgettext("a match", "lost"),
@@ -139,5 +170,5 @@ def _line(item: Item) -> str:
     if not (header := item.verdict.header):
         return f"{when(item)}  {'':8}  {status(item):10}  {who(item)}"
     about = _("{players}, {rules}").format(players=who(item), rules=rules.title(header.rules))
-    ending = f"{result(item):{_result_width()}} {score(item):>7}"
-    return f"{when(item)}  {short(header.match_id)}  {ending}  {status(item):13}  {about}"
+    outcome = f"{result(item):{_result_width()}} {score(item):>7}"
+    return f"{when(item)}  {short(header.match_id)}  {outcome}  {status(item):13}  {about}  {claim(item)}".rstrip()

@@ -8,6 +8,8 @@ from p2pspite.game.cards import FACES, RANK_SIGNS
 from p2pspite.game.rules import SIDE_STACKS, Rules
 from p2pspite.protocol.referee import GameReport
 from p2pspite.protocol.verdict import Verdict
+from p2pspite.review.checks import breaches_in
+from p2pspite.review.claims import ends_unconfirmed
 
 from . import play
 from .cards import a_rank, card_name
@@ -15,6 +17,7 @@ from .language import _, ngettext, pgettext, series
 from .names import told_apart
 from .review import no_mistakes, percent
 from .rules import summary as rules_summary
+from .verdict import ending as game_ending
 from .verdict import summary
 
 
@@ -33,7 +36,9 @@ def result(verdict: Verdict) -> list[str]:
     assert verdict.header
     rules, names = verdict.header.rules, names_in(verdict)
     if verdict.result:
-        told = play.match_result(verdict.result, rules, names, None) or play.result(verdict.result, names, None)
+        claimed = bool(verdict.unconfirmed and verdict.result.winners)
+        of_match = None if claimed else play.match_result(verdict.result, rules, names, None)
+        told = of_match or game_ending(verdict.result, names, claimed)
         headline = _doubted(told, verdict.unproven, bool(verdict.unconfirmed))
     elif verdict.flaw:
         headline = _("The sound part of the record has no result.")
@@ -47,7 +52,8 @@ def finding(verdict: Verdict) -> list[str]:
     assert verdict.header
     if verdict.violation:
         message = _("{name} broke the rules of fair play, and the record proves it.")
-        plain = message.format(name=names_in(verdict)[verdict.violation.seat])
+        cheats = dict.fromkeys(names_in(verdict)[breach.seat] for breach in breaches_in(verdict))
+        plain = " ".join(message.format(name=name) for name in cheats)
     else:
         plain = {
             "fair": _("p2pspite checked the whole record, and found no cheating."),
@@ -66,7 +72,7 @@ def ending(verdict: Verdict, number: int) -> str:
     game, last = verdict.games[number], number == len(verdict.games) - 1
     if not game.outcome:
         return _("The sound part of the record ends here.") if verdict.flaw else _("The record ends here.")
-    told = play.result(game.outcome, names_in(verdict), None)
+    told = game_ending(game.outcome, names_in(verdict), last and ends_unconfirmed(verdict))
     if not (verdict.result or game.unproven or _all_seeds_out(game)):
         return _("Unaudited result: {result}").format(result=told)
     return _doubted(told, game.unproven, last and bool(verdict.unconfirmed))

@@ -9,11 +9,10 @@ from p2pspite.review.judgement import GameReview, TurnReview, lean
 from p2pspite.review.match import Review
 from p2pspite.review.reasons import Buried, Hasty, HelpedRival, MissedGoal, MissedRefill, OtherDiscard, SpentWild
 
-from . import play
 from .cards import card_count, short_name
 from .language import _, all_of, ngettext, series
 from .names import told_apart
-from .verdict import summary
+from .verdict import ending, summary
 
 _POINTS_TOLD = 8
 
@@ -28,7 +27,7 @@ def review_lines(review: Review) -> list[str]:
     names, lines = names_in(review), []
     for game in review.games:
         heading = [_("Game {number}.").format(number=game.script.number + 1)] * (len(review.verdict.games) > 1)
-        lines += [" ".join([*heading, play.result(game.script.outcome, names, None)]), *findings(game, names), ""]
+        lines += [" ".join([*heading, _result(review, game)]), *findings(game, names), ""]
         for turn in game.mistakes:
             first, *rest = mistake(turn, names)
             lines += [first, *(f"  {line}" for line in rest)]
@@ -41,7 +40,7 @@ def sections(review: Review) -> list[tuple[str, list[str]]]:
     names, parts = names_in(review), []
     for game in review.games:
         heading = _("Game {number}").format(number=game.script.number + 1) * (len(review.verdict.games) > 1)
-        parts.append((heading, [play.result(game.script.outcome, names, None), *findings(game, names)]))
+        parts.append((heading, [_result(review, game), *findings(game, names)]))
         parts += [(first, rest) for first, *rest in (mistake(turn, names) for turn in game.mistakes)]
         parts += [("", [no_mistakes()])] * bool(game.turns and not game.mistakes)
     more = _("The replay has a graph of the chances, and lets you play on from any turn.")
@@ -76,7 +75,8 @@ def caveat(review: Review) -> str | None:
     """For a record that is not simply fair."""
     if review.verdict.status == "fair":
         return None
-    return " ".join([summary(review.verdict), _("The review has only the games that were played to their end.")])
+    only = _("The review has only the games that were played to their end.")
+    return " ".join([summary(review.verdict, not review.is_claim), only])
 
 
 def no_mistakes() -> str:
@@ -203,6 +203,11 @@ def percent(share: float) -> str:
     return _("over 99%") if 0.995 <= share < 1 else _("{number}%").format(number=round(100 * share))
 
 
+def _result(review: Review, game: GameReview) -> str:
+    is_last = game.script.number == len(review.verdict.games) - 1
+    return ending(game.script.outcome, names_in(review), review.is_claim and is_last)
+
+
 def _decided_by(game: GameReview, names: Sequence[str]) -> str:
     if not (winners := game.script.outcome.winners) or game.was_cut_short:
         luckiest, best = (max(game.teams, key=lambda team: game.edges(team)[which]) for which in (0, 1))
@@ -242,8 +247,8 @@ def _figures(game: GameReview, team: Team, names: Sequence[str]) -> str:
 
 def _unopened(game: GameReview) -> list[str]:
     left_out = ngettext(
-        "{count} turn is left out, since its hand had a card that was never shown.",
-        "{count} turns are left out, since their hands had cards that were never shown.",
+        "{count} turn is left out, since its hand is not known.",
+        "{count} turns are left out, since their hands are not known.",
         game.unjudged,
     )
     unmeasured = _("The seeds have not laid this game open, so its luck cannot be measured.")

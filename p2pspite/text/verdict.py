@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from p2pspite.game.events import Outcome
 from p2pspite.game.rules import MOST_DRAWS
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.printable import printable, short
 from p2pspite.protocol.verdict import Flaw, Status, Verdict
-from p2pspite.review.checks import checks_of
-from p2pspite.review.conflicts import Conflict
+from p2pspite.review.checks import breaches_in, checks_of, deciding_breach
+from p2pspite.review.claims import ends_unconfirmed, is_claim
+from p2pspite.review.conflicts import Conflict, Dispute, Parting
 from p2pspite.review.luck import luck_of
 
 from . import faults, play, rules
@@ -38,15 +40,44 @@ def totals(statuses: Sequence[Status]) -> str:
     return message.format(count=len(statuses), verdicts=series(counts))
 
 
-def summary(verdict: Verdict) -> str:
-    return " ".join([_finding(verdict), *_standing(verdict), *_unproven(verdict), *_computers(verdict)])
+def summary(verdict: Verdict, trusted: bool = False) -> str:
+    """An unconfirmed ending is told as a claim, unless the record is `trusted` for being one's own."""
+    claimed = [] if trusted else _claimed(verdict)
+    return " ".join([_finding(verdict), *claimed, *_standing(verdict), *_unproven(verdict), *_machines(verdict)])
+
+
+def ending(outcome: Outcome, names: Sequence[str], claimed: bool) -> str:
+    """Of a game in a record."""
+    if not (claimed and outcome.winners):
+        return play.result(outcome, names, None)
+    message = ngettext("{names} claims the win.", "{names} claim the win.", len(outcome.winners))
+    return message.format(names=all_of([names[seat] for seat in outcome.winners]))
 
 
 def flaw_detail(flaw: Flaw) -> str:
     return printable(unfit_file(flaw.cause) or faults.flaw(flaw.cause))
 
 
-def signed_twice(conflict: Conflict) -> str:
+def dispute_lines(disputes: Sequence[Dispute]) -> list[str]:
+    """Each place where a match's copies part is told once, and then each conflict."""
+    places = {(one.header, one.position): one for one in reversed(disputes) if isinstance(one, Parting)}
+    conflicts = (one for one in disputes if isinstance(one, Conflict))
+    return [*map(_parted, reversed(places.values())), *map(_signed_twice, conflicts)]
+
+
+def _parted(parting: Parting) -> str:
+    one, other = (printable(str(record)) for record in parting.records)
+    message = _(
+        "Two copies of match {id} have parted: from entry {position}, {one} and {other} tell different stories."
+    )
+    told = message.format(id=short(parting.header.match_id), position=parting.position, one=one, other=other)
+    if not parting.standing:
+        return " ".join([told, _("A player's own record shows what was played at their table.")])
+    stands = _("The result in {record} stands, since the players have all signed it.")
+    return " ".join([told, stands.format(record=printable(str(parting.standing)))])
+
+
+def _signed_twice(conflict: Conflict) -> str:
     one, other = (printable(str(record)) for record in conflict.records)
     return _(
         "Conflict in match {id}: {name} (seat {seat}) signed twice at entry {position}, one way in {one} and another "
@@ -60,6 +91,12 @@ def signed_twice(conflict: Conflict) -> str:
         one=one,
         other=other,
     )
+
+
+def _claimed(verdict: Verdict) -> list[str]:
+    if not (verdict.header and ends_unconfirmed(verdict) and (outcome := verdict.games[-1].outcome)):
+        return []
+    return [ending(outcome, told_apart(verdict.header.names), True)] if outcome.winners else []
 
 
 def _standing(verdict: Verdict) -> list[str]:
@@ -96,29 +133,47 @@ def _standing(verdict: Verdict) -> list[str]:
 def _unproven(verdict: Verdict) -> list[str]:
     message = _(
         "The last game's result is unproven: keeping a playable ace in the hand forfeits the game under these rules, "
-        "and only an audit with every seed can rule that out."
+        "and a seed that could rule that out is missing."
     )
     return [message] if verdict.unproven else []
 
 
-def _computers(verdict: Verdict) -> list[str]:
-    if not (verdict.header and (seats := verdict.header.computers)):
+def _machines(verdict: Verdict) -> list[str]:
+    """Where one machine holds more than one hand."""
+    if not (header := verdict.header):
         return []
-    names = told_apart(verdict.header.names)
-    message = ngettext(
-        "By the host's word, {names} is a computer on {host}'s machine, which therefore holds its hand.",
-        "By the host's word, {names} are computers on {host}'s machine, which therefore holds their hands.",
-        len(seats),
-    )
-    return [message.format(names=all_of([names[seat] for seat in seats]), host=names[HOST])]
+    names, lines = told_apart(header.names), []
+    for seats in header.shared_machines:
+        message = _("{names} have one key, and so play at one machine, which holds their hands.")
+        lines.append(message.format(names=all_of([names[seat] for seat in seats])))
+    if seats := header.computers:
+        message = ngettext(
+            "By the host's word, {names} is a computer on {host}'s machine, which therefore holds its hand.",
+            "By the host's word, {names} are computers on {host}'s machine, which therefore holds their hands.",
+            len(seats),
+        )
+        lines.append(message.format(names=all_of([names[seat] for seat in seats]), host=names[HOST]))
+    return lines
+
+
+def _breaches(verdict: Verdict, names: Sequence[str]) -> list[str]:
+    """The one that decided the game comes first."""
+    lines, deciding = [], deciding_breach(verdict)
+    for cheat in sorted(breaches_in(verdict), key=lambda breach: breach is not deciding):
+        message = _('Cheated: {name} (seat {seat}) signed entry {position}, which breaks the rule "{rule}": {offence}.')
+        facts = {"seat": cheat.seat, "position": cheat.position, "rule": cheat.rule}
+        lines.append(message.format(name=names[cheat.seat], offence=faults.offence(cheat), **facts))
+        if verdict.findings and cheat is deciding:
+            lines.append(_("That decided the game: {name} forfeits it.").format(name=names[cheat.seat]))
+    if verdict.findings and not deciding:
+        lines.append(_("That does not change the result of the game."))
+    return lines
 
 
 def _finding(verdict: Verdict) -> str:
     names = told_apart(verdict.header.names) if verdict.header else ()
-    if cheat := verdict.violation:
-        message = _('Cheated: {name} (seat {seat}) signed entry {position}, which breaks the rule "{rule}": {offence}.')
-        facts = {"seat": cheat.seat, "position": cheat.position, "rule": cheat.rule}
-        return message.format(name=names[cheat.seat], offence=faults.offence(cheat), **facts)
+    if verdict.violation:
+        return " ".join(_breaches(verdict, names))
     if verdict.flaw and verdict.status == "unreadable":
         return _("Not checked: {flaw}.").format(flaw=flaw_detail(verdict.flaw))
     if verdict.flaw:
@@ -133,13 +188,14 @@ def _finding(verdict: Verdict) -> str:
 
 
 def checklist(record: Path, verdict: Verdict) -> list[str]:
-    lines = []
+    lines, claimed = [], is_claim(record, verdict)
     if header := verdict.header:
         for seat, (name, player) in enumerate(zip(header.names, header.players, strict=True)):
             lines.append(_("Seat {seat}: {name}, key {key}").format(seat=seat, name=name, key=fingerprint(player.key)))
         lines.append(_("Rules: {rules}").format(rules=rules.summary(header.rules)))
-        lines += [*_checks(verdict), *_results(verdict), *play.luck_lines(luck_of(verdict), told_apart(header.names))]
-    return [printable(str(record)), *(f"  {line}" for line in [*lines, summary(verdict)])]
+        lines += [*_checks(verdict), *_results(verdict, claimed)]
+        lines += play.luck_lines(luck_of(verdict), told_apart(header.names))
+    return [printable(str(record)), *(f"  {line}" for line in [*lines, summary(verdict, not claimed)])]
 
 
 def _counted(status: Status, count: int) -> str:
@@ -186,15 +242,10 @@ def _stopped(due: Due) -> tuple[str, str]:
             "Every shuffle and card is proven without it. "
             "A record cannot show who stopped; `p2pspite resume` may still fetch it."
         )
-    stop = {
-        "commit": _("Unfinished, and sound as far as it goes: a seed commitment was due from {name}."),
-        "key": _("Unfinished, and sound as far as it goes: a game key was due from {name}."),
-        "shuffle": _("Unfinished, and sound as far as it goes: a shuffle was due from {name}."),
-        "shares": _("Unfinished, and sound as far as it goes: a share in opening a card was due from {name}."),
-        "pass": _("Unfinished, and sound as far as it goes: help with a draw was due from {name}."),
-        "mix": _("Unfinished, and sound as far as it goes: a move was due from {name}."),
-        "move": _("Unfinished, and sound as far as it goes: a move was due from {name}."),
-    }[due.duty]
+    if due.duty in ("mix", "move"):
+        stop = _("Unfinished, and sound as far as it goes: it was {name}'s turn.")
+    else:
+        stop = _("Unfinished, and sound as far as it goes: it stopped while waiting for {name}.")
     return stop, _("That accuses nobody, since anybody can cut a record short.")
 
 
@@ -226,7 +277,7 @@ def _checks(verdict: Verdict) -> list[str]:
     return [f"[{marks[mark]}] {lines[check]}" for check, mark in found.marks.items()]
 
 
-def _results(verdict: Verdict) -> list[str]:
+def _results(verdict: Verdict, claimed: bool) -> list[str]:
     assert verdict.header
     names, is_match = told_apart(verdict.header.names), verdict.header.rules.match_to
     lines = []
@@ -246,13 +297,14 @@ def _results(verdict: Verdict) -> list[str]:
             message = _("Unproven result: {result}")
         else:
             message = _("Unconfirmed result: {result}") if verdict.unconfirmed else _("Result: {result}")
-        lines.append(message.format(number=number, result=play.result(game.outcome, names, None)))
+        told = ending(game.outcome, names, claimed and number == len(verdict.games))
+        lines.append(message.format(number=number, result=told))
     if is_match:
-        lines.append(" ".join([play.score_line(verdict.score, names), *_match_result(verdict, names)]))
+        lines.append(" ".join([play.score_line(verdict.score, names), *_match_result(verdict, names, claimed)]))
     return lines
 
 
-def _match_result(verdict: Verdict, names: Sequence[str]) -> list[str]:
+def _match_result(verdict: Verdict, names: Sequence[str], claimed: bool) -> list[str]:
     if not verdict.result:
         return []
     if not (winners := [names[seat] for seat in verdict.result.winners]):
@@ -264,6 +316,8 @@ def _match_result(verdict: Verdict, names: Sequence[str]) -> list[str]:
             MOST_DRAWS,
         )
         return [message.format(count=MOST_DRAWS)]
+    if claimed and verdict.unconfirmed:
+        return [ending(verdict.result, names, claimed)]
     if verdict.unproven:
         message = ngettext("{names} wins the match, unproven.", "{names} win the match, unproven.", len(winners))
     elif verdict.unconfirmed:

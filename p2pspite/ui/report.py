@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.conflicts import Conflict
+from p2pspite.review.checks import breaches_in, deciding_breach
+from p2pspite.review.claims import is_claim
+from p2pspite.review.conflicts import Conflict, Dispute, Parting
 from p2pspite.review.derivation import Derivation
 from p2pspite.review.export import verdict_facts
 from p2pspite.review.history import History
@@ -17,26 +20,31 @@ from p2pspite.text.verdict import flaw_detail, summary
 
 
 def record_object(record: Path, verdict: Verdict, explained: Sequence[Derivation] | None = None) -> dict[str, object]:
-    flaw, cheat = verdict.flaw, verdict.violation
+    flaw, cheat, deciding = verdict.flaw, verdict.violation, deciding_breach(verdict)
     with speaking(ENGLISH):
         return {
             "record": str(record),
             "verdict": verdict.status,
-            "message": summary(verdict),
+            "message": summary(verdict, not is_claim(record, verdict)),
             **verdict_facts(verdict),
             "damage": flaw and {"position": flaw.position, "offset": flaw.offset, "detail": flaw_detail(flaw)},
-            "violation": cheat
-            and {"seat": cheat.seat, "position": cheat.position, "rule": cheat.rule, "detail": faults.offence(cheat)},
+            "violation": cheat and _breach(cheat),
+            "breaches": [_breach(one) | {"decided": one is deciding} for one in breaches_in(verdict)],
             **({} if explained is None else {"explanation": explanation(explained)}),
         }
 
 
-def conflict_object(conflict: Conflict) -> dict[str, object]:
+def _breach(cheat: Violation) -> dict[str, object]:
+    return {"seat": cheat.seat, "position": cheat.position, "rule": cheat.rule, "detail": faults.offence(cheat)}
+
+
+def disputes_object(disputes: Sequence[Dispute]) -> dict[str, object]:
+    def facts(one: Dispute, **who: int) -> dict[str, object]:
+        return {"id": one.header.match_id.hex(), **who, "position": one.position, "records": [*map(str, one.records)]}
+
     return {
-        "id": conflict.header.match_id.hex(),
-        "seat": conflict.seat,
-        "position": conflict.position,
-        "records": list(map(str, conflict.records)),
+        "conflicts": [facts(one, seat=one.seat) for one in disputes if isinstance(one, Conflict)],
+        "parted": [facts(one) for one in disputes if isinstance(one, Parting)],
     }
 
 
@@ -48,7 +56,7 @@ def history_object(history: History, trend: Trend | None) -> dict[str, object]:
             | {"abandoned": item.abandoned, "withdrew": item.withdrew}
             for item in history.items
         ],
-        "conflicts": list(map(conflict_object, history.conflicts)),
+        **disputes_object(history.disputes),
         "opponents": [asdict(standing) for standing in history.standings],
         "luck": {"you": asdict(history.luck), "opponents": asdict(history.opponents_luck)},
         "trend": trend and {"loss_per_turn": trend.costs, "direction": trend.direction, "waiting": trend.waiting},

@@ -12,7 +12,7 @@ from p2pspite.text.verdict import summary
 def review_object(found: Review) -> dict[str, object]:
     with speaking(ENGLISH):
         games = [_game_review(game, review.names_in(found)) for game in found.games]
-        return {"games": games, "verdict": found.verdict.status, "message": summary(found.verdict)}
+        return {"games": games, "verdict": found.verdict.status, "message": summary(found.verdict, not found.is_claim)}
 
 
 def _game_review(game: GameReview, names: Sequence[str]) -> dict[str, object]:

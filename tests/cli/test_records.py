@@ -2,17 +2,19 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from lab.cheats import CHEATS, attempt
-from lab.duel import Duel
+from lab.duel import SHORT, Duel
 from lab.folders import folder_of
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.store import verdicts
 
 CHECK_DEAL = Path(__file__).parents[2] / "scripts" / "check_deal.py"
+TESTS = Path(__file__).parents[1]
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def shelf(tmp_path):
     records = {"unfinished": duel.record(), "unreadable": b"Dear Ann,"}
     duel.add(ResignEntry())
     records |= {"withheld": duel.record(), "fair": duel.finish().record()}
-    records |= {"damaged": records["fair"][:-1] + b"?", "cheated": attempt(CHEATS["a rogue key"], 1).record("key")}
+    records |= {"damaged": records["fair"][:-1] + b"?", "cheated": attempt(CHEATS["a rogue key"], 0).record("key")}
     for name, data in records.items():
         (tmp_path / f"{name}.spite").write_bytes(data)
     return tmp_path
@@ -32,10 +34,10 @@ def shelf(tmp_path):
     ("name", "code", "words"),
     [
         ("fair", 0, "Result: Bob wins, with 5 points"),
-        ("unfinished", 3, "a shuffle was due from Ann"),
+        ("unfinished", 3, "it stopped while waiting for Ann"),
         ("withheld", 3, "ends before Bob's seed"),
-        ("damaged", 1, "Altered or damaged at entry 6"),
-        ("cheated", 1, 'Bob (seat 1) signed entry 3, which breaks the rule "key"'),
+        ("damaged", 1, "Altered or damaged at entry 4"),
+        ("cheated", 1, '(seat 0) signed entry 1, which breaks the rule "key"'),
         ("unreadable", 1, "not a p2pspite record"),
     ],
 )
@@ -45,6 +47,51 @@ def test_verify_tells_the_verdicts_apart_and_names_stay_text(cli, shelf, name, c
     assert words in told.stdout and "\u202e" not in told.stdout and "\x1b" not in told.stdout
     assert ("does not show all of that" in told.stdout) == (name not in ("fair", "unreadable"))
     assert ("[FAILED]" in told.stdout) == (name == "cheated")
+
+
+@pytest.mark.parametrize(
+    ("cheat", "rule", "words"),
+    [
+        ("a mix that copies a card", "mix", "only mixed its own hand"),
+        ("a mix that drops a card", "mix", "only mixed its own hand"),
+        ("a false share in a pass", "pass", "the cards that it passed"),
+    ],
+)
+def test_a_false_mix_or_pass_is_told_as_such(cli, tmp_path, cheat, rule, words):
+    (path := tmp_path / "a.spite").write_bytes(attempt(CHEATS[cheat], 1).record(rule))
+    [facts] = json.loads(cli("verify", "--json", path).stdout)["records"]
+    assert facts["breaches"] == [facts["violation"] | {"decided": True}] and facts["violation"]["rule"] == rule
+    assert words in facts["message"] and "shuffle" not in facts["message"]
+
+
+def test_every_breach_is_told_and_which_of_them_decided_the_game(cli):
+    record = TESTS / "fixtures" / "misreported" / "order-and-ace.spite"
+    [facts] = json.loads(cli("verify", "--json", record).stdout)["records"]
+    breaches = [(one["seat"], one["rule"], one["decided"]) for one in facts["breaches"]]
+    assert breaches == [(0, "order", False), (1, "ace", True)] and facts["violation"]["rule"] == "order"
+    told = cli("verify", record).stdout
+    assert "could be played. That decided the game: P1 forfeits it. Cheated: P0" in told and told.count("[FAILED]") == 2
+
+
+def test_a_breach_that_leaves_the_result_is_not_said_to_have_decided_it(cli, tmp_path):
+    forged = attempt(CHEATS["a valid shuffle that is not its seed's"], 1)
+    (path := tmp_path / "a.spite").write_bytes(forged.record("order"))
+    [facts] = json.loads(cli("verify", "--json", path).stdout)["records"]
+    assert [one["decided"] for one in facts["breaches"]] == [False] and "does not change" in facts["message"]
+
+
+@pytest.mark.parametrize(("rules", "format"), [(SHORT, 1), (replace(SHORT, bonus=1), 2), (SHORT, 3)])
+def test_a_record_tells_its_format_and_only_format_3_is_said_to_mix_hands(cli, tmp_path, rules, format):
+    (path := tmp_path / "a.spite").write_bytes(Duel(rules, format=format).record())
+    [facts] = json.loads(cli("verify", "--json", path).stdout)["records"]
+    assert facts["format"] == json.loads(cli("export", path).stdout)["format"] == format
+    assert ("mixes the hand" in cli("verify", "--explain", path).stdout) == (format == 3)
+
+
+def test_people_who_share_a_key_are_said_to_share_a_machine(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(Duel, "private_key", staticmethod(lambda seat: bytes([seat == 1]) * 32))
+    (path := tmp_path / "a.spite").write_bytes(Duel(replace(SHORT, players=3)).record())
+    assert "Ann and Cy have one key, and so play at one machine" in cli("verify", path).stdout
 
 
 def test_over_several_records_1_beats_3_beats_0(cli, shelf):
@@ -120,6 +167,31 @@ def test_check_deal_needs_only_the_standard_library_and_notices_any_mismatch(cli
         assert failed.returncode == 1 and "Traceback" not in failed.stderr
     export["games"][0]["seeds"][1] = None
     assert check_deal(path, export).returncode == 3
+
+
+def test_check_deal_does_not_take_the_exports_word_for_what_went_into_a_later_shuffle(cli, home, finished, tmp_path):
+    text = cli("export", folder_of(finished, 0, home)).stdout
+    changes = {
+        "other cards went into": lambda game: game["shuffles"][-1].reverse(),
+        "no move calls for": lambda game: game["shuffles"].append(["AS"]),
+        "the moves go on": lambda game: game.update(shuffles=game["shuffles"][:1]),
+        "the seeds do not give it": lambda game: game["moves"].insert(0, "JK s1"),
+    }
+    for words, change in changes.items():
+        export = json.loads(text)
+        [game] = export["games"]
+        game["shown"] = []  # so that only the moves can give it away
+        change(game)
+        failed = check_deal(tmp_path / "export.json", export)
+        assert failed.returncode == 1 and words in failed.stderr
+
+
+def test_check_deal_reads_an_export_that_has_only_the_first_releases_keys(cli, tmp_path):
+    export = json.loads(cli("export", TESTS / "vectors" / "two-games.spite").stdout)
+    export["rules"] = {key: export["rules"][key] for key in ("payoff", "jokers", "completed")}
+    for game in export["games"]:
+        del game["mixers"], game["withdrawn"]
+    assert check_deal(tmp_path / "export.json", export).returncode == 0
 
 
 @pytest.mark.parametrize("given", ["record", "[]", '{"games": [{}]}', '{"records": []}', "folder", "missing"])

@@ -14,7 +14,8 @@ import pytest
 from lab.cheats import keep_an_ace
 from lab.duel import Duel
 from lab.folders import folder_of
-from p2pspite.game.events import Outcome, Withdrew
+from p2pspite.game.cards import Card
+from p2pspite.game.events import Outcome, Undone, Withdrew
 from p2pspite.game.rules import RuleError, Rules
 from p2pspite.protocol.entries import ResignEntry, UndoEntry
 from p2pspite.protocol.record import Frame, Kind
@@ -129,7 +130,9 @@ def test_a_seat_that_withdrew_has_no_part_in_later_games(cli):
     assert cli("verify", record).stdout.count("[ok]") == 4
 
 
-def test_a_withdrawn_guest_has_lost_and_its_short_record_says_why_it_cannot_go_on(cli, home, dealt, check_deal):
+def test_a_withdrawn_guest_has_lost_to_nobody_and_its_short_record_says_why_it_cannot_go_on(
+    cli, home, dealt, check_deal
+):
     record = finished_in(home, duel := dealt.fork().withdraw(1), 1)
     verified = cli("verify")
     assert verified.exit_code == 3 and "Bob withdrew, and the record stops at" in verified.stdout
@@ -138,7 +141,9 @@ def test_a_withdrawn_guest_has_lost_and_its_short_record_says_why_it_cannot_go_o
     assert check_deal(export) == 3
     past = json.loads(cli("history", "--json").stdout)
     assert [(one["seat"], one["result"], one["withdrew"]) for one in past["matches"]] == [(1, "lost", True)]
-    assert "withdrew" in (listed := cli("history").stdout) and "unconfirmed" not in listed
+    assert [one["lost"] for one in past["opponents"]] == [0, 0]
+    listed = cli("history").stdout.splitlines()[0]
+    assert listed.split()[3:5] == ["withdrew", "against"]
     for command in ("resume", "abandon"):
         assert "no unfinished match" in cli(command).stderr
         assert "You withdrew" in cli(command, record).stderr
@@ -150,11 +155,12 @@ def test_a_withdrawn_host_has_lost_whoever_wins(cli, home, dealt):
     finished_in(home, dealt.fork().withdraw(0).give_up(but=2).finish(), 0)
     [match] = json.loads(cli("history", "--json").stdout)["matches"]
     assert (match["verdict"], match["winners"], match["result"]) == ("fair", [2], "lost")
+    assert "Against Bob: 0 won, 0 lost" in cli("history").stdout
 
 
 def test_of_seats_with_one_key_ours_is_the_one_whose_record_is_here(cli, home, monkeypatch):
     monkeypatch.setattr(Duel, "private_key", staticmethod(lambda _seat: bytes(32)))
-    finished_in(home, Duel(THREE, names=("pi",) * 3).until_due(0, "key"), 2)
+    finished_in(home, Duel(THREE, names=("pi",) * 3).until_due(0, "shuffle"), 2)
     past = json.loads(cli("history", "--json").stdout)
     assert [one["seat"] for one in past["matches"]] == [2] and len(past["opponents"]) == 1
 
@@ -175,20 +181,49 @@ def test_a_cheat_among_three_loses_and_nobody_wins(cli, home, dealt, seat, resul
 
 
 def test_a_match_with_no_winner_says_why_and_computers_are_put_on_the_hosts_machine():
-    duel = Duel(replace(THREE, match_to=50), computers=(1, 2)).until_due(0, "key")
+    duel = Duel(replace(THREE, match_to=50), computers=(1, 2)).until_due(0, "shuffle")
     assert "20 games running were drawn" in told(duel, result=Outcome(None, "stock", 0))
     assert "Nobody wins the match" in told(duel, result=Outcome(None, "forfeit", 0, conceded=1))
     assert "Bob and Cy are computers on Ann's machine" in told(duel)
 
 
 def test_a_result_is_unproven_until_the_audit_and_replay_ends_with_the_forfeit_that_it_finds(home):
-    duel = Duel(Rules(payoff=5, forced_hand_aces=True), "aces").until_due(0, "shares")
+    duel = Duel(Rules(payoff=5, forced_hand_aces=True), "aces 1")
     keep_an_ace(duel, 0)
     duel.give_up(but=0)
     assert "Unproven result: Ann wins" in told(duel) and "result stands" not in told(duel)
     assert "[so far] Moves" in told(duel)
     assert "[FAILED] Moves" in told(duel.finish()) and "nproven" not in told(duel)
     assert steps_of(finished_in(home, duel, 0))[-1].outcome.winner == 1
+
+
+def test_without_every_seed_an_export_shows_only_pay_off_cards_and_with_them_hand_cards_too(cli, home, finished):
+    whole = json.loads(cli("export", record := finished_in(home, finished, 0)).stdout)["games"][0]
+    record.write_bytes(record.read_bytes()[:-1])
+    cut = json.loads(cli("export", record).stdout)["games"][0]
+    from_hand = [move.split()[0] for move in whole["moves"] if move[0] not in "ps"]
+    assert sorted(one["card"] for one in whole["shown"] if one not in cut["shown"]) == sorted(from_hand)
+    assert cut["shown"] and all(one in whole["shown"] for one in cut["shown"])
+
+
+def test_every_reader_follows_an_undo_a_withdrawal_and_a_resignation_in_place_of_a_mix(cli, home, dealt, check_deal):
+    duel = dealt.fork()
+    engine = duel.referee.game.engine
+    duel.until(lambda: engine.view(engine.turn, {}).can_undo and isinstance(engine.moves[-1].source, Card))
+    duel.add(UndoEntry())
+    for seat in (1, 2):
+        duel.until_due(seat, "mix").add(ResignEntry())
+    record = finished_in(home, duel.finish(), 0)
+    assert cli("verify", "--explain").exit_code == check_deal(json.loads(cli("export").stdout)) == 0
+    steps = steps_of(record)
+    for step in steps:
+        assert [*map(len, step.open_cards.hands)] == [piles.hand for piles in step.table.players]
+    [at] = (at for at, step in enumerate(steps) for event in step.events if isinstance(event, Undone))
+    assert steps[at].open_cards.hands == steps[at - 2].open_cards.hands != steps[at - 1].open_cards.hands
+    assert sorted(map(str, steps[-1].open_cards.hands[1])) == sorted(map(str, steps[-1].table.players[1].shown))
+    told = cli("review").stdout
+    assert "Bob gave up with a chance" in told and "Cy gave up with a chance" in told
+    assert cli("share", "-o", "-").exit_code == 0
 
 
 def fed(path, data):

@@ -35,8 +35,17 @@ def test_a_game_that_goes_on_is_not_reviewed(cli, saved):
     assert (result.exit_code, result.stdout) == (1, "") and "played to its end" in result.stderr
 
 
-def test_without_a_seed_only_hands_that_were_shown_are_judged(cli, saved):
+def test_a_mixed_hand_is_judged_only_if_its_seed_is_out(cli, saved):
     duel = Duel()
+    duel.until(lambda: len(duel.referee.game.engine.discards) == 4).give_up(but=0)
+    for seats in ([], [0, 0]):
+        [game] = json.loads(cli("review", saved(duel.record()), "--json").stdout)["games"]
+        assert ([turn["seat"] for turn in game["turns"]], game["unjudged"]) == (seats, 4 - len(seats))
+        duel.add()
+
+
+def test_without_a_seed_in_an_old_format_only_hands_that_were_shown_are_judged(cli, saved):
+    duel = Duel(format=1)
     record = duel.until(lambda: duel.due.duty == "seed").record()
     assert scripts_of(record)[0].faces == duel.referee.game.shown
     result = cli("review", saved(record), "--json")

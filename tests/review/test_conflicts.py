@@ -1,22 +1,40 @@
-"""In fixtures/two-endings Bob lost `true.spite`, kept its first 79 entries, and then signed a better last turn."""
+"""In fixtures/two-endings Bob lost `true.spite`, kept its first 79 entries, and then signed a better last turn.
+
+In fixtures/misreported Cy has `won.spite`. Ann kept its first 18 entries, and signed one `out-of-turn.spite`.
+"""
 
 import hashlib
 import io
 import json
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from nacl import bindings
 
-from lab.duel import Duel
+from lab.duel import SHORT, Duel
 from lab.folders import folder_of
 from p2pspite.protocol.entries import ResignEntry, UndoEntry
 from p2pspite.protocol.record import Frame, Kind, RecordReader, beginning
+from p2pspite.store.folder import Folder
+from p2pspite.store.identity import identity_of
 
 ENDINGS = Path(__file__).parents[1] / "fixtures" / "two-endings"
 TRUE, REWRITTEN = ENDINGS / "true.spite", ENDINGS / "rewritten.spite"
+WON, OUT_OF_TURN = (ENDINGS.parent / "misreported" / f"{name}.spite" for name in ("won", "out-of-turn"))
+
+
+def as_own(record, seat, home):
+    """In the folder of the player who sat there, under the name that their program gave it."""
+    identity_of(folder := Folder(home), lambda _: Duel.private_key(seat))
+    header = RecordReader(io.BytesIO(record.read_bytes()).read).header()
+    return Path(shutil.copy(record, folder.record(header.match_id, seat)))
+
+
+def past(cli):
+    return json.loads(cli("history", "--json").stdout)
 
 
 def verified(cli, *records):
@@ -42,7 +60,7 @@ def test_an_ending_that_only_the_winner_has_signed_is_never_said_to_stand(cli, h
         words = " ".join(told.stdout.split())
         assert "only Bob has signed this ending" in words and "Ann's copy would settle it" in words
         assert "stands" not in words
-    assert "Unconfirmed result: Bob wins" in cli("verify").stdout and "unconfirmed" in cli("history").stdout
+    assert "Unconfirmed result: Bob claims the win" in cli("verify").stdout and "unconfirmed" in cli("history").stdout
     facts = verified(cli)
     assert (facts["exit_code"], facts["conflicts"], facts["records"][0]["confirmed"]) == (3, [], False)
     assert json.loads(cli("export").stdout)["confirmed"] is False
@@ -61,6 +79,7 @@ def test_two_endings_show_who_signed_twice_and_where(cli):
     facts = verified(cli, TRUE, REWRITTEN)
     conflict = {"id": facts["records"][0]["id"], "seat": 1, "position": 79, "records": [str(TRUE), str(REWRITTEN)]}
     assert (facts["exit_code"], facts["conflicts"]) == (1, [conflict])
+    assert [one["position"] for one in facts["parted"]] == [79]
     told = cli("verify", REWRITTEN, TRUE)
     assert told.exit_code == 1 and "Bob (seat 1) signed twice at entry 79" in told.stdout
 
@@ -90,6 +109,8 @@ def test_a_shorter_or_torn_copy_is_no_conflict(cli, tmp_path):
     duel = Duel().until_due(0, "shuffle")
     short, whole = duel.record(), duel.until_due(1, "shuffle").record()
     assert compared(cli, tmp_path, short, whole, whole[:-70], whole) == []
+    facts = verified(cli, tmp_path)
+    assert (facts["exit_code"], facts["parted"]) == (3, [])
 
 
 def test_a_second_signature_of_the_same_body_is_no_conflict(cli, tmp_path):
@@ -109,7 +130,7 @@ def test_a_second_signature_of_the_same_body_is_no_conflict(cli, tmp_path):
 
 @pytest.mark.parametrize(("signer", "blamed"), [(0, [(0, 4)]), (1, [])])
 def test_evidence_is_compared_too_and_an_entry_out_of_turn_blames_nobody_else(cli, tmp_path, signer, blamed):
-    duel = Duel().until_due(0, "shuffle")
+    duel = Duel(format=1).until_due(0, "shuffle")
     with_evidence = duel.record() + bytes(Frame(Kind.EVIDENCE, duel.sign(UndoEntry(), signer)))
     duel.add()
     assert compared(cli, tmp_path, with_evidence, duel.record(), with_evidence) == blamed
@@ -120,7 +141,7 @@ def test_only_the_seat_at_which_the_logs_part_is_blamed_and_only_once(cli, tmp_p
     other = duel.fork()
     other.add(ResignEntry())
     short = other.record()
-    assert compared(cli, tmp_path, duel.until_due(0, "shares").record(), short, other.finish().record()) == [(0, 4)]
+    assert compared(cli, tmp_path, duel.until_due(0, "shares").record(), short, other.finish().record()) == [(0, 2)]
 
 
 def test_an_altered_copy_accuses_nobody(cli, tmp_path):
@@ -128,7 +149,8 @@ def test_an_altered_copy_accuses_nobody(cli, tmp_path):
     (tmp_path / "sound.spite").write_bytes(data)
     data[-70] ^= 1
     (tmp_path / "altered.spite").write_bytes(data)
-    assert verified(cli, tmp_path)["conflicts"] == []
+    facts = verified(cli, tmp_path)
+    assert facts["conflicts"] == facts["parted"] == []
 
 
 @pytest.mark.parametrize("by_id", [True, False])
@@ -144,3 +166,72 @@ def test_a_match_that_is_asked_for_is_compared_with_its_other_copies_and_our_own
     assert verified(cli, record)["conflicts"] == []
     exported = cli("export", *named)
     assert "Bob (seat 1) signed twice" in exported.stderr and exported.stdout == cli("export", record).stdout
+
+
+def test_copies_part_with_no_conflict_where_one_has_an_entry_out_of_turn_and_the_fair_result_stands(cli):
+    facts = verified(cli, WON, OUT_OF_TURN)
+    parting = {"id": facts["records"][0]["id"], "position": 18, "records": [str(WON), str(OUT_OF_TURN)]}
+    assert (facts["exit_code"], facts["conflicts"], facts["parted"]) == (1, [], [parting])
+    told = cli("verify", OUT_OF_TURN, WON).stdout
+    assert "have parted: from entry 18" in told and f"The result in {WON} stands" in told
+
+
+def test_in_format_3_a_copy_with_an_entry_out_of_turn_is_damaged_and_has_parted(cli, tmp_path):
+    duel = Duel().until_due(0, "shuffle")
+    (tmp_path / "cut.spite").write_bytes(duel.record() + bytes(Frame(Kind.EVIDENCE, duel.sign(UndoEntry(), 1))))
+    (tmp_path / "whole.spite").write_bytes(duel.give_up().finish().record())
+    facts = verified(cli, tmp_path / "cut.spite", tmp_path / "whole.spite")
+    assert [one["verdict"] for one in facts["records"]] == ["damaged", "fair"]
+    assert (facts["conflicts"], [one["position"] for one in facts["parted"]]) == ([], [2])
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_doctored_copy_in_the_winners_folder_leaves_her_win_and_marks_the_match(cli, home, renamed):
+    own = as_own(WON, 2, home)
+    own = own.rename(home / "mine.spite") if renamed else own
+    shutil.copy(OUT_OF_TURN, home)
+    listed = past(cli)
+    assert [(one["record"], one["result"]) for one in listed["matches"]] == [(str(own), "won")]
+    assert [one["position"] for one in listed["parted"]] == [18]
+    assert cli("history").stdout.split()[3:6] == ["won", "5-0-0", "parted"]
+    if not renamed:
+        assert [one["position"] for one in verified(cli)["parted"]] == [18]
+        exported = cli("export")
+        assert json.loads(exported.stdout)["verdict"] == "fair" and "have parted" in exported.stderr
+
+
+@pytest.mark.parametrize("command", ["verify", "verify --json", "review", "replay --ui plain", "history"])
+def test_an_unconfirmed_ending_in_somebody_elses_record_is_told_as_a_claim(cli, home, command):
+    home.mkdir()
+    shutil.copy(REWRITTEN, home)
+    told = " ".join(cli(*command.split()).output.split())
+    assert "Bob claims the win" in told and "Bob wins" not in told
+
+
+def test_an_unconfirmed_ending_in_ones_own_record_is_a_win_and_counts(cli, home):
+    as_own(REWRITTEN, 1, home)
+    told = cli("verify").stdout
+    assert "Unconfirmed result: Bob wins" in told and "claims" not in told
+    listed = past(cli)
+    assert (listed["matches"][0]["result"], listed["opponents"][0]["won"]) == ("won", 1)
+
+
+@pytest.mark.parametrize("has_own", [False, True])
+def test_history_counts_no_claim_even_one_that_goes_on_from_ones_own_record(cli, home, has_own):
+    own, reader = as_own(REWRITTEN, 0, home), RecordReader(io.BytesIO(REWRITTEN.read_bytes()).read)
+    own.rename(sent := home / "bobs.spite")
+    if has_own:
+        own.write_bytes(beginning(reader.header()) + b"".join([*map(bytes, reader.frames())][:79]))
+    listed = past(cli)
+    assert [(one["record"], one["result"]) for one in listed["matches"]] == [(str(own if has_own else sent), None)]
+    assert [(one["lost"], one["points_against"]) for one in listed["opponents"]] == [(0, 0)]
+
+
+@pytest.mark.slow
+def test_the_ending_of_a_game_within_a_match_is_a_claim_until_the_loser_has_signed(cli, tmp_path):
+    duel, path = Duel(replace(SHORT, match_to=100)), tmp_path / "a.spite"
+    winner = duel.header.names[duel.until(lambda: duel.due.duty == "seed").due.seat]
+    for words in ("claims the win", "claims the win", "wins"):
+        path.write_bytes(duel.record())
+        assert f"Game 1: {winner} {words}" in cli("verify", path).stdout
+        duel.add()

@@ -7,8 +7,9 @@ import pytest
 from p2pspite.game.events import Outcome
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.history import History
-from p2pspite.text.history import history_lines
+from p2pspite.review.history import History, Standing
+from p2pspite.review.luck import CardCount, Luck
+from p2pspite.text.history import history_lines, opponent, overall
 
 NAMES = ("Ann", "Bob", "Cyd", "Dee")
 KEYS = [bytes([seat]) * 32 for seat in range(4)]
@@ -39,3 +40,19 @@ def test_a_match_counts_against_each_opponent_and_not_against_a_partner(seat, ru
     history = history_of(seat, rules, score, winner=0)
     assert [(s.name, s.won, s.lost, s.points_for, s.points_against) for s in history.standings] == standings
     assert line in " ".join(history_lines(history)[0].split())
+
+
+def test_a_key_is_shown_only_to_tell_two_people_apart():
+    among = [
+        Standing(name, key, f"{key}-1234-5678") for name, key in [("Bob", "aaaa"), ("bob", "bbbb"), ("Cy", "cccc")]
+    ]
+    assert [opponent(one, among) for one in among] == ["Bob (key aaaa-1234)", "bob (key bbbb-1234)", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("wild", "word"), [(0, "unusually bad"), (6, "ordinary"), (14, "ordinary"), (24, "unusually good")]
+)
+def test_luck_is_told_in_a_word_and_whole_numbers(wild, word):
+    history = History([], None)
+    history.luck = Luck(CardCount(30, 0, 2.3, 2, 2.3), CardCount(100, wild, 7.7, 8, 7.7))
+    assert f"Your luck: {word}. Wild cards and aces: {wild + 10}, where about 20 is usual." in overall(history)

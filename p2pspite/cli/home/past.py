@@ -22,7 +22,7 @@ from p2pspite.text import review
 from p2pspite.text.home import refusal
 from p2pspite.text.language import _, series
 from p2pspite.text.rules import summary as rules_summary
-from p2pspite.text.verdict import signed_twice, summary
+from p2pspite.text.verdict import dispute_lines, summary
 from p2pspite.ui.afterwards import check_sections, replay_of, review_of, share_here, unless_cancelled, verdict_on
 from p2pspite.ui.forms import Action, Form, Row, Text, ask_while, wait_for
 
@@ -56,7 +56,7 @@ class PastMatches:
                 await self._scores()
             elif item := next((one for one in self._history.items if str(one.record) == answer), None):
                 at = str(item.record)
-                if await _OneMatch(self._evening, item, self._history).run():
+                if await _OneMatch(self._evening, item).run():
                     return
 
     async def _scores(self) -> None:
@@ -110,8 +110,8 @@ class PastMatches:
 
 
 class _OneMatch:
-    def __init__(self, evening: Evening, item: Item, history: History) -> None:
-        self._evening, self._item, self._history = evening, item, history
+    def __init__(self, evening: Evening, item: Item) -> None:
+        self._evening, self._item = evening, item
         self._stored: StoredSeat | None = None
         self._endpoint: Endpoint | None = None  # if it can be resumed
         self._address = self._problem = ""
@@ -156,7 +156,7 @@ class _OneMatch:
         if endpoint and (endpoint.kind == "guest" or (endpoint.kind == "host" and endpoint.address)):
             about, set_ = _("Give it only if the host has moved."), partial(setattr, self, "_address")
             rows.append(Text("address", _("The host's address"), about, self._address, set_, _("as before")))
-        notes = [_outcome(item, words.when(item)), _rules_of(item), "", summary(item.verdict)]
+        notes = [_outcome(item, words.when(item)), _rules_of(item), "", summary(item.verdict, item.is_own)]
         return Form(words.who(item), rows, notes, self._problem)
 
     async def _wait_for(self, doing: str, work: Callable[[Path], Awaitable[T]]) -> T | None:
@@ -176,19 +176,17 @@ class _OneMatch:
 
     async def _verify(self) -> None:
         if verdict := await self._wait_for(_("Checking the record…"), verdict_on):
-            conflicts = [signed_twice(one) for one in self._history.conflicts if one.header == verdict.header]
-            await self._evening.interface.read(_("Verify"), check_sections(self._item.record, verdict, conflicts))
+            warnings = dispute_lines(self._item.disputes)
+            await self._evening.interface.read(_("Verify"), check_sections(self._item.record, verdict, warnings))
 
 
 def _standing(one: Standing, among: Sequence[Standing]) -> str:
-    if sum(other.name == one.name for other in among) > 1:
-        return words.standing(one)  # with the key, which tells namesakes apart
     message = _("Against {name}: {won} won, {lost} lost, {drawn} drawn.")
-    return message.format(name=one.name, won=one.won, lost=one.lost, drawn=one.drawn)
+    return message.format(name=words.opponent(one, among), won=one.won, lost=one.lost, drawn=one.drawn)
 
 
 def _outcome(item: Item, when: str) -> str:
-    score = f"{words.result(item)} {words.score(item)}" if item.result else ""
+    score = f"{words.result(item)} {words.score(item)}".strip() if item.result else ""
     return series([when, *filter(None, [score, words.status(item)])])
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from p2pspite.protocol.printable import short
 from p2pspite.protocol.verdict import Observer, Verdict
+from p2pspite.review.claims import ends_unconfirmed
 from p2pspite.review.errors import Unsound
 from p2pspite.review.match import MatchProgress, review_of
 from p2pspite.review.script import ScriptCollector
@@ -39,5 +40,5 @@ def make_page(
     verdict = verdicts.check(record, [*observers, moments.watch, finished.watch])
     if not verdict.header:
         raise Unsound(record, verdict)
-    review = review_of(verdict, finished.scripts, progress)
+    review = review_of(verdict, finished.scripts, ends_unconfirmed(verdict), progress)  # for any reader
     return SharedPage(verdict, document(review, story(review, moments.games())).encode())

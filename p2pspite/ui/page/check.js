@@ -29,7 +29,7 @@ async function sortedBySeed(cards, seed, salt, shuffle) {
 // Its piles are bottom first, like the replay's.
 class Dealer {
   constructor(sealed, salt) {
-    Object.assign(this, { mixers: sealed, salt, shuffles: 0, tied: [], piles: {} });
+    Object.assign(this, { shufflers: sealed, salt, shuffles: 0, tied: [], piles: {} });
   }
 
   pile(place) {
@@ -37,7 +37,7 @@ class Dealer {
   }
 
   async shuffled(list) {
-    for (const { seed } of this.mixers) list = await sortedBySeed(list, seed, this.salt, this.shuffles);
+    for (const { seed } of this.shufflers) list = await sortedBySeed(list, seed, this.salt, this.shuffles);
     this.shuffles += 1;
     return list.reverse();
   }
@@ -46,7 +46,7 @@ class Dealer {
     // The deal and the shuffles after a tie show nothing, so they have no step of their own.
     if (step.shuffles && !this.shuffles) {
       const deck = (this.piles.stock = await this.shuffled(freshDeck()));
-      for (const { seat } of this.mixers) this.piles[`payoff-${seat}`] = deck.splice(-(rules.payoffs?.[seat] ?? rules.payoff));
+      for (const { seat } of this.shufflers) this.piles[`payoff-${seat}`] = deck.splice(-(rules.payoffs?.[seat] ?? rules.payoff));
     }
     while (this.tied.length && this.shuffles < step.shuffles) {
       const place = `payoff-${this.tied.shift()}`;
@@ -58,7 +58,7 @@ class Dealer {
   async apply({ kind, from, to, card, count, seats }) {
     const source = from && this.pile(from), stock = this.pile("stock");
     if (kind === "tie") this.tied = [...seats];
-    if (kind === "withdraw") this.mixers = this.mixers.filter(({ seat }) => !seats.includes(seat));
+    if (kind === "withdraw") this.shufflers = this.shufflers.filter(({ seat }) => !seats.includes(seat));
     if (kind === "draw") this.pile(to).push(...stock.splice(-count).reverse());
     if (kind === "move") this.pile(to).push(...source.splice(kindOf(from) === "hand" ? source.indexOf(card) : -1, 1));
     if (kind === "aside") this.pile(to).push(...source.splice(0));

@@ -26,6 +26,13 @@ async def test_a_finished_match_is_listed_with_the_score_and_can_be_verified_and
     await ann.sees("Verify")
 
 
+async def test_a_match_that_one_withdrew_from_says_so_and_counts_against_nobody(come, home):
+    folder_of(Duel(Rules(players=3, payoff=5)).withdraw(1), 1, home).with_suffix(".seed").unlink()
+    bob = await come()
+    await bob.choose("Past matches", then="withdrew")
+    assert "0-0-0" not in bob.text and "lost" not in bob.text
+
+
 async def test_names_that_a_row_cuts_off_stand_in_full_below_the_list(come, home):
     names = ("Ann", "Bob, who has a long name", "Cy, who has another")
     folder_of(Duel(Rules(players=3, packs=3), names=names), 0, home)

@@ -117,7 +117,13 @@ def test_a_withdrawal_opens_that_hand_and_no_other(page_of):
 
 def test_a_result_that_the_loser_has_not_signed_is_called_unconfirmed(page_of):
     page = page_of((FIXTURES / "two-endings" / "rewritten.spite").read_bytes())
-    assert "Unconfirmed result: " in page.text and "Unconfirmed" in page.data["games"][0]["steps"][-1]["told"]
+    assert "Unconfirmed result: Bob claims the win" in page.text and "Bob wins" not in page.text
+    assert "claims the win" in page.data["games"][0]["steps"][-1]["told"]
+
+
+def test_every_seat_that_the_audit_found_out_is_named(page_of):
+    page = page_of((FIXTURES / "misreported" / "order-and-ace.spite").read_bytes())
+    assert "P0 broke the rules" in page.text and "P1 broke the rules" in page.text
 
 
 def test_a_result_that_may_hide_a_kept_ace_is_called_unproven(page_of):
@@ -143,6 +149,7 @@ def test_a_game_that_fails_its_audit_is_not_laid_open(page_of):
 
 def test_names_add_no_markup_and_are_isolated(page_of, under_way):
     duel = begun(names=HOSTILE_NAMES)
+    duel.until(lambda: len(duel.referee.game.engine.discards) > 3)
     page = page_of(duel.record())
     assert page.tags == page_of(under_way.record()).tags
     for name in duel.header.names:
