@@ -124,7 +124,7 @@ def shelf(tmp_path):
     (shelf / "house-rules-match.spite").unlink()  # it takes seconds to check
     (shelf / "standard.spite").unlink()
     duel, records = Duel(), {"unreadable": b"Dear Ann,"}
-    for duty in ("commit", "key", "shuffle", "shares", "move"):
+    for duty in ("commit", "shuffle", "shares", "pass", "mix", "move"):
         records[duty] = duel.until(lambda duty=duty: duel.due.duty == duty).record()
     duel.add(ResignEntry())
     records |= {"withheld": duel.record(), "fair": (fair := duel.finish().record())}
@@ -234,7 +234,7 @@ def test_history(run, english, home, shelf, finished):
 
 @pytest.mark.parametrize("command", ["export", "replay", "review", "resume"])
 def test_a_record_that_cannot_be_used(run, english, shelf, command):
-    names = ["unreadable", "damaged", "missing", *["key"] * (command in ("replay", "review"))]
+    names = ["unreadable", "damaged", "missing", *["commit"] * (command in ("replay", "review"))]
     assert [english(run(command, shelf / f"{name}.spite", code=1)) for name in names] == [[]] * len(names)
 
 
