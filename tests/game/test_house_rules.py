@@ -132,7 +132,9 @@ def test_an_engine_that_cannot_see_the_hand_leaves_a_kept_ace_to_the_audit(posit
     discard = Move(BY_NAME["5D"], Side(0))
     assert (discard in open_game.view(0).legal_moves()) != kept
     open_game.game.play(discard, 0)
-    assert [(one.seat, one.after, one.kept_ace(open_game.faces)) for one in open_game.game.discards] == [(0, 0, kept)]
+    assert [(one.seat, one.after, one.kept_ace(open_game.faces.get)) for one in open_game.game.discards] == [
+        (0, 0, kept)
+    ]
 
 
 def test_withdrawing_ends_the_turn_shows_the_hand_and_leaves_the_cards_out_of_play():
@@ -204,4 +206,4 @@ def test_under_any_rules_no_card_is_lost_there_is_always_a_move_and_the_game_end
             open_game.play(legal[0] if chance.random() < 0.8 else chance.choice(legal))
     assert game.outcome and set(game.outcome.winners) <= set(game.still_in)
     assert every_card(open_game) == deck
-    assert not (rules.forced_hand_aces and any(one.kept_ace(open_game.faces) for one in game.discards))
+    assert not (rules.forced_hand_aces and any(one.kept_ace(open_game.faces.get) for one in game.discards))

@@ -50,9 +50,12 @@ def test_a_forfeit_between_games_leaves_the_score_and_any_result():
     assert (going.score, going.result, over.result) == ((5, 0), Outcome(1, "forfeit", 0, conceded=0), win)
 
 
-def test_twenty_draws_running_end_a_match_unless_its_rules_are_the_released_ones():
-    assert after(*[DRAW] * 19, match_to=9, bonus=1).result is None
-    assert after(*[DRAW] * 20, match_to=9, bonus=1).result == DRAW
+def test_twenty_draws_running_end_a_match_by_default():
+    scoreboard = Scoreboard(Rules(match_to=9))
+    for _ in range(20):
+        assert scoreboard.result is None
+        scoreboard.add(DRAW)
+    assert scoreboard.result == DRAW
 
 
 def test_a_forfeit_between_games_passes_over_those_who_have_withdrawn():

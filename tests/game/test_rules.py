@@ -73,13 +73,6 @@ def test_a_handicap_is_the_same_rules_whatever_the_payoff_beside_it():
     assert Rules(payoff=10, payoffs=(20, 12)) == Rules(payoffs=(20, 12))
 
 
-def test_only_two_seats_with_released_rules_are_released():
-    assert Rules(30, 4, "into", True, False, True, "fewest", False, 1000, payoffs=(9, 9)).is_released
-    new = {"players": 3, "partners": True, "packs": 3, "centre_stacks": 5, "payoffs": "5,6", "completed": "aside"}
-    new |= {"build_to": "king", "wild_barred": "K", "forced_hand_aces": True, "bonus": 1}
-    assert [key for key, value in new.items() if resolve_rules(given={key: value}).is_released] == []
-
-
 def test_building_to_the_king_leaves_only_jokers_wild():
     cards = [BY_NAME[name] for name in ("QS", "KS", "JK")]
     assert list(map(Rules().is_wild, cards)) == [False, True, True]

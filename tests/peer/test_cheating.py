@@ -1,21 +1,26 @@
-"""Each trick of `lab.cheats` against a real seat, which has just been restarted.
+"""Each trick of `lab.cheats` against a real seat, which has just been restarted."""
 
-The records that the victim is left with are among the vectors, where `verify` is held to the same verdicts.
-"""
+from contextlib import nullcontext
 
 import pytest
 
 from lab.cheats import CHEATS, attempt, honest_duel
 from lab.folders import folder_of
 from p2pspite.peer.errors import OpponentCheated
+from p2pspite.peer.notices import LinkClosed
 from p2pspite.peer.player import Cheated, Over, Turn
 from p2pspite.protocol.entries import envelope_of
-from p2pspite.protocol.errors import Fork
-from p2pspite.protocol.messages import EntryMessage, Head, Refusal
-from tests.players import raises, resumed
+from p2pspite.protocol.errors import Fork, Garbled
+from p2pspite.protocol.header import HOST
+from p2pspite.protocol.messages import EntryMessage, Head, Present, Refusal
+from tests.players import raises, reopen, resumed
 
 
-@pytest.mark.parametrize(("name", "seat"), [(name, seat) for name, cheat in CHEATS.items() for seat in cheat.seats])
+def cases(is_damage):
+    return [(name, seat) for name, cheat in CHEATS.items() for seat in cheat.seats if cheat.is_damage == is_damage]
+
+
+@pytest.mark.parametrize(("name", "seat"), cases(is_damage=False))
 @pytest.mark.slow
 async def test_a_cheat_is_caught_at_its_entry_blamed_on_its_seat_and_gains_nothing(tmp_path, name, seat):
     cheat = CHEATS[name]
@@ -37,10 +42,26 @@ async def test_a_cheat_is_caught_at_its_entry_blamed_on_its_seat_and_gains_nothi
     assert record.read_bytes() == tried.record(cheat.rule)
 
 
+@pytest.mark.parametrize(("name", "seat"), cases(is_damage=True))
+async def test_an_entry_that_is_not_due_stops_the_link_blames_nobody_and_is_not_kept(tmp_path, name, seat):
+    tried = attempt(CHEATS[name], seat)
+    record = folder_of(tried.duel, 1 - seat, tmp_path)
+    with raises(Garbled) if seat == HOST else nullcontext():  # a host closes only that link, and waits
+        async with resumed(record) as (victim, cheater):
+            await cheater.head(tried.duel)
+            await cheater.send(EntryMessage(tried.signed))
+            await cheater.rest()
+            assert seat == HOST or (await victim.next(LinkClosed)).error.cause.why == CHEATS[name].rule
+
+    log = reopen(record).log
+    assert not victim.all(Cheated) and (log.violation, log.result) == (None, tried.duel.referee.result)
+    assert record.read_bytes().startswith(tried.duel.record()) and tried.signed not in record.read_bytes()
+
+
 async def test_a_second_deck_gets_no_second_shuffle_from_a_victim_whose_record_was_rolled_back(tmp_path):
     tried = attempt(CHEATS["a different deck after the victim restarts"], 0)
-    record = folder_of(tried.duel, 1, tmp_path)
     before = honest_duel("fresh").fork().until_due(0, "shuffle")
+    record = folder_of(before.fork().until_due(1, "shares"), 1, tmp_path)  # the last that it signed is its shuffle
     record.write_bytes(before.record())
     assert before.referee.judge(tried.signed).seat == 0
     with raises(Fork):
@@ -57,5 +78,5 @@ async def test_our_own_old_entry_sent_back_to_us_frames_nobody(tmp_path):
         await cheater.head(duel)
         await victim.next(Turn)
         await cheater.send(EntryMessage(duel.log[1]))
-        assert [type(message) for message in await cheater.so_far(victim)] == [Head]
+        assert [type(message) for message in await cheater.so_far(victim)] == [Head, Present]
     assert record.read_bytes() == duel.record()

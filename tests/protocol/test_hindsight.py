@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from nacl import bindings
 
-from lab.cheats import CHEATS, attempt
+from lab.cheats import CHEATS, attempt, honest_duel
 from lab.duel import Duel
 from p2pspite.deck import sums
 from p2pspite.protocol.hindsight import FARTHEST, Hindsight
@@ -29,9 +29,10 @@ def multiplied(monkeypatch):
     return points
 
 
-@pytest.mark.parametrize("name", ["two-games", "format-2/partners"])
-def test_hindsight_gives_the_same_verdict_with_half_the_multiplications(name, multiplied):
-    record = (VECTORS / f"{name}.spite").read_bytes()
+@pytest.mark.parametrize("name", ["two-games", "format-2/partners", "format 3"])
+def test_hindsight_gives_the_same_verdict_with_half_the_multiplications(name, finished, multiplied):
+    record = finished.record() if name == "format 3" else (VECTORS / f"{name}.spite").read_bytes()
+    multiplied.clear()
     plain, without = judged(record), len(multiplied)
     multiplied.clear()
     assert judged(record, record) == plain and plain.status == "fair"
@@ -39,7 +40,13 @@ def test_hindsight_gives_the_same_verdict_with_half_the_multiplications(name, mu
 
 
 @pytest.mark.parametrize(
-    "name", ["a wrong seed", "a key that is not its seed's", "a valid shuffle that is not its seed's"]
+    "name",
+    [
+        "a wrong seed",
+        "a key that is not its seed's",
+        "a valid shuffle that is not its seed's",
+        "a shuffle in the right order with other masks",
+    ],
 )
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_cheat_whom_the_seeds_give_away_is_still_caught(name, seat):
@@ -47,6 +54,13 @@ def test_a_cheat_whom_the_seeds_give_away_is_still_caught(name, seat):
     record = attempt(cheat, seat).record(cheat.rule)
     violation = judged(record, record).violation
     assert (violation.seat, violation.rule) == (seat, cheat.rule)
+
+
+@pytest.mark.parametrize("name", ["a mix that copies a card", "two false shares in a pass that cancel"])
+def test_true_seeds_ahead_let_no_false_proof_through(name):
+    cheat = CHEATS[name]
+    violation = judged(attempt(cheat, 0).record(cheat.rule), honest_duel("decided").fork().finish().record()).violation
+    assert (violation.seat, violation.rule) == (0, cheat.rule)
 
 
 def test_false_seeds_or_rubbish_ahead_change_nothing(finished):
@@ -57,7 +71,7 @@ def test_false_seeds_or_rubbish_ahead_change_nothing(finished):
 
 
 def test_a_record_that_is_damaged_early_is_not_read_to_its_end():
-    duel = Duel().until_due(0, "key")
+    duel = Duel().until_due(0, "shuffle")
     padding = bytes(Frame(Kind.ENTRY, duel.log[0]))
     record = duel.record() + padding * 3 * FARTHEST
     ahead = io.BytesIO(record)

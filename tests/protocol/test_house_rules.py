@@ -1,4 +1,4 @@
-"""What format 2's house rules ask of the log: partners' piles, stacks set aside, kept aces and a limit on draws."""
+"""What the house rules ask of the log: partners' piles, stacks set aside, kept aces and a limit on draws."""
 
 import io
 from dataclasses import replace
@@ -7,14 +7,13 @@ import pytest
 
 from lab.cheats import keep_an_ace
 from lab.duel import SHORT, Duel
-from p2pspite.deck import shuffle_proof
-from p2pspite.deck.seeds import Seed
 from p2pspite.game.events import Outcome
 from p2pspite.game.moves import PAY_OFF, Centre, Move, PayOff, Side
 from p2pspite.game.rules import Rules
 from p2pspite.net.channel import LONGEST_MESSAGE
 from p2pspite.protocol import messages
-from p2pspite.protocol.entries import LONGEST_ENTRY, PlayEntry, ResignEntry, ShuffleEntry, envelope_of, seal
+from p2pspite.protocol.entries import LONGEST_ENTRY, PlayEntry, ResignEntry, envelope_of, seal
+from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.verdict import check_record, verdict_of
 
 ACES = replace(SHORT, forced_hand_aces=True, bonus=3)
@@ -39,37 +38,38 @@ def test_a_source_beyond_the_partners_piles_forfeits_for_both_partners(partners,
     assert duel.referee.result.winners == (1, 3) and duel.referee.unconfirmed == ()
 
 
-def test_one_partner_resigns_for_both_at_any_entry_and_the_winners_lowest_seat_reveals_first(partners):
-    duel = partners.fork().until_due(2, "shares")
+def test_one_partner_resigns_for_both_at_any_entry_and_the_winners_reveal_first(partners):
+    duel = partners.fork().until_due(2, "pass")
     duel.add(ResignEntry())
     assert (duel.referee.result.winners, duel.referee.still_in) == ((1, 3), (0, 1, 2, 3))
-    assert [envelope_of(signed).seat for signed in duel.finish().log[-4:]] == [1, 2, 3, 0]
+    assert [envelope_of(signed).seat for signed in duel.finish().log[-4:]] == [1, 3, 0, 2]
 
 
-def won_with_a_kept_ace(rules):
-    """The cheater, where it kept the ace, the pay-off cards that it had then, and the duel with one seed to come."""
-    start = Duel(rules, "aces").until_due(0, "shares")
-    for seat in (0, 1):
-        duel = start.fork()
-        position, game = keep_an_ace(duel, seat), duel.referee.game
-        left = len(game.engine.payoffs[seat])
-        if duel.until(lambda game=game: game.seeds).referee.game.engine.outcome.winner == seat:
-            return seat, position, left, duel
-    raise AssertionError("this deal is no good for the test")
+def won_with_a_kept_ace(rules, format):
+    """Where seat 0 kept the ace, the pay-off cards that it had then, and the duel just before its audit."""
+    duel = Duel(rules, "aces", format=format)
+    position, game = keep_an_ace(duel, 0), duel.referee.game
+    left, rival = len(game.engine.payoffs[0]), duel.prover(1)
+    while not game.engine.outcome:
+        is_rivals_move = duel.due == Due(1, "move")
+        duel.add(rival.play(rival.view().legal_moves()[-1], duel.referee.head) if is_rivals_move else None)
+    assert game.engine.outcome.winner == 0, "this deal is no good for the test"
+    return position, left, duel if format == 3 else duel.until_due(1, "seed")
 
 
+@pytest.mark.parametrize("format", [2, 3])
 @pytest.mark.parametrize("match_to", [0, 100])
 @pytest.mark.slow
-def test_a_kept_ace_takes_back_a_won_game_and_is_scored_as_a_resignation_at_that_discard(match_to):
-    seat, position, left, duel = won_with_a_kept_ace(replace(ACES, match_to=match_to))
+def test_a_kept_ace_takes_back_a_won_game_and_is_scored_as_a_resignation_at_that_discard(match_to, format):
+    position, left, duel = won_with_a_kept_ace(replace(ACES, match_to=match_to, stock_out="fewest"), format)
     before = verdict_of(duel.referee)
-    assert (before.status, before.unproven) == ("withheld", True) and before.score[seat] > 0
+    assert (before.status, before.unproven) == ("withheld", True) and before.score[0] > 0
 
     duel.add()
     verdict = check_record(io.BytesIO(duel.record()).read)
-    assert (verdict.violation.seat, verdict.violation.position, verdict.violation.rule) == (seat, position, "ace")
-    assert verdict.result == verdict.games[0].outcome == Outcome(1 - seat, "forfeit", left + 3, conceded=seat)
-    assert (verdict.score[seat], verdict.score[1 - seat]) == (0, left + 3)
+    assert (verdict.violation.seat, verdict.violation.position, verdict.violation.rule) == (0, position, "ace")
+    assert verdict.result == verdict.games[0].outcome == Outcome(1, "forfeit", left + 3, conceded=0)
+    assert (verdict.score[0], verdict.score[1]) == (0, left + 3)
     assert (verdict.unproven, verdict.unconfirmed) == (False, ())
 
 
@@ -89,25 +89,10 @@ def test_a_result_is_unproven_until_its_audit_only_under_forced_hand_aces():
     assert not verdict_of(Duel().give_up().referee).unproven
 
 
-@pytest.mark.parametrize("first", ["ace", "order"])
-def test_the_audit_blames_the_lower_of_a_kept_ace_and_a_wrong_shuffle(first):
-    def shuffle_nothing():
-        game = duel.until_due(1, "shuffle").referee.game
-        context, cards = game.context(duel.referee.head, 1), game.to_shuffle()
-        duel.add(ShuffleEntry(*shuffle_proof.shuffle(context, Seed(duel.seed(1)), cards, range(len(cards)))))
-        return duel.referee.count - 1
-
-    duel = Duel(replace(ACES, payoff=15), "aces 1")
-    steps = [lambda: keep_an_ace(duel, 0), shuffle_nothing]
-    position, _ = (step() for step in (steps if first == "ace" else steps[::-1]))
-    verdict = verdict_of(duel.give_up().finish().referee)
-    assert (verdict.violation.rule, verdict.violation.position, verdict.unproven) == (first, position, False)
-
-
-@pytest.mark.parametrize(("rules", "games"), [(replace(SHORT, bonus=1), 20), (SHORT, None)])
-def test_twenty_drawn_games_running_end_a_match_of_format_2_only(monkeypatch, rules, games):
+@pytest.mark.parametrize(("format", "bonus", "games"), [(3, 0, 20), (2, 1, 20), (1, 0, None)])
+def test_twenty_drawn_games_running_end_a_match_in_every_format_but_the_first(monkeypatch, format, bonus, games):
     """Each game is drawn as soon as it has its keys, since twenty real ones would take half a minute."""
-    duel = Duel(replace(rules, match_to=10))
+    duel = Duel(replace(SHORT, match_to=10, bonus=bonus), format=format)
     referee, draw = duel.referee, Outcome(None, "stock", 0)
     monkeypatch.setattr(
         "p2pspite.game.engine.Game.concede", lambda game, *_: vars(game).update(outcome=draw, need=None)
@@ -123,20 +108,3 @@ def test_the_longest_entry_fits_a_frame_and_a_message():
     signed = seal(duel.identities[0], 2**32 - 1, 0, duel.referee.head, entry)
     assert len(entry.cards) == 216 and len(signed) == 44_581 <= LONGEST_ENTRY
     assert len(messages.encode(messages.EntryMessage(signed))) <= LONGEST_MESSAGE
-
-
-def test_a_wrong_order_in_the_deal_does_not_hide_a_kept_ace():
-    duel = Duel(ACES)
-    duel.until_due(1, "shuffle")
-    ordered = duel.prover(1).shuffle(duel.referee.head, 1, duel.referee.game.to_shuffle())  # another shuffle's order
-    duel.add(ordered)
-    keep_an_ace(duel, 1)
-    verdict = verdict_of(duel.give_up(but=1).finish().referee)
-    assert (verdict.violation.seat, verdict.violation.rule) == (1, "order")
-    assert (verdict.result.winners, verdict.result.reason, verdict.unproven) == ((0,), "forfeit", False)
-
-
-def test_a_seat_cannot_make_a_confirmed_ending_alone_by_dating_its_own_violation_early():
-    duel = Duel(replace(SHORT, players=3)).until_due(0, "shuffle")
-    duel.referee.judge(seal(duel.identities[0], 0, 0, duel.header.match_id, ResignEntry()))
-    assert duel.referee.result.winners == () and duel.referee.unconfirmed == (1, 2)

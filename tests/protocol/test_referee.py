@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lab.cheats import hand_entry
 from lab.duel import SHORT, Duel
-from p2pspite.deck import key_proof
 from p2pspite.deck.seeds import Seed
-from p2pspite.game.cards import FACES, Card
+from p2pspite.game.cards import Card
 from p2pspite.game.events import Outcome
-from p2pspite.protocol.entries import HandEntry, PlayEntry, ResignEntry, SeedEntry, UndoEntry, envelope_of, seal
+from p2pspite.protocol.entries import PlayEntry, ResignEntry, SeedEntry, UndoEntry, envelope_of, seal
 from p2pspite.protocol.errors import BrokenRule, Damage
+from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.review.luck import luck_in
@@ -20,16 +21,12 @@ from tests.strategies import any_rules, every_move
 
 def entry_for(duel, move):
     """The entry for a move, legal or not, if the format can say it at all."""
-    seat, game = duel.due.seat, duel.referee.game
     if move.is_discard and (move.target.partner or not isinstance(move.source, Card)):
         return None
     if not isinstance(move.source, Card):
         entry = PlayEntry.of(move.source, move.target.index)
         return entry if entry.move(duel.header.rules.partners) == move else None
-    slot, seed = duel.prover(seat).view().hand.index(move.source), Seed(duel.seed(seat))
-    cards, context = [game.masked(game.engine.hands[seat][slot])], game.context(duel.referee.head, seat)
-    [share], proof = key_proof.prove_shares(context, seed, seed.game_key(game.salt), cards)
-    return HandEntry(slot, FACES.index(move.source), move.is_discard, move.target.index, share, proof)
+    return hand_entry(duel, duel.due.seat, move)
 
 
 @settings(max_examples=4)
@@ -73,7 +70,7 @@ def test_a_match_goes_on_with_fresh_seeds_until_a_player_has_the_points():
     assert len({seed for game in games for seed in game.seeds}) == 2 * len(games) > 2
 
 
-@pytest.mark.parametrize("duty", ["shuffle", "shares", "move"])
+@pytest.mark.parametrize("duty", ["shuffle", "shares", "pass", "mix", "move"])
 def test_resigning_gives_up_the_whole_match_and_is_still_audited(duty):
     duel = Duel(replace(SHORT, match_to=50)).until_due(1, duty)
     duel.add(ResignEntry())
@@ -85,7 +82,7 @@ def test_an_entry_pasted_in_from_elsewhere_is_damage_and_changes_nothing(finishe
     other = Duel(label="the same players on another day").until_due(0, "move")
     referee = Referee(finished.header)
     for position, signed in enumerate(finished.log[:12]):
-        for pasted in (finished.log[position + 1], finished.log[position - 1], other.log[min(position, 8)]):
+        for pasted in (finished.log[position + 1], finished.log[position - 1], other.log[position % len(other.log)]):
             with pytest.raises(Damage):
                 referee.judge(pasted)
         assert isinstance(referee.judge(signed, proven=True), Accepted)
@@ -114,10 +111,10 @@ def test_a_log_longer_than_the_format_allows_is_refused(monkeypatch, finished):
 def test_luck_counts_the_cards_that_each_seat_got_against_the_share_in_their_shuffle():
     duel = Duel(replace(SHORT, payoff=13), "luck").until_due(0, "move").until_due(1, "move")
     game = duel.referee.game
-    hands = [{**game.shown, **duel.prover(seat)._hand} for seat in (0, 1) if duel.prover(seat).view()]
+    hands = [OpenHands(game, seat, Seed(duel.seed(seat))) for seat in (0, 1)]
     duel.add(ResignEntry())
     for seat, luck in enumerate(luck_in([duel.finish().referee.audited[0].opened])):
-        drawn = [hands[seat][handle] for handle in game.drawn[seat]]
+        drawn = [hands[seat].face(handle) for handle in game.drawn[seat]]
         assert (luck.drawn.wild, luck.drawn.aces) == (sum(c.wild for c in drawn), sum(c.rank == 1 for c in drawn))
         assert luck.drawn.wild_expected == pytest.approx(len(drawn) / 13)
         assert (luck.dealt.cards, luck.dealt.aces_expected) == (13, pytest.approx(1))

@@ -32,7 +32,7 @@ def tiny_duel():
 
 TINY = tiny_duel()
 RECORD = TINY.record()
-PLAYED = Duel().until_due(0, "move").until_due(1, "move")
+PLAYED = Duel().until_due(0, "move").until_due(1, "move")  # it ends with a discard, a pass and a mix
 
 
 def test_a_finished_record_is_fair(finished):
@@ -51,7 +51,8 @@ def test_no_byte_of_a_finished_record_can_be_touched_and_nobody_is_blamed_for_it
         assert data == RECORD or judged(data).status not in ("fair", "cheated"), at
 
 
-def test_a_changed_byte_in_any_entry_of_a_whole_game_is_damage_at_that_entry(finished):
+def test_a_changed_byte_in_any_entry_of_a_whole_game_is_damage_at_that_entry():
+    finished = Duel(label="short 26").finish()  # it has a reshuffle, and few entries, since each costs a replay
     chance, record, offset = random.Random(5), finished.record(), len(beginning(finished.header))
     for position, signed in enumerate(finished.log):
         data = bytearray(record)
@@ -88,7 +89,7 @@ def test_a_genuine_entry_offered_as_evidence_frames_nobody(evidence):
 
 
 @pytest.mark.parametrize(
-    ("data", "advice"), [(b"", "not a p2pspite"), (b"hi" * 99, "not a"), (MAGIC + b"\0\3", "upgrade")]
+    ("data", "advice"), [(b"", "not a p2pspite"), (b"hi" * 99, "not a"), (MAGIC + b"\0\4", "upgrade")]
 )
 def test_what_is_not_a_record_of_this_format_is_told_apart_from_damage(data, advice):
     verdict = judged(data)
@@ -125,11 +126,13 @@ def test_any_bytes_are_an_entry_with_one_encoding_or_our_own_error(data):
         assert envelope.body.endswith(codec.encode(envelope.entry()))
 
 
-@settings(max_examples=150)
-@given(mutations([PLAYED.log[-2][:-64], PLAYED.log[-1][:-64]]))
-def test_a_properly_signed_mutation_is_accepted_damage_or_the_signers_violation(body):
-    referee = Referee(PLAYED.header)
-    for signed in PLAYED.log[: -2 + (body[:3] == PLAYED.log[-1][:3])]:
+@settings(max_examples=60)
+@given(st.data())
+@pytest.mark.parametrize("position", [-3, -2, -1], ids=["hand", "pass", "mix"])
+def test_a_properly_signed_mutation_is_accepted_damage_or_the_signers_violation(position, data):
+    referee, true = Referee(PLAYED.header), envelope_of(PLAYED.log[position])
+    for signed in PLAYED.log[:position]:
         referee.judge(signed, proven=True)
+    body = data.draw(mutations([true.body]))
     with suppress(Damage):
-        assert referee.judge(body + PLAYED.identities[0].sign("entry", body)).seat == 0
+        assert referee.judge(body + PLAYED.identities[true.seat].sign("entry", body)).seat == true.seat

@@ -3,13 +3,13 @@ from dataclasses import make_dataclass
 import pytest
 
 from lab.duel import Duel
-from p2pspite.game.rules import Rules
+from p2pspite.game.rules import Rules, resolve_rules
 from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Malformed
 from p2pspite.protocol.header import Header
 from p2pspite.protocol.versions import RulesV1
 
-HEADER = Duel(Rules()).header
+HEADER = Duel(Rules(), format=1).header
 STANDARD = [20, 3, "under", False, True, False, "draw", True, 0]
 
 
@@ -19,7 +19,7 @@ def encoded(rules):
 
 def test_a_new_field_in_the_rules_changes_no_byte_of_a_header():
     later = make_dataclass("Later", [("aces_high", bool, False)], bases=(Rules,), frozen=True)
-    assert Header(later(), HEADER.players).encode() == encoded(STANDARD)
+    assert Header(later(), HEADER.players, 1).encode() == encoded(STANDARD)
 
 
 @pytest.mark.parametrize(("field", "value"), [(0, 4), (0, 31), (1, 5), (2, "aside"), (6, "most"), (8, 1001)])
@@ -29,7 +29,8 @@ def test_format_1_keeps_its_own_ranges(field, value):
         Header.decode(encoded([*STANDARD[:field], value, *STANDARD[field + 1 :]]))
 
 
-@pytest.mark.parametrize("rules", [Rules(packs=3), Rules(players=3, packs=3), Rules(players=4, packs=4, partners=True)])
-def test_format_1_refuses_rules_that_it_cannot_say(rules):
-    with pytest.raises(ValueError, match="format 1 cannot say"):
-        RulesV1.of(rules)
+def test_format_1_can_say_only_two_seats_with_the_rules_of_its_release():
+    assert RulesV1.can_say(Rules(30, 4, "into", True, False, True, "fewest", False, 1000, payoffs=(9, 9)))
+    later = {"players": 3, "partners": True, "packs": 3, "centre_stacks": 5, "payoffs": "5,6", "completed": "aside"}
+    later |= {"build_to": "king", "wild_barred": "K", "forced_hand_aces": True, "bonus": 1}
+    assert [key for key, value in later.items() if RulesV1.can_say(resolve_rules(given={key: value}))] == []

@@ -1,17 +1,18 @@
 """A seat leaves a table of three or more teams, and the others play on."""
 
 import io
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from lab import cheats
 from lab.duel import Duel
 from p2pspite.game.events import Outcome, Withdrew
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.audit import redo
 from p2pspite.protocol.entries import CommitEntry, PlayEntry, ResignEntry, SeedEntry, UndoEntry, envelope_of, seal
 from p2pspite.protocol.errors import Damage
+from p2pspite.protocol.hands import shown_in_shuffles
 from p2pspite.protocol.hidden import Due, Withdrawal
 from p2pspite.protocol.record import RecordReader
 from p2pspite.protocol.referee import Referee
@@ -57,13 +58,14 @@ def test_a_resignation_may_stand_in_a_round_only_once_two_teams_are_left(three):
         return duel.due.duty == "shuffle"
 
     duel.until(note).withdraw(1).until(note)
-    assert seen[3] == {("move", True), ("shares", False), ("shuffle", False)}
-    assert seen[2] == {("move", True), ("shares", True), ("shuffle", True)}
+    assert seen[3] == {("move", True), ("mix", True), ("shares", False), ("pass", False), ("shuffle", False)}
+    assert seen[2] == {(duty, True) for duty, _ in seen[3]}
 
 
+@pytest.mark.parametrize("duty", ["move", "mix"])
 @pytest.mark.parametrize("seat", range(3))
-def test_the_withdrawers_seed_is_due_next_and_shows_its_hand(three, seat):
-    duel = three.fork().until_due(seat, "move")
+def test_the_withdrawers_seed_is_due_next_and_shows_its_hand(three, seat, duty):
+    duel = three.fork().until_due(seat, duty)
     referee, hand, position = duel.referee, duel.prover(seat).view().hand, duel.referee.count
     others = tuple(other for other in range(3) if other != seat)
 
@@ -77,9 +79,15 @@ def test_the_withdrawers_seed_is_due_next_and_shows_its_hand(three, seat):
     assert (referee.gone, verdict_of(referee).status, verdict_of(referee).left) == ((seat,), "unfinished", seat)
     assert referee.reports()[0].withdrawals == (Withdrawal(seat, len(referee.game.engine.moves), position),)
     for view in (referee.game.engine.onlooker_view(), *(duel.prover(one).view() for one in range(3))):
-        assert view.players[seat].out and view.players[seat].shown == hand and view.turn == (seat + 1) % 3
+        assert (
+            view.players[seat].out
+            and Counter(view.players[seat].shown) == Counter(hand)
+            and view.turn == (seat + 1) % 3
+        )
     duel.add()
     assert verdict_of(referee).left is None
+    duel.add()
+    assert duel.due == Due((seat + 1) % 3, "move")
 
 
 def test_two_seats_may_withdraw_and_the_rest_of_the_game_is_proven_without_them(four):
@@ -92,14 +100,15 @@ def test_two_seats_may_withdraw_and_the_rest_of_the_game_is_proven_without_them(
     assert game.shuffles[-1].seats == [1, 3] and [one.seat for one in report.withdrawals] == [0, 2]
     assert report.outcome.points == len(game.engine.payoffs[4 - winner])
     faces = redo(game)[0]
-    assert all(faces[handle] == card for handle, card in game.shown.items())
+    shown = shown_in_shuffles(game)
+    assert len(shown) == len(game.shown) and all(faces[handle] == card for handle, card in shown.items())
 
 
 def test_a_later_game_leaves_the_seat_out_altogether(second_game):
     seat, duel = second_game[0], second_game[1].fork()
     start = next(at for at in range(3, len(duel.log)) if isinstance(envelope_of(duel.log[at]).entry(), CommitEntry))
     low, high = duel.referee.still_in
-    assert signers(duel, start, start + 6) == [*([1, 2] if seat == 0 else [2, 0]), low, high, low, high]
+    assert signers(duel, start, start + 6) == [*([1, 2] if seat == 0 else [2, 0]), low, high, high, low]
     view = duel.prover(seat).view()
     assert (view.hand, view.mine.out, view.mine.payoff, duel.referee.gone) == ((), True, 0, (seat,))
 
@@ -127,8 +136,8 @@ def test_whatever_a_seat_signs_once_it_has_left_is_damage(second_game, three):
 
 
 def test_a_violation_gives_the_match_to_the_one_team_that_is_left_besides(three):
-    duel = three.fork().withdraw(0).until_due(1, "move")
-    duel.referee.judge(duel.sign(UndoEntry(), 2))
+    duel = three.fork().withdraw(0).until_due(2, "move")
+    duel.referee.judge(duel.sign(UndoEntry()))
     points = len(duel.referee.game.engine.payoffs[2]) + THREE.bonus
     assert (duel.referee.result, duel.referee.score) == (Outcome(1, "forfeit", points, conceded=2), (0, points, 0))
 
@@ -140,14 +149,6 @@ def test_a_false_seed_after_a_game_leaves_its_points_and_ends_the_match_with_no_
     duel.referee.judge(duel.sign(SeedEntry(bytes(32))))
     assert any(score) and duel.referee.score == score
     assert duel.referee.result == Outcome(None, "forfeit", 0, conceded=cheater)
-
-
-def test_an_ace_that_was_kept_before_withdrawing_is_still_found_and_nobody_wins():
-    duel = cheats.honest_duel("dealt", cheats.THREE).fork()
-    position = cheats.keep_an_ace(duel, 0)
-    referee = duel.withdraw(0).give_up().finish().referee
-    assert (referee.violation.seat, referee.violation.position, referee.violation.rule) == (0, position, "ace")
-    assert (referee.result, referee.score) == (Outcome(None, "forfeit", 0, conceded=0), (0, 0, 0))
 
 
 def test_only_the_teams_still_in_have_to_confirm_a_result(four):
@@ -171,7 +172,7 @@ def test_a_withdrawal_that_runs_the_stock_out_is_followed_by_its_own_seed_first(
 
 
 def test_the_cache_of_verdicts_keeps_a_withdrawal(three, tmp_path):
-    duel, record = three.fork().withdraw(2).until_due(0, "shares"), tmp_path / "left.spite"
+    duel, record = three.fork().withdraw(2).until_due(0, "pass"), tmp_path / "left.spite"
     record.write_bytes(duel.record())
     verdict = replace(verdict_of(duel.referee), torn=True)  # which shows that the file is not checked again
     verdicts.remember(Folder(tmp_path), record, verdict)

@@ -26,9 +26,15 @@ def over(home):
     return record
 
 
-@pytest.mark.parametrize("command", ["verify", "export", "replay"])
-def test_looking_back_passes_over_an_empty_rematch_and_resume_does_not(cli, home, over, command):
-    rematch = folder_of(Duel(label="again").until_due(0, "move" if command == "verify" else "shuffle"), 0, home)
+def until(duel, duty):
+    return duel.until(lambda: duel.due.duty == duty)
+
+
+@pytest.mark.parametrize(("command", "format"), [("verify", 3), ("export", 3), ("replay", 3), ("export", 1)])
+def test_looking_back_passes_over_an_empty_rematch_and_resume_does_not(cli, home, over, command, format):
+    rematch = folder_of(
+        until(Duel(label="again", format=format), "move" if command == "verify" else "shuffle"), 0, home
+    )
     bare, named = cli(command), cli(command, over)
     note, _, rest = bare.stderr.partition("\n")
     assert (bare.exit_code, bare.stdout, rest) == (named.exit_code, named.stdout, named.stderr)
@@ -39,7 +45,7 @@ def test_looking_back_passes_over_an_empty_rematch_and_resume_does_not(cli, home
 @pytest.mark.parametrize("case", ["a card", "a result", "another player", "a new table"])
 def test_no_other_match_is_passed_over(cli, home, over, case):
     duel = Duel(label="again", names=("Ann", "Cy" if case == "another player" else "Bob"))
-    duel.until_due(0, "move" if case == "a card" else "shuffle")
+    until(duel, "move" if case == "a card" else "shuffle")
     if case in ("a card", "a result"):
         duel.add(ResignEntry() if case == "a result" else None)
     newest = folder_of(duel, 0, home)
