@@ -115,7 +115,7 @@ def make_folder(path: Path) -> None:
 
 def replace(path: Path, data: bytes, mode: int = 0o600) -> None:
     """Windows ignores the mode; there it is the user's own profile folder that keeps others out."""
-    draft = path.with_name(f"{path.name}.new")
+    draft = path.with_name(f".{path.name}.p2pspite-draft")  # no file of a person's own is called that
     with file_errors(path, "write"):
         try:
             _patiently(lambda: draft.unlink(missing_ok=True))  # a leftover would keep its own mode
