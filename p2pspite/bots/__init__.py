@@ -4,7 +4,7 @@
 by weights from self-play, or by a network's chance of winning.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from p2pspite.game.moves import Move
 from p2pspite.game.view import View
@@ -35,5 +35,5 @@ def choose(level: str, view: View) -> Move:
 
 def hint(view: View) -> Hint:
     """What `expert` would do next, and why."""
-    choice = Analysis(view)
-    return Hint(view.with_first_equal(choice.best.moves[0]), explain(choice))
+    choice = Analysis(replace(view, hand=view.by_priority))  # so that the reason names the same cards as the moves
+    return Hint(choice.best.moves[0], explain(choice))
