@@ -110,7 +110,8 @@ def _is_empty_rematch(record: Path, before: Path) -> bool:
             tables = [(one.rules, one.names, [player.key for player in one.players]) for one in (earlier, header)]
             if tables[0] != tables[1] or earlier == header or files.exists(before.with_suffix(".seed")):
                 return False
-            if any(isinstance(envelope_of(frame.payload).entry(), PlayEntry | HandEntry) for frame in reader.frames()):
+            entries = (envelope_of(frame.payload).entry(header.format) for frame in reader.frames())
+            if any(isinstance(entry, PlayEntry | HandEntry) for entry in entries):
                 return False
         verdict = verdicts.check(record)
         return verdict.status == "unfinished" and not any(game.outcome for game in verdict.games)
