@@ -20,6 +20,7 @@ from p2pspite.game.cards import ACE, FACES, Card
 from p2pspite.game.engine import Deal
 from p2pspite.game.moves import Move, Side
 from p2pspite.game.rules import Rules
+from p2pspite.game.view import View
 from p2pspite.protocol import codec
 from p2pspite.protocol.entries import (
     CommitEntry,
@@ -41,13 +42,13 @@ from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.prover import Prover
 from p2pspite.protocol.record import Frame, Kind
 
-from .duel import SHORT, Duel
+from .duel import SHORT, Duel, eager
 
 RULES = replace(SHORT, payoff=12)  # long enough for every trick to get its chance
 THREE = Rules(players=3, payoff=11, centre_stacks=4, forced_hand_aces=True)  # two packs, since a deal is slow to prove
 FOUR = replace(THREE, players=4, payoff=12, centre_stacks=3, jokers=True)
 # In these deals each seat gets an ace to keep and plays out a whole hand. Any change to the header changes the deals.
-_LABELS = {RULES: "cheats 75", THREE: "cheats 61", FOUR: "cheats 70"}
+_LABELS = {RULES: "cheats 23", THREE: "cheats 219", FOUR: "cheats 636"}
 ORDER_TWO = (2**255 - 20).to_bytes(32, "little")
 BAD_POINTS = {
     "the neutral point": NEUTRAL,
@@ -111,6 +112,11 @@ class _RehearsedDuel(Duel):
         return self._made[head]
 
 
+def _by_faces_alone(view: View) -> Move:
+    """So that the game does not depend on which of two equal cards a prover plays."""
+    return eager(replace(view, hand=tuple(sorted(view.hand, key=FACES.index))))
+
+
 def attempt(cheat: Cheat, seat: int, rules: Rules = RULES) -> Attempt:
     duel = honest_duel(cheat.start, rules).fork()
     forged = cheat.trick(duel, seat)
@@ -125,7 +131,7 @@ def honest_duel(stage: str, rules: Rules = RULES) -> Duel:
 @cache
 def _honest_duel(stage: str, rules: Rules) -> Duel:
     if stage == "fresh":
-        return _RehearsedDuel(rules, _LABELS[rules])
+        return _RehearsedDuel(rules, _LABELS[rules], choose=_by_faces_alone)
     if stage == "dealt":
         duel = honest_duel("fresh", rules).fork()
         return duel.until(lambda: duel.due.duty == "move")
