@@ -65,9 +65,9 @@ def test_the_oldest_points_are_forgotten(monkeypatch):
 
 
 def test_a_new_game_drops_the_last_ones_points_and_keeps_its_own():
-    sums.begin_game(b"first")
+    sums.begin_game(b"match", 0)
     old = known_sum((2, BASE))
-    sums.begin_game(b"second")
+    sums.begin_game(b"match", 1)
     new = known_sum((3, BASE))
-    sums.begin_game(b"second")
+    sums.begin_game(b"match", 1)
     assert is_known(new) and not is_known(old)

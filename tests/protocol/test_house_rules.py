@@ -61,7 +61,7 @@ def won_with_a_kept_ace(rules, format):
 @pytest.mark.parametrize("match_to", [0, 100])
 @pytest.mark.slow
 def test_a_kept_ace_takes_back_a_won_game_and_is_scored_as_a_resignation_at_that_discard(match_to, format):
-    position, left, duel = won_with_a_kept_ace(replace(ACES, match_to=match_to, stock_out="fewest"), format)
+    position, left, duel = won_with_a_kept_ace(replace(ACES, payoff=8, match_to=match_to, stock_out="fewest"), format)
     before = verdict_of(duel.referee)
     assert (before.status, before.unproven) == ("withheld", True) and before.score[0] > 0
 
