@@ -1,170 +1,208 @@
-"""Write the test vectors of protocol.md into tests/vectors/. Everything derives from fixed labels.
+"""Write format 3's test vectors, which protocol.md describes, into tests/vectors/format-3/, from fixed labels.
 
-Other implementations rely on a published vector, so only missing files are written. One that differs is an error.
+The vectors beside that folder are released, and nothing writes them.
 """
 
+import io
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from lab import vector_edges as edges
-from lab.cheats import CHEATS, attempt, honest_duel
-from lab.duel import SHORT, Duel
-from lab.vector_edges import Case
-from lab.vector_handshake import handshake
-from p2pspite.deck import shuffle_proof
-from p2pspite.deck.group import encode, generator
-from p2pspite.deck.masking import face_up
+from lab.duel import Duel
+from lab.vector_link import link
+from lab.vector_records import Matches, Said, cases, header_with, pairs
+from p2pspite.deck import pass_proof, shuffle_proof
+from p2pspite.deck.group import NEUTRAL, encode, generator
+from p2pspite.deck.masking import flat
 from p2pspite.deck.seeds import Seed
 from p2pspite.protocol.audit import redo
-from p2pspite.protocol.entries import ShuffleEntry, envelope_of
-from p2pspite.protocol.header import pledge_of
+from p2pspite.protocol.entries import MixEntry, ShuffleEntry
+from p2pspite.protocol.header import Header, pledge_of
+from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
-from p2pspite.protocol.record import MAGIC, Frame, Kind, beginning
+from p2pspite.protocol.record import RecordReader
+from p2pspite.protocol.referee import Referee
+from p2pspite.protocol.verdict import Verdict, check_record, hear
 
-FOLDER = Path(__file__).parent.parent / "tests" / "vectors"
+FOLDER = Path(__file__).parent.parent / "tests" / "vectors" / "format-3"
+
+_HEADERS: list[tuple[str, list[list[object]], int, str]] = [
+    ("no house rule", [], 2, "sound"),
+    ("arrays as values", [["payoffs", [10, 12]], ["wild_barred", ["2", "10"]]], 2, "sound"),
+    ("a stock of 60 for four seats", [["payoff", 11]], 4, "sound"),
+    ("pairs out of order", [["packs", 3], ["bonus", 1]], 2, "malformed"),
+    ("a repeated pair", [["bonus", 1], ["bonus", 1]], 2, "malformed"),
+    ("a pair at its default", [["bonus", 1], ["packs", 2]], 2, "malformed"),
+    ("an empty array, which is its default", [["bonus", 1], ["wild_barred", []]], 2, "malformed"),
+    ("a pair at its default, beside an unknown name", [["later", 1], ["packs", 2]], 2, "malformed"),
+    ("players listed", [["packs", 3], ["players", 3]], 3, "malformed"),
+    ("payoff beside payoffs", [["payoff", 10], ["payoffs", [10, 12]]], 2, "malformed"),
+    ("equal payoffs", [["payoffs", [12, 12]]], 2, "malformed"),
+    ("true for 1", [["bonus", True]], 2, "malformed"),
+    ("ranks as integers", [["wild_barred", [2, 7]]], 2, "malformed"),
+    ("ranks in the order of their bytes", [["wild_barred", ["10", "2"]]], 2, "malformed"),
+    ("a nested array", [["later", [[1]]]], 2, "malformed"),
+    ("one seat", [["bonus", 1]], 1, "malformed"),
+    ("partners among three", [["packs", 3], ["partners", True]], 3, "malformed"),
+    ("three piles for two seats", [["payoffs", [10, 12, 14]]], 2, "malformed"),
+    ("a stock of 59 for four seats", [["payoffs", [11, 11, 11, 12]]], 4, "malformed"),
+    ("an unknown name", [["later", ["a", 1, True]]], 2, "newer"),
+    ("a number beyond its range", [["bonus", 51]], 2, "newer"),
+    ("a number below its range", [["payoff", 4]], 2, "newer"),
+    ("an unknown word", [["completed", "burnt"]], 2, "newer"),
+    ("an item beyond its range", [["payoffs", [20, 31]]], 2, "newer"),
+    ("an unknown name at a table that cannot be set up", [["later", 1], ["partners", True]], 2, "newer"),
+    ("five seats", [["packs", 4]], 5, "newer"),
+]
 
 
-def values(duel: Duel) -> dict[str, object]:
-    """What a second implementation works out on its way to the first shuffle, in that order."""
-    header, game, heads = duel.header, duel.referee.game, duel.referee.heads
-    seeds = [Seed(duel.seed(seat)) for seat in duel.header.rules.seats]
-    context, mix = game.context(heads[4], 0), envelope_of(duel.log[4]).entry()
-    assert isinstance(mix, ShuffleEntry)
-    deck = [face_up(face % 52, context.joint_key) for face in range(104)]
-    statement = context.digest(b"shuffle", (point for card in deck for point in (card.a, card.b)))
-    weights = shuffle_proof._weights(context, deck, mix.cards, mix.proof.commitments)
+def values(matches: Matches) -> Said:
+    """What a second implementation works out on its way through `withdrawal.spite`."""
+    duel = matches.three["fresh"]
+    header = duel.header
     return {
-        "identity_private_keys": [duel.private_key(seat) for seat in duel.header.rules.seats],
+        "identity_private_keys": list(map(duel.private_key, header.rules.seats)),
         "fingerprints": [fingerprint(player.key) for player in header.players],
+        "pledges": [pledge_of(player.nonce) for player in header.players],
         "header": header.encode(),
         "match_id": header.match_id,
-        "pledge": pledge_of(header.players[0].nonce),
         "check_code": header.check_code,
-        "seeds": [seed.value for seed in seeds],
-        "commitments": [game.commitments[seat] for seat in duel.header.rules.seats],
-        "salt": game.salt,
-        "first_sort_keys": [seed.sort_key(game.salt, 0, 0) for seed in seeds],
-        "deck_after_each_seat": [" ".join(map(str, cards)) for cards in redo(game)[1][0]],
-        "game_secrets": [encode(seed.game_key(game.salt)) for seed in seeds],
-        "game_keys": game.keys,
-        "generators_0_to_2": [generator(index) for index in range(3)],
-        "entries_0_to_3": duel.log[:4],
-        "heads_1_to_4": heads[1:5],
-        "ace_of_spades_face_up": [deck[0].a, deck[0].b],
-        "entry_4_mask_context": statement,
-        "entry_4_first_mask": encode(seeds[0].scalars(b"mask", statement, 1)[0]),
-        "entry_4_first_weight": encode(weights[0]),
-        "entry_4_challenge": mix.proof.challenge,
+        "generators": list(map(generator, range(3))),
+        "games": list(map(_game_values, matches.games)),
+        **{f"first_{duty}": _proof_values(duel, duty) for duty in ("shuffle", "pass", "mix")},
     }
 
 
-def honest_cases(duel: Duel) -> Iterator[Case]:
-    whole, start, log = duel.record(), beginning(duel.header), duel.log
-
-    def first(count: int, *more: bytes, kind: Kind = Kind.ENTRY) -> bytes:
-        frames = [*(Frame(Kind.ENTRY, signed) for signed in log[:count]), *(Frame(kind, signed) for signed in more)]
-        return start + b"".join(map(bytes, frames))
-
-    def damaged(position: int | None) -> dict[str, object]:
-        return {"verdict": "damaged", "position": position}
-
-    yield "a whole game", whole, {"verdict": "fair"}
-    yield "only a header", start, {"verdict": "unfinished"}
-    yield "a torn entry", first(4)[:-1], {"verdict": "unfinished"}
-    yield "the loser's seed missing", first(len(log) - 1), {"verdict": "withheld"}
-    yield "no magic", b"GIF89a", {"verdict": "unreadable"}
-    yield "format 2", MAGIC + b"\0\2", {"verdict": "unreadable"}
-    yield "half a header", start[:60], damaged(None)
-    yield "a changed name", first(1).replace(b"Ann", b"Eve"), damaged(0)
-    yield "a frame's length changed", start + b"\2\0\0\1" + first(1)[len(start) + 4 :], damaged(0)
-    yield "a changed signature", first(2, log[2][:-1] + bytes([log[2][-1] ^ 1])), damaged(2)
-    yield "an entry left out", first(2, log[3]), damaged(2)
-    yield "an entry repeated", first(2, log[1]), damaged(2)
-    yield "an entry from another match", first(2, Duel().until_due(1, "key").log[2]), damaged(2)
-    yield "a sound entry as evidence", first(2, log[2], kind=Kind.EVIDENCE), damaged(2)
-    yield "a byte after the end", whole + b"\0", damaged(len(log))
+def _game_values(game: HiddenGame) -> Said:
+    return {
+        "seats": game.seats,
+        "seeds": [game.seeds[seat].value for seat in game.seats],
+        "commitments": [game.commitments[seat] for seat in game.seats],
+        "salt": game.salt,
+        "game_secrets": [encode(game.secret_of(seat, game.seeds[seat])) for seat in game.seats],
+        "game_keys": [game.keys[seat] for seat in game.seats],
+        "shuffles": [
+            {"seats": shuffle.seats, "positions": shuffle.positions, "result": " ".join(map(str, results[-1]))}
+            for shuffle, results in zip(game.shuffles, redo(game)[1], strict=True)
+        ],
+    }
 
 
-def cheating_cases() -> Iterator[Case]:
-    for name, cheat in CHEATS.items():
-        tried = attempt(cheat, seat := cheat.seats[-1])
-        position = 4 + seat if cheat.rule == "order" else envelope_of(tried.signed).position
-        yield (
-            name,
-            tried.record(cheat.rule),
-            {"verdict": "cheated", "seat": seat, "position": position, "rule": cheat.rule},
-        )
+def _proof_values(duel: Duel, duty: str) -> Said:
+    entry, game = duel.until(lambda: duel.due.duty == duty).honest(), duel.referee.game
+    seat, head, seed = duel.due.seat, duel.referee.head, Seed(duel.seed(duel.due.seat))
+    context = replace(game.context(head, seat), is_mix=duty == "mix")
+    if isinstance(entry, ShuffleEntry | MixEntry):
+        cards = game.to_mix(seat) if context.is_mix else game.to_shuffle()
+        order = seed.mix_order(head, len(cards)) if context.is_mix else seed.order(game.salt, 0, len(cards))
+        purpose, digest = b"mask", context.digest(duty.encode(), flat(cards))
+        weights = shuffle_proof._weights(context, cards, entry.cards, entry.proof.commitments)
+    else:
+        assert isinstance(entry, pass_proof.Pass)
+        cards, order = game.to_open(), []
+        purpose, digest = b"pass-mask", context.digest(b"pass-mask", [game.drawer_key], flat(cards))
+        _, weights = pass_proof._weigh(context, game.drawer_key, cards, entry.masks, entry.shares)
+    return {
+        "position": duel.referee.count,
+        "card": [cards[0].a, cards[0].b],
+        "order": " ".join(map(str, order)),
+        "mask_context": digest,
+        "mask": encode(seed.scalars(purpose, digest, 1)[0]),
+        "weight": encode(weights[0]),
+    }
+
+
+def headers(four: Duel) -> Iterator[Said]:
+    host, *guests = four.header.players
+    listed = [(name, header_with(four, rules, seats), kind) for name, rules, seats, kind in _HEADERS]
+    for name, player, kind in (
+        ("one key in two seats", replace(host, key=guests[0].key), "sound"),
+        ("the neutral point as a key", replace(host, key=NEUTRAL), "malformed"),
+        ("an empty name", replace(host, name=""), "malformed"),
+    ):
+        listed.append((name, replace(four.header, players=(player, *guests)).encode(), kind))
+    for name, data, kind in listed:
+        header = Header.decode(data) if kind == "sound" else None
+        facts = {"match_id": header.match_id, "check_code": header.check_code} if header else {}
+        yield {"name": name, "class": kind, "header": data, **facts}
+
+
+def judged(record: bytes, proven: int) -> Verdict:
+    """The first `proven` entries are those of a sound record, so their proofs and audits are passed over."""
+    if not proven:
+        return check_record(io.BytesIO(record).read)
+    reader = RecordReader(io.BytesIO(record).read)
+    return hear(reader, Referee(reader.header(), audited_below=proven), proven_below=proven)
+
+
+def entries_in(record: bytes) -> int:
+    """The whole frames after the header, unchecked."""
+    count, offset = -1, 15
+    while (offset := offset + 9 + int.from_bytes(record[offset + 1 : offset + 5])) <= len(record):
+        count += 1
+    return max(count, 0)
+
+
+def facts_of(verdict: Verdict) -> Said:
+    """By the keys of a case."""
+    facts: Said = {"verdict": verdict.status}
+    if verdict.flaw and verdict.status != "cheated":
+        return facts | ({"position": verdict.flaw.position} if verdict.status == "damaged" else {})
+    if violation := verdict.violation:
+        found = verdict.findings.breaches if verdict.findings else (violation,)
+        breaches = [{"seat": one.seat, "position": one.position, "rule": one.rule} for one in found]
+        facts |= {**breaches[0], "breaches": breaches}
+    facts |= {"entries": verdict.entries, "torn": verdict.torn, "score": list(verdict.score)}
+    if result := verdict.result:
+        facts |= {"winners": list(result.winners), "reason": result.reason}
+        facts |= {"confirmed": verdict.confirmed, "unproven": verdict.unproven}
+    return facts
 
 
 def files() -> dict[str, bytes]:
-    duel = honest_duel("decided").fork().finish()
-    game = duel.record()
-    cases = []
-    for name, record, expected in (*honest_cases(duel), *cheating_cases()):
-        kept = in_common(game, record)
-        cases.append({"name": name, **expected, "keep": kept, "append": record[kept:]})
-    house_rules = replace(SHORT, completed="into", jokers=True, wild_ace=False, stock_out="fewest", match_to=4)
-    return {
-        "game.spite": game,
-        "match.spite": Duel(house_rules, "vectors").finish().record(),
-        "values.json": as_json(values(duel)),
-        "cases.json": as_json(cases),
-        "handshake.json": as_json(handshake(duel)),
-        **edge_files(),
-    }
-
-
-def edge_files() -> dict[str, bytes]:
-    match, resigned, stock_out = edges.TwoGames(), edges.resigned_in_the_deal(), edges.out_of_stock()
+    matches = Matches()
     records = {
-        "two-games.spite": match.whole.record(),
-        "resigned.spite": resigned.record(),
-        "stock-out.spite": stock_out.record(),
+        "two-seats.spite": matches.two["whole"].record(),
+        "withdrawal.spite": matches.three["whole"].record(),
+        "partners.spite": matches.partners.record(),
+        "two-cheaters.spite": matches.old[0],
     }
 
-    def recipe(record: bytes) -> dict[str, object]:
-        kept, file = max((in_common(whole, record), name) for name, whole in records.items())
-        append = record[kept:].rstrip(b"\0")
-        return {"file": file, "keep": kept, "append": append, "zeros": len(record) - kept - len(append)}
+    def recipe(record: bytes) -> tuple[str, int, bytes]:
+        file = max(records, key=lambda name: _in_common(records[name], record))
+        kept = _in_common(records[file], record)
+        return file, kept, record[kept:]
 
-    cases = (
-        *edges.fair_cases(match.whole, resigned, stock_out),
-        *edges.frame_cases(resigned),
-        *edges.signature_cases(resigned),
-        *edges.violation_cases(match),
-    )
-    pairs = [
-        {"name": name, "conflict": conflict, "records": [recipe(one), recipe(other)]}
-        for name, one, other, conflict in edges.pairs(resigned)
-    ]
-    return {
-        **records,
-        "edges.json": as_json([{"name": name, **said, **recipe(record)} for name, record, said in cases]),
-        "pairs.json": as_json(pairs),
+    def written(record: bytes) -> Said:
+        return dict(zip(("file", "keep", "append"), recipe(record), strict=True))
+
+    def case(name: str, record: bytes, meant: Said) -> Said:
+        facts = facts_of(judged(record, max(entries_in(record[: recipe(record)[1]]) - 1, 0)))
+        assert {key: facts[key] for key in meant} == meant, (name, facts)
+        return {"name": name, **facts, **written(record)}
+
+    texts = {
+        "values.json": values(matches),
+        "headers.json": list(headers(matches.partners)),
+        "cases.json": [case(*one) for one in cases(matches)],
+        "pairs.json": [
+            {"name": name, "parted": parted, "conflict": conflict, "records": [written(one), written(other)]}
+            for name, one, other, parted, conflict in pairs(matches)
+        ],
+        "link.json": link(matches.three["dealt"]),
+    }
+    return records | {
+        name: f"{json.dumps(text, indent=1, default=bytes.hex)}\n".encode() for name, text in texts.items()
     }
 
 
-def publish(folder: Path, contents: dict[str, bytes]) -> list[str]:
-    """Write the files that are missing, and name those that differ."""
-    folder.mkdir(exist_ok=True)
-    for name, content in contents.items():
-        if not (folder / name).exists():
-            (folder / name).write_bytes(content)
-    return [name for name, content in contents.items() if (folder / name).read_bytes() != content]
-
-
-def in_common(one: bytes, other: bytes) -> int:
+def _in_common(one: bytes, other: bytes) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
 
-def as_json(value: object) -> bytes:
-    return json.dumps(value, indent=1, default=bytes.hex).encode() + b"\n"
-
-
 if __name__ == "__main__":
-    if changed := publish(FOLDER, files()):
-        sys.exit(f"This program no longer writes {', '.join(changed)} as published. Put new vectors in a new file.")
+    FOLDER.mkdir(exist_ok=True)
+    for name, content in files().items():
+        (FOLDER / name).write_bytes(content)
