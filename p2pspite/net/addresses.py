@@ -5,7 +5,7 @@ import platform
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +22,8 @@ _KINDS: dict["AddressKind", str] = {
     "vpn": r"^(tun|tap|utun|wg|zt|ppp|ipsec|ham|nordlynx|proton|cscotun|gpd)|vpn|tailscale|wireguard|zerotier|wintun",
 }
 _CARRIER_NAT = ipaddress.ip_network("100.64.0.0/10")  # where mesh VPNs put their addresses
+# Not `is_private`, which differs between Pythons, and takes in Teredo, through which anybody can call.
+_PRIVATE = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 198.18.0.0/15 fc00::/7 fec0::/10".split()
 _WSL_NAT = ipaddress.ip_network("172.16.0.0/12")
 _WSL_MIRROR = Path("/sys/class/net/loopback0")  # there only when WSL is given the addresses of Windows
 _WSL_RESOLVER = ipaddress.ip_address("10.255.255.254")  # on the loopback interface
@@ -117,6 +119,16 @@ def as_ip(host: str) -> IPAddress | None:
 def is_loopback(host: str) -> bool:
     ip = as_ip(host)
     return ip.is_loopback if ip else host.lower().rstrip(".") == "localhost"
+
+
+def is_nearby(host: str) -> bool:
+    """Is that IP address a private one, or on one of this machine's own networks?"""
+    if not (ip := as_ip(host)):
+        return False
+    if ip.is_loopback or ip.is_link_local or any(ip in ipaddress.ip_network(block) for block in _PRIVATE):
+        return True
+    # An IPv6 network is a /64, even where the system gives an address of its own as a /128.
+    return any(replace(one, prefix=min(one.prefix, 64)).reaches(host) for one in attachments())
 
 
 def is_everywhere(bind: str) -> bool:

@@ -110,6 +110,21 @@ class OtherVersion(LinkError):
     ours: int
 
 
+class TooFar(LinkError):
+    """The table has no password, and so takes nobody from a public address outside its host's networks."""
+
+
+@dataclass(eq=False)
+class WithdrawalUnconfirmed(LinkError):
+    """A guest has withdrawn, and cannot reach the host to learn that it has the seed."""
+
+    match_id: bytes
+
+
+class HostOutOfReach(LinkError):
+    """A watcher has given up waiting, and does not know how the match went on."""
+
+
 class PasswordNeeded(LinkError):
     pass
 

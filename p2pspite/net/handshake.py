@@ -12,6 +12,7 @@ from .errors import (
     SentAway,
     TableFull,
     TableNotLocked,
+    TooFar,
     UnknownMatch,
     WatcherRefused,
     WrongPassword,
@@ -21,6 +22,7 @@ from .tls import Tunnel
 HANDSHAKE_SECONDS = 10
 
 _REFUSALS: dict[str, type[LinkError]] = {
+    "far": TooFar,
     "locked": PasswordNeeded,
     "not-locked": TableNotLocked,
     "password": WrongPassword,

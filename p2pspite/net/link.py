@@ -32,6 +32,10 @@ class Link:
         self._ended = trio.Event()
         self.parting: Parting | None = None  # the reason in the other side's `bye`
 
+    @property
+    def has_ended(self) -> bool:
+        return self._ended.is_set()
+
     def send(self, message: Message) -> None:
         self._unsent += 1
         self._outbox.send_nowait(message)

@@ -9,6 +9,7 @@ from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.messages import EntryMessage, Head, HeaderMessage, Message, Parting, Refusal
 from p2pspite.store.errors import StoreError
 
+from .admission import Ask
 from .presence import MOST_WATCHERS
 from .seating.lobby import OpenLobby
 from .session import Session
@@ -27,10 +28,6 @@ class Gallery:
         self._came_or_went = trio.Event()
         self._parting: Parting | None = None
 
-    @property
-    def is_full(self) -> bool:
-        return len(self._names) >= MOST_WATCHERS
-
     async def run(self) -> None:
         """Keep the players told."""
         told: list[str] = []
@@ -42,18 +39,23 @@ class Gallery:
             await self._session.ask(lambda: self._session.watched_by(told))  # noqa: B023 (it is awaited at once)
             await trio.sleep(_NEWS_SECONDS)
 
-    async def serve(self, link: Link, name: str) -> None:
+    async def serve(self, link: Link, name: str, ask: Ask | None) -> None:
         async def refuse(_: Message) -> None:
             link.drop()  # a watcher has nothing to say
 
-        async with trio.open_nursery() as nursery:
-            if self.is_full:  # another was quicker
+        async def show() -> None:
+            if ask and not await ask():
+                return
+            if len(self._names) >= MOST_WATCHERS:
                 link.send(Refusal("many-watchers"))
                 link.close()
-            else:
-                self._names[link] = name
-                self._note_change()
-                nursery.start_soon(self._feed, link)
+                return
+            self._names[link] = name
+            self._note_change()
+            await self._feed(link)
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(show)
             with suppress(Garbled):
                 await link.run(refuse)
             nursery.cancel_scope.cancel()

@@ -18,6 +18,7 @@ from p2pspite.net.errors import (
     TableClosed,
     TableFull,
     UnknownMatch,
+    WithdrawalUnconfirmed,
     WrongTable,
 )
 from p2pspite.net.handshake import hear_host
@@ -41,9 +42,11 @@ from .dialling import (
 from .machine import Machine
 from .notices import NotBegun
 from .player import LinkChanged, Lobby
+from .presence import REMATCH_SECONDS
 from .seating.guest import GuestSeating, lobby_of
 from .session import Session
 from .signer import Signer
+from .table import Table
 
 
 class Guest:
@@ -70,8 +73,10 @@ class Guest:
                 await self._session.carry(HOST, link)
             table = self._session.table
             if table and table.signer.settled:
-                return None
-            if table:
+                link = await self._find_for_rematch(table) if link and not link.parting else None
+                if not link and self._session.table is table:
+                    return None
+            elif table:
                 try:
                     if link and link.parting == "closed":
                         raise MatchClosed
@@ -88,7 +93,7 @@ class Guest:
 
     async def _find(self, signer: Signer, was_linked: bool) -> Link:
         """Redial until the host takes us back, or turns out never to have had the match."""
-        pauses, is_told = growing_pauses(), False
+        pauses, is_told, until = growing_pauses(), False, trio.current_time() + LOBBY_SECONDS
         await trio.sleep(FIRST_PAUSE * was_linked)
         while True:
             try:
@@ -102,7 +107,27 @@ class Guest:
                 is_told = True
                 self._tell(LinkChanged("lost", "lost", signer.header.names[HOST], seat=HOST))
                 self._tell(NotBegun(is_host=False, match_id=signer.header.match_id))
+            if signer.seat in signer.log.gone and trio.current_time() > until:  # the match may be long over
+                raise WithdrawalUnconfirmed(signer.header.match_id)
             await trio.sleep(next(pauses))
+
+    async def _find_for_rematch(self, table: Table) -> Link | None:
+        """Redial for a while after a match. If a rematch is saved here, the host is asked first whether it has that."""
+        session, pauses = self._session, growing_pauses()
+        link, until = None, trio.current_time() + REMATCH_SECONDS * table.signer.log.is_complete
+        while not link and trio.current_time() < until:
+            await trio.sleep(next(pauses))
+            saved = table.rematch.saved if table.rematch else None
+            try:
+                with suppress(LinkDown):
+                    link = await self._return(saved or table.signer, _address_of(table.signer))
+            except LinkError as error:
+                if not (saved and isinstance(error, UnknownMatch)):
+                    break
+                await session.ask(table.drop_rematch)
+        if isinstance(table.rematch, GuestSeating):
+            await session.ask(table.rematch.keep_saved)
+        return link
 
     async def _redial(self, signer: Signer) -> Link | None:
         address, header = _address_of(signer), signer.header

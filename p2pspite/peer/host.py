@@ -10,7 +10,7 @@ import trio
 from p2pspite.deck.shuffle_proof import warm_up
 from p2pspite.game.rules import Rules
 from p2pspite.net import handshake, sockets, tls
-from p2pspite.net.addresses import is_loopback
+from p2pspite.net.addresses import is_loopback, is_nearby
 from p2pspite.net.errors import OtherVersion, WrongPassword
 from p2pspite.net.link import Link
 from p2pspite.net.password import PasswordGate
@@ -18,16 +18,17 @@ from p2pspite.net.pending import Caller, PendingConnections
 from p2pspite.protocol.errors import LinkError
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Admitted, Claim, Refusal
+from p2pspite.protocol.messages import Admitted, Claim, LobbySeat, Refusal
 from p2pspite.store.identity import identity_path
 from p2pspite.store.matches import is_abandoned
 from p2pspite.store.seed_file import Endpoint
 
+from .admission import Ask
 from .computer import Computers
 from .gallery import Gallery
 from .inviting import Inviting
 from .machine import Machine
-from .notices import AtAnotherMatch, Notice, SmallStock, TurnedAway, WatchersNeedPassword
+from .notices import AtAnotherMatch, FarCaller, Notice, SmallStock, TurnedAway, WatchersNeedPassword
 from .player import SeatComputer
 from .seating.host import Arrival
 from .seating.lobby import OpenLobby
@@ -45,10 +46,12 @@ class OpenTable:
     password: str | None = field(default=None, repr=False)
     computers: Sequence[str] = ()  # their levels; they take the last seats
     watchers: bool = False
+    can_ask: bool = False  # a person hosts, and says whether a stranger may come in. A script is never asked.
 
 
 async def open_lobby(session: Session, machine: Machine, table: OpenTable, endpoint: Endpoint, by: Computers) -> None:
     session.lobby = lobby = OpenLobby(machine, session.player, table.name, table.rules, endpoint, by.summon)
+    lobby.turned_away = session.admission.turned_away
     warm_up(len(table.rules.deck))
     if table.rules.stock_may_run_out:
         session.player.tell(SmallStock(table.rules))
@@ -60,7 +63,7 @@ class Host:
     def __init__(
         self, session: Session, machine: Machine, endpoint: Endpoint, table: OpenTable, pace: float = 0
     ) -> None:
-        """If the session has its match already, the `table` only gives the watchers' password."""
+        """If the session has its match already, the `table` only says how watchers get in."""
         self._session, self._machine, self._endpoint, self._table = session, machine, endpoint, table
         self._context = tls.host_context(identity_path(machine.folder))
         self._gate = PasswordGate(table.password) if table.password else None
@@ -109,12 +112,10 @@ class Host:
             tunnel = await tls.as_host(stream, self._context, self._machine.identity.key, opening)
             key, claim = await handshake.identify(tunnel)
             caller.stage += 1
-            if claim.role == "watcher":
-                outcome = await self._admit_watcher(tunnel, key, claim, caller)
-            elif claim.match_id and claim.role == "player":
+            if claim.match_id and claim.role == "player":
                 outcome = await self._readmit(tunnel, key, claim)
             else:
-                outcome = await self._seat(tunnel, key, claim, caller)
+                outcome = await self._admit_newcomer(tunnel, key, claim, caller)
         except (OtherVersion, WrongPassword) as error:
             versions = (error.theirs, error.ours) if isinstance(error, OtherVersion) else None
             self._notice(TurnedAway(caller.address, versions))
@@ -134,40 +135,58 @@ class Host:
                 self._notice(AtAnotherMatch(seat, header.match_id))
         return Refusal("unknown")
 
-    async def _seat(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim, caller: Caller) -> Stay | Refusal:
-        lobby, remote = self._session.lobby, not is_loopback(caller.address)
-        if not (isinstance(lobby, OpenLobby) and lobby.free):
-            return Refusal("full")
-        if refusal := await self._test_password(tunnel, key, claim, caller):
-            return refusal
-        if claim.role == "visitor":
-            return partial(_show, tunnel, lobby)
-        return partial(self._stay_in_lobby, lobby, Arrival(Link(tunnel.channel), key, claim.name, remote, claim.pledge))
-
-    async def _stay_in_lobby(self, lobby: OpenLobby, arrival: Arrival) -> None:
-        if not await self._session.ask(partial(lobby.arrive, arrival)):  # another was quicker
-            arrival.link.send(Refusal("full"))
-            arrival.link.close()
-        await self._session.carry(None, arrival.link, arrival.name)
-
-    async def _admit_watcher(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim, caller: Caller) -> Stay | Refusal:
-        if not self._endpoint.watchers:
-            return Refusal("no-watchers")
-        if self._endpoint.locked and not self._gate:
-            return Refusal("no-password")
-        if refusal := await self._test_password(tunnel, key, claim, caller):
-            return refusal
-        if self._gallery.is_full:
-            return Refusal("many-watchers")
-        return partial(self._gallery.serve, Link(tunnel.channel), claim.name)
-
-    async def _test_password(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim, caller: Caller) -> Refusal | None:
-        if claim.has_password != (self._gate is not None):
-            return Refusal("locked" if self._gate else "not-locked")
+    async def _admit_newcomer(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim, caller: Caller) -> Stay | Refusal:
+        admission, lobby = self._session.admission, self._session.lobby
+        if reason := self._reason_against(claim, caller.address):
+            return Refusal(reason)
         if self._gate:
             await self._gate.test(tunnel, key, caller.address)
             caller.stage += 1
+        standing = await admission.standing(self._machine, key, claim, self._table.can_ask)
+        if standing == "refuse":
+            return Refusal("sent-away")
+        link = Link(tunnel.channel)
+        ask = partial(admission.ask, link, key, claim, caller.address) if standing == "ask" else None
+        if claim.role == "watcher":
+            return partial(self._gallery.serve, link, claim.name, ask)
+        assert isinstance(lobby, OpenLobby)
+        if claim.role == "visitor":
+            return partial(_show, tunnel, lobby, is_stranger=ask is not None)
+        arrival = Arrival(link, key, claim.name, not is_loopback(caller.address), claim.pledge)
+        return partial(self._stay_in_lobby, lobby, arrival, ask)
+
+    def _reason_against(self, claim: Claim, address: str) -> str | None:
+        """Why a newcomer is refused, whoever it is."""
+        lobby = self._session.lobby
+        if not (self._gate or self._endpoint.locked or is_nearby(address)):
+            self._notice(FarCaller(address))
+            return "far"
+        if claim.role != "watcher":
+            if not (isinstance(lobby, OpenLobby) and lobby.free):
+                return "full"
+        elif not self._endpoint.watchers:
+            return "no-watchers"
+        elif self._endpoint.locked and not self._gate:
+            return "no-password"
+        if claim.has_password != (self._gate is not None):
+            return "locked" if self._gate else "not-locked"
         return None
+
+    async def _stay_in_lobby(self, lobby: OpenLobby, arrival: Arrival, ask: Ask | None) -> None:
+        async def sit() -> None:
+            if ask and not (lobby.fixed or await ask()):
+                return
+            if not await self._session.ask(partial(lobby.arrive, arrival)):  # another was quicker
+                arrival.link.send(Refusal("full"))
+                arrival.link.close()
+
+        async with trio.open_nursery() as nursery:
+            if ask:
+                nursery.start_soon(sit)  # and meanwhile the link is kept alive
+            else:
+                await sit()
+            await self._session.carry(None, arrival.link, arrival.name)
+            nursery.cancel_scope.cancel()
 
     def _notice(self, message: Notice) -> None:
         if message not in self._noticed and len(self._noticed) < _MOST_NOTICES:  # strangers must not fill the screen
@@ -175,6 +194,10 @@ class Host:
             self._session.player.tell(message)
 
 
-async def _show(tunnel: tls.Tunnel, lobby: OpenLobby) -> None:
+async def _show(tunnel: tls.Tunnel, lobby: OpenLobby, is_stranger: bool) -> None:
+    """Whoever would have to be let in sees the rules and the host, as the announcement has them, but no guest."""
+    host, *guests = (message := lobby.message(None)).seats
+    if is_stranger:
+        guests = [one and LobbySeat(bytes([seat]) * 32, "?", one.computer) for seat, one in enumerate(guests)]
     with suppress(LinkError), trio.move_on_after(handshake.HANDSHAKE_SECONDS):
-        await tunnel.channel.send(lobby.message(None))
+        await tunnel.channel.send(replace(message, seats=(host, *guests)))

@@ -167,8 +167,7 @@ class Match:
         signer = self.signer
         if self._log.due is None and not (signer.settled or signer.is_behind or self._awaited_to_the_end):
             await self._blocking(signer.settle)
-        linked = all(self._syncs[seat].is_linked for seat in self.needed)
-        news = self._audit_wait.news(signer.settled, can_rematch=linked and HOST in self._log.still_in)
+        news = self._audit_wait.news(signer.settled, can_rematch=True)
         if self._came_complete and self._audit_wait.has_given_up and not signer.waited_in_vain:
             signer.waited_in_vain = True
             news.insert(0, PutBy(self._log.heads[0]))

@@ -123,5 +123,12 @@ class TurnedAway(Notice):
 
 
 @dataclass(frozen=True)
+class FarCaller(Notice):
+    """Somebody from a public address was refused, since the table has no password."""
+
+    address: str
+
+
+@dataclass(frozen=True)
 class SmallStock(Notice):
     rules: Rules

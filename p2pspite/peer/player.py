@@ -4,11 +4,12 @@ A `Player` is told `Event`s and gives `Command`s. The full screen, plain lines, 
 and none of them sees a key, an entry or a socket. Events carry facts, which `text` puts into words. Other people's
 text in them has been made printable already.
 
-A match is told in this order, with `Listening`, `LinkChanged`, `Watching`, `Chat` and `Notice` at any time:
+A match is told in this order, with `Listening`, `LinkChanged`, `JoinRequests`, `Watching`, `Chat` and `Notice`
+at any time:
 
     Listening (hosts only), Lobby while the seats fill, Seated
     for each game:  Started, then Shuffling, Changed and Turn as play goes on, then Decided and Over
-    after the last: RematchOffered, or Seated again once all who are still in have sent `Rematch`
+    after the last: RematchOffered, or Seated again once the host and all who are still in have sent `Rematch`
 
 After `resume`, `Started` is followed by a `Changed` without events that shows the table as it stands. A guest who
 withdraws is told `Departed`, and no more. A host who withdraws looks on. A watcher has no seat, turns or chat.
@@ -73,6 +74,25 @@ class Lobby:
     held: bool = False
     watchers: bool = False  # they are allowed
     shared: tuple[tuple[int, ...], ...] = ()  # as in `Seated`
+
+
+@dataclass(frozen=True, slots=True)
+class JoinRequest:
+    """Somebody whom the host has never played with, or has turned away. The name is only their word."""
+
+    number: int
+    name: str
+    address: str
+    fingerprint: str
+    to_watch: bool
+    was_turned_away: bool
+
+
+@dataclass(frozen=True, slots=True)
+class JoinRequests:
+    """All who are waiting for the host's `AnswerRequest`, the oldest first. Only a host that can be asked is."""
+
+    requests: tuple[JoinRequest, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +200,7 @@ class Over:
     match_over: bool
     fair: bool | None  # None if a seed has not come, and in a lesson
     opened: Opened | None  # which cards each seat got, once the game has passed its audit
-    can_rematch: bool  # until the link changes
+    can_rematch: bool  # whenever everybody is linked
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +227,7 @@ Event = (
     Listening
     | LinkChanged
     | Lobby
+    | JoinRequests
     | Watching
     | Departed
     | Seated
@@ -276,7 +297,7 @@ class SeatComputer:
 
 @dataclass(frozen=True, slots=True)
 class TurnAway:
-    """Empty a seat, a computer's too."""
+    """Empty a seat, a computer's too. A person's key then stays out of this table, unless the host lets it in."""
 
     seat: int
 
@@ -288,8 +309,14 @@ class Hold:
     held: bool
 
 
+@dataclass(frozen=True, slots=True)
+class AnswerRequest:
+    number: int
+    let_in: bool
+
+
 Arrangement = SwapSeats | SeatComputer | TurnAway | Hold  # the host's, in the lobby. One that does not fit is dropped.
-Command = Decision | Resign | SendChat | Rematch | Quit | Arrangement
+Command = Decision | Resign | SendChat | Rematch | Quit | Arrangement | AnswerRequest
 
 
 class Player(Protocol):

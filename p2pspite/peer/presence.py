@@ -1,7 +1,10 @@
 """Who is connected, and who is watching. The host knows, and everybody else has its word."""
 
+import math
 from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
+
+import trio
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
@@ -14,6 +17,7 @@ from .match import Match
 from .player import LinkChanged, Player, Watching
 
 MOST_WATCHERS = 16
+REMATCH_SECONDS = 60  # for a link to come back, once the match is over
 
 
 class Presence:
@@ -22,7 +26,21 @@ class Presence:
         self.seats: dict[int, Whereabouts] = {}
         self._watchers: tuple[str, ...] = ()
         self._told = WeakKeyDictionary[Link, Present]()
+        self._patience: dict[int, float] = {}  # until when each is awaited that is away after the match
         self.word: Present | None = None  # the host's latest
+
+    @property
+    def deadline(self) -> float:
+        return min(self._patience.values(), default=math.inf)
+
+    def give_up_on(self, neighbours: Sequence[int]) -> None:
+        """Those that have been away for long after the match count as gone, so that nobody waits for a rematch."""
+        now = trio.current_time()
+        away = [seat for seat in neighbours if self.seats.get(seat) == "away" and self._log.is_complete]
+        self._patience = {seat: self._patience.get(seat, now + REMATCH_SECONDS) for seat in away}
+        for seat in [seat for seat in away if now >= self._patience[seat]]:
+            del self._patience[seat]
+            self.note(seat, "quit")
 
     def note(self, seat: int, where: Whereabouts, tell: bool = True) -> None:
         self.seats[seat], log = where, self._log
@@ -32,7 +50,7 @@ class Presence:
         if where == "here":
             self._player.tell(LinkChanged("up", "connected", name, seat=seat))
         elif where == "away":
-            self._player.tell(LinkChanged("lost", "lost" if log.due else "gone", name, seat=seat))
+            self._player.tell(LinkChanged("lost", "lost", name, seat=seat))
         else:
             self._player.tell(LinkChanged("left", where if log.due else "gone", name, seat=seat))
 

@@ -21,10 +21,11 @@ from p2pspite.protocol.printable import printable
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import note_rematch
 
+from .admission import Admission
 from .chat import ChatLimits
 from .errors import OpponentCheated
 from .notices import LinkClosed
-from .player import Arrangement, Command, Player, Quit, SendChat, Watching
+from .player import AnswerRequest, Arrangement, Command, Player, Quit, SendChat, Watching
 from .seating.base import Seating
 from .seating.lobby import OpenLobby
 from .signer import Signer
@@ -45,6 +46,7 @@ class Session:
         self.table: Table | None = None
         self.changed = trio.Event()  # set, and replaced, after each job
         self._post, self._jobs = trio.open_memory_channel[Job | Quit](0)
+        self.admission = Admission(player)  # for a host
         self.closed_for_good = False  # the match is to be abandoned when the session ends
         self._chat = ChatLimits(player)
         self._lobby_talk = LobbyTalk(self._chat, player)
@@ -140,9 +142,7 @@ class Session:
 
     @property
     def _deadline(self) -> float:
-        return min(
-            (part.deadline for part in (self.table and self.table.match, self._seating) if part), default=math.inf
-        )
+        return min((part.deadline for part in (self.table, self._seating) if part), default=math.inf)
 
     async def _work(self, last_words: LastWords | None) -> None:
         reason: Parting = "stopped"
@@ -200,6 +200,7 @@ class Session:
         if not ((seating := self._seating) and (fixed := seating.fixed)):
             return
         last, self.lobby, self.table = self.table, None, Table(fixed.signer, self.player, self._chat)
+        self.admission.refuse_players()
         if last:
             await last.signer.machine.blocking(last.close)
             signer = fixed.signer
@@ -211,6 +212,8 @@ class Session:
             self._chat.say(
                 command.text, linked=bool(self.table.links if self.table else self.lobby and self.lobby.listeners)
             )
+        elif isinstance(command, AnswerRequest):
+            self.admission.answer(command)
         elif self.table:
             await self.table.obey(command)
         elif isinstance(command, Arrangement) and isinstance(self.lobby, OpenLobby):

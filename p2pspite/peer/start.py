@@ -67,8 +67,10 @@ def resume_signer(folder: Folder, record: Path | None) -> Signer:
     raise SeatTaken(every=record is None)
 
 
-async def resume(player: Player, signer: Signer, pace: float, password: str | None = None) -> None:
-    """A host's `password` is for watchers alone: the players are known by their keys."""
+async def resume(
+    player: Player, signer: Signer, pace: float, password: str | None = None, can_ask: bool = False
+) -> None:
+    """A host's `password` and `can_ask` are for watchers alone: the players are known by their keys."""
     machine, endpoint, name = signer.machine, signer.endpoint, signer.header.players[signer.seat].name
     session = Session(player)
     session.sit(signer)
@@ -77,7 +79,7 @@ async def resume(player: Player, signer: Signer, pace: float, password: str | No
         await (computers := Computers(session, machine, pace)).resume(signer)
         await session.run(computers.run)
     elif endpoint.kind == "host":
-        table = OpenTable(name, signer.header.rules, password if endpoint.locked else None)
+        table = OpenTable(name, signer.header.rules, password if endpoint.locked else None, can_ask=can_ask)
         await Host(session, machine, endpoint, table, pace).run(looking)
     else:
         await session.run(Guest(session, machine, Credentials(name, password)).come_back, looking)

@@ -28,7 +28,12 @@ class Table:
         self.match = Match(signer, player, self.links)
         self.presence = Presence(signer.log, signer.seat, player)
         self.rematch: Seating | None = None  # once anybody has asked for one
+        self._wants_rematch = False  # which outlasts a link
         self._talk = Talk(self.match, chat, player, self.links)
+
+    @property
+    def deadline(self) -> float:
+        return min(self.match.deadline, self.presence.deadline)
 
     @property
     def missing(self) -> list[int]:
@@ -73,10 +78,19 @@ class Table:
         self.match.unlinked(HOST, for_good=True)
         self.presence.note(HOST, "closed", tell=self.presence.seats.get(HOST) != "closed")
 
+    async def drop_rematch(self) -> None:
+        """For a guest that has saved a rematch which the host never did. It can be asked for again."""
+        if isinstance(self.rematch, GuestSeating):
+            await self.rematch.discard()
+            self.rematch = None
+
     async def advance(self, watchers: Sequence[str]) -> None:
         if self.signer.has_begun:  # otherwise there may be no match at all
             await self.match.begin()
         await self.match.advance()
+        if self._wants_rematch and self.links and (rematch := self._rematch(next(iter(self.links.values())))):
+            rematch.wanted = True
+        self.presence.give_up_on(self.match.needed)
         if self.signer.seat == HOST:
             self.presence.spread(self.match, self.links, watchers)
         await self._talk.advance()
@@ -87,8 +101,8 @@ class Table:
                 self.match.decide(command)
             case Resign():
                 await self.match.resign()
-            case Rematch() if self.links and (rematch := self._rematch(next(iter(self.links.values())))):
-                rematch.wanted = True
+            case Rematch():
+                self._wants_rematch = self.signer.log.is_complete
 
     async def receive(self, link: Link, message: Message) -> None:
         if (seat := self._seat_of(link)) is None:
@@ -114,7 +128,7 @@ class Table:
 
     def _rematch(self, link: Link) -> Seating | None:
         signer = self.signer
-        if not self.rematch and signer.log.is_complete and HOST in signer.log.still_in:
+        if not self.rematch and signer.log.is_complete:
             if signer.seat == HOST:
                 self.rematch = HostRematch(signer, self._player, self.links)
             else:
@@ -124,7 +138,7 @@ class Table:
     async def _let_go(self, link: Link) -> None:
         if self.rematch:
             await self.rematch.lost(link)
-            if isinstance(self.rematch, GuestSeating) and not self.rematch.fixed:
+            if isinstance(self.rematch, GuestSeating) and not (self.rematch.fixed or self.rematch.saved):
                 self.rematch = None  # it was bound to that link
 
     def _seat_of(self, link: Link) -> int | None:

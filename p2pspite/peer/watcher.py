@@ -9,7 +9,7 @@ import trio
 
 from p2pspite.game.events import GameEvent
 from p2pspite.net.addresses import Address, is_loopback
-from p2pspite.net.errors import LinkDown, MatchClosed, TableClosed, WrongTable
+from p2pspite.net.errors import HostOutOfReach, LinkDown, MatchClosed, TableClosed, WrongTable
 from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
 from p2pspite.protocol.entries import envelope_of
@@ -40,6 +40,7 @@ from .presence import Presence
 from .seating.guest import lobby_of
 
 _READ_AHEAD = 2000  # messages, so that a host which leaves need not wait for this side's checking
+_PAUSED_SECONDS = 1800  # of waiting for a host that has said goodbye in mid-match, and so may resume
 
 
 class Watcher:
@@ -72,12 +73,12 @@ class Watcher:
                 raise MatchClosed
             if link.parting and not self._match:
                 raise TableClosed
-            link = await self._find()
+            link = await self._find(_PAUSED_SECONDS if link.parting else LOBBY_SECONDS)
 
-    async def _find(self) -> Link:
+    async def _find(self, seconds: float) -> Link:
         assert self._table
         (address, _), match = self._table, self._match
-        with trio.move_on_after(math.inf if match else LOBBY_SECONDS):
+        with trio.move_on_after(seconds):
             for pause in growing_pauses():
                 await trio.sleep(pause)
                 with suppress(LinkDown):
@@ -85,7 +86,7 @@ class Watcher:
                 for other in await announced_at(match.log.heads[0]) if match and not is_loopback(address.host) else ():
                     with suppress(LinkDown, WrongTable, TableClosed):
                         return await self._enter(other)
-        raise TableClosed
+        raise HostOutOfReach if match else TableClosed
 
     async def _enter(self, address: Address) -> Link:
         async with calling(self._machine, address) as (tunnel, _):

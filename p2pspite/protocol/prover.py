@@ -120,8 +120,8 @@ class Prover:
 
     def _by_priority(self) -> list[Handle]:
         """The hand. A card that was shown and taken back goes first: playing its equal would show that it has one."""
-        origin = self._hands.origin
-        shown = set(map(origin, self.game.shown))
+        origins, origin = self._hands.origins, self._hands.origin
+        shown = {origins.get(handle, handle) for handle in self.game.shown}
         hand = self.game.engine.hands[self._seat]
         return sorted(hand, key=lambda handle: (origin(handle) not in shown, self._priority(origin(handle))))
 

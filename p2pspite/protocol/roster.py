@@ -37,14 +37,17 @@ class TooManyRosters(LinkError):
 
 @dataclass(frozen=True, slots=True)
 class LineUp:
-    """What a rematch keeps: the seats that are still in, in their order, and the rules as far as they fit."""
+    """What a rematch keeps: the seats that are still linked, in their order, and the rules as far as they fit."""
 
+    seats: tuple[int, ...]  # by their numbers in the last match
     rules: Rules
     players: tuple[Participant, ...]
 
     @classmethod
     def after(cls, last: Header, still_in: Sequence[int]) -> "LineUp":
-        return cls(last.rules.for_seats(still_in), tuple(last.players[seat] for seat in still_in))
+        """A host that has withdrawn has stayed to carry the others' moves, and plays again."""
+        seats = tuple(sorted({HOST, *still_in}))
+        return cls(seats, last.rules.for_seats(seats), tuple(last.players[seat] for seat in seats))
 
 
 def place_of(player: Participant) -> RosterPlace:

@@ -38,6 +38,16 @@ def meet(folder: Folder, name: str, key: bytes) -> bool:
     return is_new and 0 < len(keys) == len(lines)
 
 
+def has_met(folder: Folder, key: bytes) -> bool:
+    """Under any name."""
+    digits = key.hex().encode()
+    for path in (folder.path / "known").glob("[0-9a-f]*"):
+        with suppress(FileError):
+            if not {digits, _line(digits)}.isdisjoint(map(bytes.strip, _read(path).splitlines())):
+                return True
+    return False
+
+
 def _read(path: Path) -> bytes:
     try:
         return files.read(path, _LONGEST)

@@ -30,7 +30,7 @@ def link_failure(error: LinkError) -> str:
         case errors.MatchClosed():
             return _("The host has closed this match for good, so it cannot go on. Ask them to open a new table.")
         case errors.SentAway():
-            return _("The host has given your seat up. Ask them before you join again.")
+            return _("The host has turned you away. Ask them before you come again.")
         case errors.RulesChanged():
             return _("The table's rules are no longer those that you were shown. Look at it again before you sit down.")
         case errors.TableClosed():
@@ -53,6 +53,21 @@ def link_failure(error: LinkError) -> str:
                 "The table has been seated afresh {count} times, which is also how somebody would try to fake the "
                 "check code. Ask the host what is going on before you join again."
             ).format(count=MOST_REVEALS)
+        case errors.TooFar():
+            return _(
+                "This table has no password, so it takes nobody from outside its host's own networks. "
+                "Ask them to host with --password."
+            )
+        case errors.WithdrawalUnconfirmed(match_id):
+            return _(
+                "You have withdrawn, but the host cannot be reached to confirm it. The match may be over. If the "
+                "others are still waiting for you, run `p2pspite resume {id}`; if not, `p2pspite abandon {id}`."
+            ).format(id=short(match_id))
+        case errors.HostOutOfReach():
+            return _(
+                "The host is out of reach, and the match may have gone on or ended. All that you saw was checked. "
+                "Watch again later, or ask a player for the record."
+            )
         case errors.PasswordNeeded():
             return _("The table is locked. Ask the host for the password, and give it with --password.")
         case errors.HostLacksPassword():

@@ -80,6 +80,11 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
             return _("A half-written last entry was dropped. The record as it was is in {path}.").format(path=copy)
         case notices.NotAnnounced():
             return _("This table cannot be announced here, so the others have to join by its address.")
+        case notices.FarCaller(address):
+            return _(
+                "Somebody at {address}, outside your own networks, was refused. To let people in from there, "
+                "host with --password."
+            ).format(address=address)
         case notices.TurnedAway(address, versions):
             why = link_failure(OtherVersion(*versions)) if versions else _("Somebody gave a wrong password.")
             return _("A guest at {address} was turned away. {why}").format(address=address, why=why)

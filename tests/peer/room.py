@@ -312,7 +312,7 @@ class Room:
             raise DialFailed(address, None)
         near, far = wire = trio.testing.memory_stream_pair()
         self._wires.setdefault(_caller.get(), []).append(wire)
-        self._answer(far, "elsewhere" if self.callers_are_remote else HERE.host)
+        self._answer(far, "192.168.7.7" if self.callers_are_remote else HERE.host)
         return near, HERE.host
 
     async def _live(self, name, program, main):

@@ -71,15 +71,19 @@ class GuestSeating(Seating):
         try:
             await self._receive(message)
         except (Garbled, OtherSeating):
-            await self._discard()
+            await self.discard()
             raise
 
     async def lost(self, link: Link) -> None:
         """Only a redial can tell if the host has saved the match, unless it left by choice and without saying so."""
         self._lobby = None
         if link.parting not in (None, "stopped"):
-            await self._discard()
-        elif self.saved:
+            await self.discard()
+        elif link.parting or not self._last:  # otherwise the last match is kept, to go back to
+            await self.keep_saved()
+
+    async def keep_saved(self) -> None:
+        if self.saved:
             self.fixed, self.saved = Fixed(self.saved, {}), None
 
     async def _receive(self, message: Message) -> None:
@@ -89,15 +93,15 @@ class GuestSeating(Seating):
                 self._lobby = message
             case Waiting() if not (self._last or self._lobby):
                 self._player.tell(NotLetInYet())
-            case Again(seat) if self._last and seat in self._last.log.still_in and seat != self._last.seat:
+            case Again(seat) if self._last and seat in (HOST, *self._last.log.still_in) and seat != self._last.seat:
                 if seat not in self._askers:
                     self._askers.add(seat)
                     self._player.tell(RematchOffered(seat))
             case Afresh() if self._roster and self._roster.has_revealed:
-                await self._discard()
+                await self.discard()
                 self._roster = None
             case Refusal():
-                await self._discard()
+                await self.discard()
                 raise error_of(message)
             case First(entry) if self.saved:
                 await self._take_later_first(self.saved, entry)
@@ -114,7 +118,7 @@ class GuestSeating(Seating):
             case _:
                 raise Garbled("untimely", name_of(message))
 
-    async def _discard(self) -> None:
+    async def discard(self) -> None:
         if saved := self.saved:
             self.saved = None
             await self.machine.blocking(saved.discard)

@@ -106,6 +106,7 @@ class HostRematch(HostSeating):
 
     def __init__(self, last: Signer, player: Player, links: Mapping[int, Link]) -> None:
         line_up = LineUp.after(last.header, last.log.still_in)
+        self._seats = line_up.seats
         super().__init__(last.machine, last.header.players[HOST].name, line_up.rules, last.endpoint)
         self._last, self._player, self._links = last, player, links
         self._askers: set[int] = set()  # by their seats in the last match
@@ -116,7 +117,7 @@ class HostRematch(HostSeating):
         if self.wanted:
             self._askers.add(HOST)
         for seat, link in self._links.items():
-            if seat in self._last.log.still_in:
+            if seat in self._seats:
                 for asker in sorted(self._askers - self._told.get(link, {seat})):
                     link.send(Again(asker))
                 self._told[link] = self._askers | {seat}
@@ -127,7 +128,7 @@ class HostRematch(HostSeating):
         old_seat = next(seat for seat, known in self._links.items() if known is link)
         if isinstance(message, Pledge) and self._seat_of(link) is None:
             player = self._last.header.players[old_seat]
-            self._guests[self._last.log.still_in.index(old_seat)] = Arrival(link, player.key, player.name)
+            self._guests[self._seats.index(old_seat)] = Arrival(link, player.key, player.name)
             if not (link.local or old_seat in self._askers):
                 self._askers.add(old_seat)
                 self._player.tell(RematchOffered(old_seat))

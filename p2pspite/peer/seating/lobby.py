@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from p2pspite.game.rules import Rules
 from p2pspite.net.link import Link
 from p2pspite.protocol.header import HOST
+from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import LobbyMessage, LobbySeat, Refusal
 from p2pspite.protocol.rule_pairs import encode_rules
 from p2pspite.store.seed_file import Endpoint
@@ -28,6 +29,7 @@ class OpenLobby(HostSeating):
     ) -> None:
         super().__init__(machine, name, rules, endpoint)
         self._player, self._summon, self._announced = player, summon, endpoint.discovery
+        self.turned_away: set[PublicKey] = set()
         self._id = machine.random(32)
         self._shown: Lobby | None = None
         self._sent = WeakKeyDictionary[Link, LobbyMessage]()
@@ -51,7 +53,7 @@ class OpenLobby(HostSeating):
         return LobbyMessage(self._id, encode_rules(self._rules), seats, seat, not self.wanted, self._endpoint.watchers)
 
     async def arrive(self, arrival: Arrival) -> bool:
-        if self.fixed or not self.free:
+        if self.fixed or not self.free or arrival.link.has_ended:
             return False
         self._guests[self.free[0]] = arrival
         return True
@@ -65,6 +67,7 @@ class OpenLobby(HostSeating):
             case SeatComputer(seat, level) if seat in self.free:
                 guests[seat] = await self._summon(level, self._computer_name(level))
             case TurnAway(seat) if seat in guests:
+                self.turned_away.add(guests[seat].key)
                 link = guests.pop(seat).link
                 link.send(Refusal("sent-away"))
                 link.close()
