@@ -1,6 +1,6 @@
 """Install p2pspite in a clean environment outside the checkout, and play and verify a game with that.
 
-python scripts/check_install.py wheel    from a wheel that is built here
+python scripts/check_install.py wheel    from a wheel that is built here; this also plays at tables of every kind
 python scripts/check_install.py git      from a git+file:// URL, and so from what has been committed
 python scripts/check_install.py readme   by the README's own commands, in a fresh clone
 """
@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from environment import ROOT
+from lab.tables import play_at_every_table
 from lab.trial import try_out
 
 
@@ -40,12 +41,15 @@ def check(source: str, place: Path) -> None:
             run(*pip, "wheel", "--no-deps", "--wheel-dir", place, ROOT)
         run(*pip, "install", next(place.glob("*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}")
     try_out(programs, place)
-    print(f"ok: installed from {source}, it plays and verifies a game")
+    print(f"ok: installed from {source}, it plays and verifies a game", flush=True)
+    if source == "wheel":
+        play_at_every_table(programs / "p2pspite")
 
 
 if __name__ == "__main__":
     if sys.argv[1:] not in (["wheel"], ["git"], ["readme"]):
         sys.exit(__doc__)
-    os.environ.pop("PYTHONPATH", None)
+    for name in ("PYTHONPATH", "P2PSPITE_PASSWORD"):
+        os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         check(sys.argv[1], Path(folder))
