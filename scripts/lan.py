@@ -196,15 +196,17 @@ def from_the_menu_alone(here: Machine, there: Machine) -> None:
         require("four wild jokers" in bob.text and is_early, "the guest sees the house rules first", bob.text)
         bob.choose("Sit down", then="pay-off 20")
         ann.wait_for("pay-off 20")
-        bob.send("r")
-        bob.wait_for("Resign?")
-        bob.send("\x12")
+        ann.wait_until(lambda: "YOUR TURN" in ann.text + bob.text, "the first turn")
+        starter = ann if "YOUR TURN" in ann.text else bob  # the other could only promise to resign
+        starter.send("r")
+        starter.wait_for("Resign?")
+        starter.send("\x12")
         for console in (ann, bob):
             console.wait_for("rematch")
         for console in (ann, bob):
-            console.send("qy")
+            console.send("q0")
             console.wait_for("Past matches")
-            console.send("q\r")
+            console.send("q0")
         require([ann.wait_for_exit(), bob.wait_for_exit()] == [0, 0], "both come home, and quit there")
     require(ask(here, "verify", "--json")[0] == ask(there, "verify", "--json")[0] == 0, "both records are fair")
 
