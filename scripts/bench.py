@@ -167,7 +167,7 @@ def resume(record: Path) -> None:
 
 def usual_duel(rules: Rules = RULE_SETS["standard"]) -> Duel:
     """Its first game is of the usual size, which is about 175 moves and 9 completed stacks."""
-    return Duel(rules, "bench 17", choose=partial(bots.choose, "normal"))
+    return Duel(rules, "bench 5", choose=partial(bots.choose, "normal"))
 
 
 def on_the_screen(home: Path, level: str, games: int) -> list[dict[str, int]]:
