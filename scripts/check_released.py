@@ -26,8 +26,8 @@ from lab.stage import BOT, HOST, Launcher, Stage, address_of, play_a_rematch, re
 AT_ONCE = 3
 FORMAT = 3
 # Completed stacks are shuffled in, with proofs. A bonus takes the second release from format 1 to format 2.
-RULES = {1: ("--rules", "four-stack", "--payoff", "5", "--jokers")}
-RULES[2] = (*RULES[1], "--bonus", "5")
+FOUR_STACK = ("--rules", "four-stack", "--payoff", "5", "--jokers")
+RULES = {1: FOUR_STACK, 2: (*FOUR_STACK, "--bonus", "5")}
 THREE_SEATS = ("--players", "3", "--packs", "2", "--payoff", "5", "--jokers")
 PASSWORD = ("--password", "plum pudding")
 SETTINGS = 'name = "Ann"\n\n[rules]\nset = "quick"\npayoff = 7\njokers = true\n'
@@ -122,7 +122,7 @@ def require_own_format(stage: Stage, release: Release, records: list[Path], form
 def records(stage: Stage, release: Release) -> None:
     """One folder has finished matches, a resigned one and an unfinished one."""
     start = partial(stage.start, release.run, "ours")
-    tables = [(*RULES[1], "--payoff", "10")]
+    tables: list[Sequence[str]] = [(*RULES[1], "--payoff", "10")]
     if release.format > 1:
         tables.append(("--partners", "--packs", "2", "--payoff", "5", "--forced-hand-aces", "--completed", "aside"))
     paths = [require_fair_end(start("play", "--against", "easy", *table, *BOT))[0] for table in tables]
@@ -136,9 +136,9 @@ def records(stage: Stage, release: Release) -> None:
 
     questions: list[tuple[Sequence[str | Path], int, set[str]]] = [
         (["verify", "--json", *paths], 3, SENTENCES),
-        *((["export", path], 0, set()) for path in paths),
         (["history", "--json"], 0, SENTENCES | {"trend"}),
     ]
+    questions += [(["export", str(path)], 0, set()) for path in paths]
     if release.format > 1:
         questions += [(["review", "--json", path], 0, SENTENCES | ESTIMATES) for path in paths[:2]]
     said = [stage.ask(release.run, *question, home="ours") for question, _, _ in questions]  # before we touch anything
