@@ -47,10 +47,7 @@ def _style(cell: pyte.screens.Char) -> tuple[str, str, bool]:
 def play_by_hints(table: Console, moves: int) -> None:
     for _ in range(moves):
         table.wait_for_turn()
-        table.send("h")
-        table.wait_for("Hint:")
-        table.send("\r")
-        table.wait_until(lambda: "Hint:" not in table.text)
+        table.follow_hint()
     table.wait_for_turn()
 
 

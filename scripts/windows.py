@@ -177,7 +177,7 @@ def full_screen(home: Path) -> None:
             table.wait_until(lambda: words.encode() in drawn.read_bytes() and not table.echoes, repr(words))
             table.send(keys)
 
-        press_after("then a side stack", "h")
+        press_after("letter, then", "h")
         press_after("Hint:", "\x03")
         require(table.wait_for_exit() == 0, "the full screen draws the table, gives a hint and quits", table.text)
 

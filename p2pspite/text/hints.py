@@ -10,7 +10,8 @@ from .cards import short_name, the_rank, your_card
 from .language import _, all_of
 
 
-def reason(facts: HintReason, rules: Rules) -> str:
+def reason(facts: HintReason, rules: Rules, sides: Sequence[str] = "1234") -> str:
+    """`sides` is what the interface calls the side stacks."""
     match facts:
         case ReachGoal((), goal, is_partners=True):
             return _("Play your partner's pay-off {goal}: only those cards count.").format(goal=short_name(goal))
@@ -28,10 +29,10 @@ def reason(facts: HintReason, rules: Rules) -> str:
             message = _("Play {cards} to empty your hand. The stock cannot fill it, so that ends the game.")
             return message.format(cards=_listed(cards, rules))
         case EndTurn():
-            return _end_of_turn(facts, rules)
+            return _end_of_turn(facts, rules, sides[facts.stack])
 
 
-def _end_of_turn(facts: EndTurn, rules: Rules) -> str:
+def _end_of_turn(facts: EndTurn, rules: Rules, side: str) -> str:
     cards, goal = facts.cards, ""
     match facts.why:
         case NothingFits():
@@ -52,7 +53,7 @@ def _end_of_turn(facts: EndTurn, rules: Rules) -> str:
             message = _("Play {cards}, then discard {card} on side stack {number}.")
         case None:
             message = _("Discard {card} on side stack {number}.")
-    return message.format(cards=_listed(cards, rules), card=your_card(facts.discard), number=facts.stack + 1, goal=goal)
+    return message.format(cards=_listed(cards, rules), card=your_card(facts.discard), number=side, goal=goal)
 
 
 def _listed(cards: Sequence[Card], rules: Rules) -> str:

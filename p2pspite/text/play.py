@@ -22,7 +22,7 @@ from p2pspite.game.seats import Seats
 from p2pspite.review.luck import Luck
 
 from .cards import a_rank, card_count, the_card
-from .language import _, all_of, ngettext, series, tenths
+from .language import _, all_of, ngettext, series
 
 
 def happened(event: GameEvent, names: Sequence[str], me: int | None) -> str:
@@ -208,13 +208,13 @@ def audit(fair: bool | None, rules: Rules) -> str:
 def luck(of: Luck) -> str:
     """To stand after a name and a colon."""
     message = _(
-        "wild cards {wild_dealt} dealt and {wild_drawn} drawn (chance predicts {wild_dealt_expected} and "
+        "wild cards {wild_dealt} dealt and {wild_drawn} drawn (usually about {wild_dealt_expected} and "
         "{wild_drawn_expected}); aces {aces_dealt} and {aces_drawn} ({aces_dealt_expected} and {aces_drawn_expected})."
     )
     facts: dict[str, object] = {}
     for how, count in (("dealt", of.dealt), ("drawn", of.drawn)):
-        facts |= {f"wild_{how}": count.wild, f"wild_{how}_expected": tenths(count.wild_expected)}
-        facts |= {f"aces_{how}": count.aces, f"aces_{how}_expected": tenths(count.aces_expected)}
+        facts |= {f"wild_{how}": count.wild, f"wild_{how}_expected": round(count.wild_expected)}
+        facts |= {f"aces_{how}": count.aces, f"aces_{how}_expected": round(count.aces_expected)}
     return message.format(**facts)
 
 

@@ -35,9 +35,16 @@ _SIGNS_OF_SCRIPTS = {"GREEK": {";": "q"}, "HEBREW": {"/": "q", "'": "w", ".": "/
 # A sign keeps its own meaning, so that ? is help everywhere, unless it lies on a key that the table uses.
 _MOVED: dict[KeyboardLayout, dict[str, str]] = {
     "qwerty": {},
-    "azerty": _keys("azqwm,ù;:!", "qwaz;m',./") | _keys("&é\"'(-è_çà", "1234567890"),
+    "azerty": _keys("azqwm,ù;:!", "qwaz;m',./"),
     "qwertz": _keys("zyüöäß-", "yz[;'-/"),
 }
+# What AZERTY's digit keys type without Shift. These are no digits: "déjà" and "c'est" would be moves.
+_UNSHIFTED: dict[KeyboardLayout, set[str]] = {"azerty": set("&é\"'(-è_çà")}
+
+
+def lacks_shift(character: str, layout: KeyboardLayout) -> bool:
+    """Whether its key would have typed a digit with Shift."""
+    return character in _UNSHIFTED.get(layout, ())
 
 
 def place_of(character: str, layout: KeyboardLayout = "qwerty", beside: str = "") -> str | None:
@@ -63,8 +70,8 @@ def place_of(character: str, layout: KeyboardLayout = "qwerty", beside: str = ""
 
 
 def label_of(place: str, layout: KeyboardLayout = "qwerty") -> str:
-    """What is printed on that key. AZERTY's digit keys show their digits too."""
-    labels = {at: character for character, at in _MOVED[layout].items() if not at.isdecimal()}
+    """What is printed on that key."""
+    labels = {at: character for character, at in _MOVED[layout].items()}
     label = labels.get(place.lower(), place)
     return label.upper() if place.isupper() else label
 

@@ -152,6 +152,12 @@ class Console:
         """Wait until a move is wanted, or the game is over. True for a move."""
         return "over" not in self.wait_for("Game over", "Match over", "Play a marked card", "Nothing fits", "Your ace")
 
+    def follow_hint(self) -> None:
+        self.send("h")
+        self.wait_for("Hint:")
+        self.send(re.findall(r"\[(\d)\]", self.text)[-1])
+        self.wait_until(lambda: "Hint:" not in self.text)
+
     def wait_until(self, condition: Callable[[], object], what: str = "a change") -> None:
         deadline = time.monotonic() + PATIENCE
         while not condition():

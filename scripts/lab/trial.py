@@ -51,6 +51,6 @@ def _show_the_screen(command: list[str], place: Path) -> None:
             table.wait_for_turn()
             table.send("q")
             table.wait_for("Quit?")
-            table.send("y")
+            table.send("0")
             if table.wait_for_exit() or not table.is_restored:
                 raise AssertionError(f"The full screen did not close properly:\n{table.text}")

@@ -37,8 +37,8 @@ def test_a_sign_is_a_letters_key_only_beside_the_script_that_puts_it_there():
     assert [place_of("/"), place_of("/", beside="ש"), place_of("/", beside="ф")] == ["/", "q", "/"]
 
 
-def test_azerty_and_qwertz_move_letters_and_digits_but_not_help():
-    assert [place_of(key, "azerty") for key in "qAzé&3,?ф"] == [*"aQw213m?a"]
+def test_azerty_and_qwertz_move_letters_but_not_help_and_no_letter_is_a_digit():
+    assert [place_of(key, "azerty") for key in "qAzé&3,?ф"] == ["a", "Q", "w", None, *"&3m?a"]
     assert [place_of(key, "qwertz") for key in "zYa?"] == [*"yZa?"]
     assert [label_of(place, "azerty") for place in "aqw1"] == [*"qaz1"]
 

@@ -6,6 +6,7 @@ import pytest
 import trio
 import trio.testing
 
+from p2pspite import bots
 from p2pspite.game.position import from_text
 from p2pspite.game.rules import Rules
 from p2pspite.peer.player import Chat, Decision, Position, Seated, Turn
@@ -66,6 +67,13 @@ async def test_a_person_is_asked_first_and_a_script_is_not(obeyed, capsys, line,
 
 async def test_a_discard_needs_no_yes_if_it_is_typed_again_or_nothing_fits(obeyed):
     assert await obeyed(QUEEN_FITS, "q s4", "q s4") == await obeyed("payoff: 9H; hand: QD", "q s4") == "QD s4"
+
+
+async def test_the_discard_that_the_hint_gives_is_made_at_once(obeyed):
+    position = "payoff: 9H 9S / 5D; hand: 4S 9D; centre: 3"  # the 4 fits, and would let the opponent win
+    move = bots.hint(from_text(position, Rules(jokers=True)).view(0)).move
+    assert move.is_discard and await obeyed(position, str(move)) == str(move)
+    assert await obeyed(position, f"{move.source} s{(move.target.index + 1) % 4 + 1}") is None
 
 
 async def test_no_line_of_chat_without_say_resigns_quits_or_moves(obeyed):

@@ -8,7 +8,7 @@ from p2pspite.game.rules import CHOICES, RANGES, RULE_KEYS, RULE_SETS, RuleError
 from p2pspite.text import home
 from p2pspite.text.language import _, series
 from p2pspite.text.rules import clauses, description
-from p2pspite.ui.forms import Action, Choice, Form, Interface, Row, Text, switch
+from p2pspite.ui.forms import Action, Choice, Form, Interface, Row, Text, switch, value_of
 
 _SEATING = ("players", "partners")
 _OF_THE_TABLE = (*_SEATING, "match_to")  # these leave a rule set what it is
@@ -71,8 +71,8 @@ class Draft:
     def rule_rows(self) -> list[Row]:
         names = {name: name for name in RULE_SETS}
         about = _("Rules: {rules}.").format(rules=series(clauses(self._base)))
-        changed = [home.rule_label(key) for key in RULE_KEYS if key in self.changes and key not in _OF_THE_TABLE]
-        changed += [home.rule_label("wild_barred")] * bool(self._barred.strip())
+        changed = [self._told(key) for key in RULE_KEYS if key in self.changes and key not in _OF_THE_TABLE]
+        changed += [self._told("wild_barred")] * bool(self._barred.strip())
         lengths = {points: home.match_length(points) for points in sorted({*_LENGTHS, self["match_to"]})}
         return [
             Choice("set", _("Rule set"), about, self.rule_set, names, self._choose_set),
@@ -88,6 +88,11 @@ class Draft:
 
         while await interface.ask(form) == "clear":
             self.changes, self._barred = {key: self.changes[key] for key in _OF_THE_TABLE if key in self.changes}, ""
+
+    def _told(self, key: str) -> str:
+        row = self._row(key)
+        value = "/".join(map(str, self[key])) if key == "payoffs" and self[key] else value_of(row)
+        return _("{label}: {value}").format(label=row.label, value=value)
 
     def _house_rows(self) -> list[Row]:
         piles = map(self._pile_row, range(self["players"])) if self["payoffs"] else [self._row("payoff")]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from p2pspite import bots
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move
 from p2pspite.game.notation import fold
@@ -18,7 +19,7 @@ from p2pspite.ui.model import Model
 class Question:
     command: Command
     lines: list[str]
-    also_yes: str = "yes"  # a discard can be typed again, as its key is pressed again on the screen
+    also_yes: str = "yes"  # a discard can be typed again
 
     def is_confirmed_by(self, line: str) -> bool:
         """With another layout switched on it takes the whole word: the y key is Russian's first letter of "no"."""
@@ -47,7 +48,7 @@ def question_about(command: Command, line: str, model: Model) -> Question | None
 
 def _about_move(command: Command, move: Move, typed: str, view: View) -> Question | None:
     facts = {"card": the_card(view.require_card(move.source)), "number": move.target.index + 1}
-    if safeguards.ends_turn_early(move, view):
+    if safeguards.ends_turn_early(move, view) and move != bots.hint(view).move:
         message = _("You could still play. End your turn and discard {card}? Type yes, or another move.")
         return Question(command, [message.format(**facts)], also_yes=typed)
     if isinstance(move.source, Card) and typed.replace(" ", "").isalpha():  # "k", "ah" and "jk" are chat too

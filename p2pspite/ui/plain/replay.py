@@ -112,7 +112,8 @@ async def _practise(display: Display, study: Study) -> None:
 
 def _heading(replay: Replay) -> str:
     players = play.line_up(told_apart(replay.names), replay.steps[0].table.rules.partners)
-    return _("{players}. {verdict}").format(players=players, verdict=summary(replay.verdict))
+    finding = summary(replay.verdict, trusted=replay.steps[-1].outcome is not None)  # a claim has none
+    return _("{players}. {verdict}").format(players=players, verdict=finding)
 
 
 def _tell(replay: Replay, at: int, suits: bool, with_table: bool) -> None:

@@ -23,7 +23,7 @@ def beats_before(event: Event, model: Model, by_player: bool) -> float:
         case Changed(events=events, late=False) if events:
             kinds = {type(game_event) for game_event in events}
             if not model.view:
-                return 0 if model.is_bare else 3  # time to see the commitments
+                return 0 if model.is_bare else 3  # time to see who plays, and the check code
             if by_player:
                 return 0.6 if kinds <= {Returned, SetAside} else 0
             if model.view.turn is None and any(piles.payoff_top for piles in model.view.players):

@@ -101,7 +101,7 @@ class ScreenPlayer:
         self._next_game = trio.Event()
         self._nursery: trio.Nursery | None = None
         self._sequel = trio.CancelScope()
-        requests = Requests(send_command.send_nowait, self._think, self._hurry, self._go_on, self._wake_at, self._open)
+        requests = Requests(send_command.send_nowait, self._think, self._hurry, self._go_on, self._open)
         self.page = MatchPage(window, requests)
 
     def tell(self, event: Event) -> None:
@@ -202,15 +202,6 @@ class ScreenPlayer:
 
         assert self._nursery
         self._nursery.start_soon(think)
-
-    def _wake_at(self, deadline: float) -> None:
-        async def wake() -> None:
-            await trio.sleep_until(deadline)
-            self.page.wake()
-            self._window.refresh()
-
-        assert self._nursery
-        self._nursery.start_soon(wake)
 
     def _open(self, sequel: Sequel) -> None:
         page, story = self.page, self.page.story

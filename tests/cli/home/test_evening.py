@@ -40,17 +40,14 @@ def test_on_the_screen(home, cli):
         ann.choose("Jokers", then="Two wild jokers")
         ann.choose("Pay-off cards", then="Fewer make")
         ann.send("5")
-        ann.choose("Done", then="Pay-off cards, Jokers")
+        ann.choose("Done", then="Pay-off cards: 5, Jokers: yes")
         ann.send("\r")
         for _ in range(3):
             assert ann.wait_for_turn()
-            ann.send("h")
-            ann.wait_for("Hint:")
-            ann.send("\r")
-            ann.wait_until(lambda: "Hint:" not in ann.text)
+            ann.follow_hint()
         ann.choose("[r] resign", then="Resign?")
         ann.choose("[Ctrl-R] resign", then="rematch")
-        ann.send("qy")
+        ann.send("q0")
 
         ann.choose(MENU, then="Against Computer")
         ann.choose("against Computer", then="Replay")
@@ -62,12 +59,12 @@ def test_on_the_screen(home, cli):
             ann.send(ESC)
             ann.wait_for(page)
 
-        ann.choose("Play the computer", then="Pay-off cards, Jokers")
+        ann.choose("Play the computer", then="Pay-off cards: 5, Jokers: yes")
         ann.send("\r")
         ann.wait_for("pay-off 5")
-        ann.send("qy")
+        ann.send("q0")
         ann.wait_for("The match is kept. Choose Resume")
-        ann.send("q\r")
+        ann.send("q0")
         assert ann.wait_for_exit() == 0 and ann.is_restored
         assert ann.output.count("\x1b[?1049l") == 1  # the shell did not show when the settings changed
     assert [(rules["payoff"], rules["jokers"]) for rules in rules_played(cli)] == [(5, True)] * 2
@@ -94,7 +91,7 @@ def test_the_display_settings_take_effect_without_the_shell_showing(tmp_path):
         ann.send("q1")
         ann.wait_for("Play your 2")
         ann.choose("home", then="Leave the table?")
-        ann.choose("[y] home", then=MENU)
+        ann.choose("[0] home", then=MENU)
         drawn = lesson_after(signs, colour)
         assert "♠" in drawn and "48;5;" in drawn and "\x1b[?1049l" not in ann.output
 
@@ -136,7 +133,7 @@ def test_in_plain_mode(home, cli):
         ann.answer("Jokers: yes", "3")
         ann.answer("Pay-off cards: type a number from 5 to 30", "5")
         ann.answer("Pay-off cards: 5", "back")
-        ann.answer("House rules…: Pay-off cards, Jokers", "")
+        ann.answer("House rules…: Pay-off cards: 5, Jokers: yes", "")
         ann.answer("Your move:", "resign")
         ann.answer("Type yes", "yes")
         ann.answer("Type rematch", "quit")
@@ -151,7 +148,7 @@ def test_in_plain_mode(home, cli):
         ann.answer("Enter is", "back")
 
         ann.choose("Play the computer")
-        ann.answer("House rules…: Pay-off cards, Jokers", "")
+        ann.answer("House rules…: Pay-off cards: 5, Jokers: yes", "")
         ann.answer("Your move:", "quit")
         ann.answer("Type yes", "yes")
         ann.answer("The match is kept. Choose Resume", "quit")

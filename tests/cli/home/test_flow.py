@@ -1,11 +1,14 @@
+import random
 import re
 import stat
 
 import pytest
+import trio
 
 from lab.duel import Duel
 from lab.folders import folder_of
 from p2pspite.bots import LEVELS
+from p2pspite.cli.home import resuming
 from p2pspite.game.rules import RULE_SETS
 from p2pspite.net import errors
 from p2pspite.protocol.errors import Failure
@@ -19,6 +22,7 @@ from tests.cli.home.visitor import MENU, Visitor
 from tests.german import GERMAN, cut
 from tests.pseudo import PSEUDO, unaccented, untranslated
 from tests.test_sentences import kinds_of, samples
+from tests.ui.chatter import WORDS
 
 
 async def test_the_first_run_asks_for_a_name_and_the_next_does_not(come, home):
@@ -48,25 +52,65 @@ async def test_escape_returns_from_every_page(ann, key):
     assert ann.pointed_row.startswith(f"[{key}]")
 
 
-async def test_a_refusal_is_shown_at_home_until_something_else_is_done(ann):
+async def test_a_refusal_is_shown_at_home_until_something_else_is_done(ann, monkeypatch):
+    async def as_on_a_busy_machine(_evening):
+        await trio.sleep(0.05)
+
+    monkeypatch.setattr(resuming, "waiting", as_on_a_busy_machine)
     await ann.choose("Resume", then="No match is waiting")
     await ann.choose("Settings", then="Bell")
     await ann.choose("Done", then=MENU)
     assert "No match is waiting" not in ann.words
 
 
-@pytest.mark.parametrize("text", ["quit\n", "iraq\n", "q y\n", "q \t", "q9x\n", "ok\n", "exit\n", "q?\n"])
-@pytest.mark.parametrize("way", ["type", "paste", "paste_unbracketed"])
-async def test_no_typing_or_pasting_quits(ann, text, way):
-    await ann.press("esc esc")
-    await getattr(ann, way)(text)
-    assert not ann.has_left and MENU in ann.text
+@pytest.mark.parametrize(
+    "path",
+    [
+        [],
+        ["Play the computer"],
+        ["Play the computer", "House rules…", "Pay-off cards"],
+        ["Host a table"],
+        ["Host a table", "Open a new table"],
+        ["Host a table", "Abandon that match"],
+        ["Settings"],
+        ["Settings", "Usual rules…"],
+    ],
+    ids=str,
+)
+async def test_no_word_chooses_or_changes_a_row(come, home, path):
+    folder_of(Duel().until_due(0, "move"), 0, home, port=0)
+    ann = await come()
+    for label in path:
+        await ann.choose(label)
+    await ann.type("x")
+    before = ann.text
+    for word in random.Random(str(path)).sample(WORDS, 30):
+        await ann.press("home" if len(path) < 3 else "down up")  # so that Enter would choose
+        await ann.paste_unbracketed(f"{word}\n\n")
+    await ann.type("x")
+    assert not ann.has_left and ann.text.replace("►", " ") == before.replace("►", " ")
 
 
-@pytest.mark.parametrize("keys", ["q enter", "up enter"])
-async def test_quitting_takes_two_keys(ann, keys):
+@pytest.mark.parametrize(("first", "second"), [("q", "0"), ("up", "enter")])
+async def test_quitting_takes_two_keys(ann, first, second):
+    await ann.press(first)
+    assert not ann.has_left and "Quit" in ann.pointed_row and f"Press [{second.title()}] to quit" in ann.words
+    await ann.press(second)
+    assert ann.has_left
+
+
+@pytest.mark.parametrize("keys", ["0", "q enter", "q x 0"])
+async def test_no_other_keys_quit(ann, keys):
     await ann.press(keys)
-    await ann.until(lambda: ann.has_left)
+    assert not ann.has_left
+
+
+async def test_a_number_that_is_typed_and_entered_is_set_and_named_in_the_set_up(ann):
+    for label in ("Play the computer", "House rules…", "Pay-off cards"):
+        await ann.choose(label)
+    await ann.type("12\n")
+    await ann.choose("Done")
+    assert ann.row("House rules") == "House rules… Pay-off cards: 12"
 
 
 async def test_a_closed_terminal_ends_it_from_a_table_too(ann):

@@ -31,7 +31,7 @@ async def test_every_rule_has_a_row_that_says_what_it_does(ann, size):
 async def test_the_first_set_up_has_the_rules_of_the_settings_and_can_go_back_to_them(come):
     ann = await come('name = "Ann"\n[rules]\nset = "quick"\njokers = true\n')
     await ann.choose("Play the computer", then="Start the game")
-    assert ann.row("Rule set") == "Rule set quick" and ann.row("House rules") == "House rules… Jokers"
+    assert ann.row("Rule set") == "Rule set quick" and ann.row("House rules") == "House rules… Jokers: yes"
     await ann.choose("Rule set")
     await ann.choose("Back to my usual rules", then="quick")
     assert "Back to my usual rules" not in ann.text

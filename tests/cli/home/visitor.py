@@ -7,7 +7,7 @@ from p2pspite.cli.home.flow import Home
 from p2pspite.cli.options import UiOptions
 from p2pspite.store.folder import Folder
 from p2pspite.ui.forms import InputEnded
-from p2pspite.ui.screen.interface import ScreenInterface
+from p2pspite.ui.screen.interface import ScreenInterface, _Picture
 from p2pspite.ui.screen.toolkit.grid import Grid
 from tests.players import PATIENCE
 from tests.ui.screen.harness import Window
@@ -51,7 +51,6 @@ class Visitor(Window):
     async def until(self, condition):
         with trio.move_on_after(PATIENCE):
             while True:
-                self._changed = trio.Event()
                 await self._settle()
                 if condition():
                     return
@@ -73,11 +72,23 @@ class Visitor(Window):
         await self.type(text)
 
     async def leave_table(self):
-        await self.press("q y")
+        await self.press("q 0")
         await self.sees(MENU)
 
+    @property
+    def _takes_keys(self):
+        page = self._page._page
+        return page and not isinstance(page, _Picture) and not (hasattr(page, "closed") and page.closed.is_set())
+
     async def _settle(self):
-        await trio.testing.wait_all_tasks_blocked()
+        """A page that has been answered stays in view, deaf, while a thread prepares the next. That is waited out."""
+        with trio.fail_after(PATIENCE):
+            while True:
+                await trio.testing.wait_all_tasks_blocked()
+                self._changed = trio.Event()
+                if self.has_left or self._takes_keys:
+                    break
+                await self._changed.wait()
         self._frame = Grid(*self._size)
         self._page.draw(self._frame)
         self.shown |= set(self.lines)

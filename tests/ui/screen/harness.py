@@ -83,14 +83,14 @@ class Window:
 
     async def type(self, text):
         for char in text:
-            await self._give(Key(_NAMED.get(char, char), burst=char))
+            await self._give(Key(_NAMED.get(char, char)))
 
     async def paste(self, text):
         await self._give(*(Key("enter" if char == "\n" else char, pasted=True) for char in text))
 
     async def paste_unbracketed(self, text):
         """As in a terminal that does not mark a paste: it is only keys that come at once."""
-        await self._give(*(Key(_NAMED.get(char, char), burst=text) for char in text))
+        await self._give(*(Key(_NAMED.get(char, char)) for char in text))
 
     async def click(self, point):
         if key := self._frame.key_at(*point):
@@ -161,7 +161,7 @@ class Window:
     def place(self, key):
         """A point on the card or stack that has this key."""
         x, y = self.find(f"[{key}]")
-        return x + 1, y + (2 if key.isdigit() else -2)
+        return x + 1, y + (2 if key in "12345" else -2)
 
     def card(self, key):
         """The card that shows at a key's place, if any."""
@@ -199,7 +199,11 @@ class Dialogue(Window):
 
     @classmethod
     async def replay(cls, record):
-        return await cls._of(Viewer(_replay_of(record)))
+        return await cls.viewing(_replay_of(record))
+
+    @classmethod
+    async def viewing(cls, replay):
+        return await cls._of(Viewer(replay))
 
     @classmethod
     async def _of(cls, page):
@@ -238,24 +242,11 @@ class Table(Window):
         await self._settle()
         return self
 
-    async def press(self, keys):
-        """As a player does, who then waits to see what has come of it."""
-        await super().press(keys)
-        await self.rest()
-
     async def write(self, text, gaps):
-        """Type with these times between the keys, and then stop."""
+        """Type with these times between the keys."""
         for char, gap in zip(text, gaps, strict=False):
             await self.type(char)
             await self.wait(gap)
-        await self.rest()
-
-    async def rest(self):
-        """Until no step is held."""
-        for _ in range(20):
-            if not self._page._controls.stray._held:
-                break
-            await self.wait(0.1)
 
     def sent(self):
         """The commands since the last call, in words: "AS c1", "undo", "say hello"."""

@@ -52,7 +52,7 @@ async def test_a_rematch_names_all_who_ask_and_all_who_are_awaited(lobby):
     await lobby.offer_rematch(1)
     await lobby.offer_rematch(3)
     assert "Bob and Di ask for a rematch." in lobby.sheet
-    await lobby.press("r")
+    await lobby.press("r 0")
     assert lobby.sent() == ["rematch"] and "Waiting for Cy to agree" in lobby.sheet
 
 
@@ -90,17 +90,17 @@ async def test_the_review_and_the_page_are_one_key_away(lobby, tmp_path, monkeyp
     assert lobby.sheet.startswith("Review") and "mistakes cost" in lobby.sheet
     await lobby.press("esc")
     await lobby.wait(5)
-    await opened(lobby, "w")
+    await opened(lobby, "w 0")
     assert "The page is" in lobby.sheet and len(list(tmp_path.glob("p2pspite-*.html"))) == 1
 
 
-@pytest.mark.parametrize("key", "pdvw")
+@pytest.mark.parametrize("key", ["p", "d", "v", "w 0"])
 async def test_a_record_that_has_gone_is_explained_and_a_rematch_takes_the_screen(lobby, key, tmp_path):
     await finish(lobby, record=tmp_path / "gone.spite")
     await opened(lobby, key)
     assert "No such file" in lobby.sheet
     await lobby.sit()
-    assert "sealing the seeds" in lobby.text
+    assert "getting ready" in lobby.text
 
 
 async def test_every_breach_that_the_audit_found_is_on_the_sheet_and_in_the_log(table):

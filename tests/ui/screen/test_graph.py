@@ -72,8 +72,11 @@ async def test_practice_hides_the_other_hand_and_comes_back_to_the_same_step(vie
     at = step(viewer)
     await viewer.press("p")
     assert "practice, not recorded" in viewer.status and "YOUR TURN" in viewer.text and "[h] hint" in viewer.keys
+    assert [line.strip() for line in viewer.lines[-4:-2] if line.strip()] == [
+        "You play on from here against the computer. Nothing is recorded."
+    ]
     await viewer.click(viewer.find("[q] back"))
-    await viewer.click(viewer.find("[y] back"))
+    await viewer.click(viewer.find("[0] back"))
     assert step(viewer) == at
     await viewer.press("end p")
     assert "To play on, choose a turn" in viewer.text

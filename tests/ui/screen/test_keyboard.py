@@ -25,12 +25,12 @@ TYPED = {
 @pytest.mark.parametrize("script", TYPED)
 async def test_another_script_needs_no_setting(table, script):
     typed = str.maketrans("asdfgzxcv1ulqy", TYPED[script])
-    for keys in ("a 1", "u", "a a", "s 1", "d 1"):
+    for keys in ("a 1", "u 0", "a 1", "s 1", "d 1"):
         await table.move(keys.translate(typed))
     await table.press("l".translate(typed))
     assert table.sheet.startswith("Log")
-    await table.press("esc " + "g z z".translate(typed))
-    await table.press("q y".translate(typed))
+    await table.press("esc " + "g 6".translate(typed))
+    await table.press("q 0".translate(typed))
     assert table.sent() == ["AS c1", "undo", "AS c1", "2S c1", "3S c1", "JC s1", "quit"]
 
 
@@ -57,7 +57,7 @@ def test_the_letter_that_is_shown_presses_its_key_and_no_two_are_alike(layout):
 
 @pytest.mark.parametrize(
     ("layout", "shown", "keys"),
-    [("azerty", "pqsdfgwxcv", ("q &", "g w w", "a y")), ("qwertz", "pasdfgyxcv", ("a 1", "g y y", "q y"))],
+    [("azerty", "pqsdfgwxcv", ("q 1", "g 6", "a 0")), ("qwertz", "pasdfgyxcv", ("a 1", "g 6", "q 0"))],
 )
 async def test_a_named_layout_shows_and_takes_its_own_letters(open_table, layout, shown, keys):
     with keyboard.using(lambda: layout):
@@ -89,7 +89,18 @@ def test_a_control_key_is_known_in_any_script(name, meant):
 @pytest.mark.parametrize("key", ["e", "у", "é", "f5", "up"])
 async def test_a_key_that_means_nothing_says_where_to_look(table, key):
     await table.press(key)
-    assert table.prompt == "That key does nothing here. [?] lists the keys."
+    assert table.prompt.startswith("That key does nothing here.") and "[?] lists the keys." in table.prompt
+
+
+async def test_azertys_digit_row_takes_shift_and_says_so(open_table):
+    with keyboard.using(lambda: "azerty"):
+        table = await open_table()
+        await table.sit()
+        await table.deal()
+        await table.press("q é")
+        assert table.sent() == [] and table.prompt == "For a digit, hold Shift."
+        await table.press("Q 2")  # as with Caps Lock
+    assert table.sent() == ["AS c2"]
 
 
 async def test_the_rules_are_one_key_away(seated):
@@ -100,7 +111,7 @@ async def test_the_rules_are_one_key_away(seated):
     assert seated.sheet.startswith("The rules at this table Rules:") and "aces" in seated.sheet
 
 
-@pytest.mark.parametrize(("key", "chosen"), [("۲", 1), ("й", None)])
+@pytest.mark.parametrize(("key", "chosen"), [("۲", 1), ("١", 0)])
 async def test_a_menu_takes_another_script(key, chosen):
     menu = await Dialogue.menu("Which?", ["one", "two"])
     await menu.press(key)

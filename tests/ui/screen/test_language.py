@@ -19,7 +19,7 @@ ALLOWED = (
     *NAMES,
     *TYPED,
     "JK",
-    *(byte * count for byte in ("aa", "bb", "cc") for count in (32, 8)),
+    *(byte * 32 for byte in ("aa", "bb", "cc")),
 )
 LAST_CARD = "payoff: AH / QD QC; hand: 9D"
 
@@ -61,13 +61,23 @@ async def test_the_lobby_is_translated(screen):
     await screen.link("connecting")
     await screen.listen(locked=True)
     await screen.listen(("192.168.1.5", "lan"), ("10.8.0.2", "vpn"))
-    await screen.press("c")
+    await screen.press("c 0")
     await screen.wait(21)
     await screen.chat("123")
     await screen.sit(new_key=True)
     await screen.start()
     await screen.shuffle(done=1)
-    check(screen, "Setting the", "Nothing has", "bell is on", "ADDRESS", "Copied", "firewall", "sealing", "proved by")
+    check(
+        screen,
+        "Setting the",
+        "Nothing has",
+        "bell is on",
+        "ADDRESS",
+        "Copied",
+        "firewall",
+        "getting ready",
+        "shuffled by",
+    )
 
 
 async def test_the_prompts_of_a_turn_are_translated(screen):
@@ -75,13 +85,14 @@ async def test_the_prompts_of_a_turn_are_translated(screen):
     await screen.deal("payoff: AH KH QH / 4D QD; hand: KS 7D 9C / 5H 8C 9C")
     await screen.press("s esc u h")
     await screen.finish_thinking()
-    await screen.move("esc p")
-    await screen.press("p esc d esc a z")  # two wild cards with a choice of stacks, and then a card that fits nowhere
+    await screen.move("esc p 1")
+    await screen.press("p esc d esc a")  # two wild cards with a choice of stacks, and then a card that fits nowhere
+    await screen.click(screen.place("6"))
     await screen.move("esc p 1")
     await screen.move("d 1")
-    await screen.move("a z")
+    await screen.move("a 6")
     await screen.play("p c1", "5H c1", "8C s1")
-    await screen.press("t esc")
+    await screen.press("tab esc")
     check(screen, "Your ace", "Looking for", "Hint:", "plays it", "ends your turn", "could still", "(pay-off)", "Say:")
 
 
@@ -90,7 +101,7 @@ async def test_the_sheets_and_the_states_of_the_link_are_translated(screen):
     await screen.deal()
     for key in "?liqr":
         await read_sheet(screen, key)
-    await screen.move("g z z")
+    await screen.move("g 6")
     await screen.shuffle(done=1)
     for state in ("lost", "left", "up"):
         await screen.link(state)
@@ -101,19 +112,19 @@ async def test_every_result_is_translated(screen):
     await screen.sit(match_to=10)
     for fair in (True, None, False):
         await screen.deal(LAST_CARD)
-        await screen.move("p")
+        await screen.move("p 1")
         await screen.audit(fair)
-        await screen.press("n")
+        await screen.press("n 0")
     await screen.deal()
     await screen.resign(ME)
     await screen.audit()
     await screen.offer_rematch()
-    await screen.press("esc enter r")
+    await screen.press("esc enter r 0")
     await screen.sit()
     await screen.deal()
     await screen.cheat()
     await screen.press("esc")
-    check(screen, "next game", "seed missing", "not fair", "Match over", "asks for", "to agree", "cheating proven")
+    check(screen, "next game", "not checked", "not fair", "Match over", "asks for", "to agree", "cheating proven")
 
 
 async def test_a_larger_table_is_translated(screen):
@@ -125,7 +136,7 @@ async def test_a_larger_table_is_translated(screen):
     await screen.link("left")
     await screen.press("r n")
     await screen.withdraw()
-    check(screen, "partner of", "Turn away?", "move up", "aside 0", "away", "Withdraw?", "withdrawn", "watches")
+    check(screen, "partner of", "Bob away?", "move up", "aside 0", "away", "Withdraw?", "withdrawn", "watches")
 
 
 async def test_a_bots_seat_is_translated(screen):
@@ -137,13 +148,13 @@ async def test_a_bots_seat_is_translated(screen):
 
 async def test_the_lesson_is_translated(screen):
     await screen.teach()
-    await screen.press("h q n a z z esc")
+    await screen.press("h q n a 6 esc")
     for _ in range(20):
         if screen.sheet:
             break
         await screen.press(" ".join(re.findall(r"\[(.)\]", screen.prompt)))
     assert screen.sheet
-    check(screen, "You win", "a lesson", "In a lesson", "again, choose", "click where")
+    check(screen, "You win", "a lesson", "again, choose", "click where")
 
 
 @pytest.mark.parametrize("code", ["en", "de", "fa"])
@@ -167,7 +178,7 @@ async def test_the_smallest_screen_holds_all_of_a_long_hint(open_table, code):
         await screen.deal("payoff: 4S 9S 9S / 6C 9C 9C; hand: KS 6D 6H 8H 7D; centre: 2")
         await screen.press("h")
         await screen.finish_thinking()
-    assert catalogue(code).gettext("Hint:") in screen.lines[-3] + screen.lines[-4] and "[Enter]" in screen.prompt
+    assert catalogue(code).gettext("Hint:") in screen.lines[-3] + screen.lines[-4] and screen.prompt.count("[6]")
 
 
 async def test_the_menu_is_translated():
@@ -263,4 +274,4 @@ async def test_longer_words_cover_no_card_figure_or_key(seated, size):
         assert marks() == english and re.findall(r"\[.\]", seated.keys) == keys
         assert re.search(r"stock 20.*needs 10.*needs 3.*needs A", unaccented(seated.text))
         await seated.press("q")
-        assert "[y]" in seated.sheet and "[n]" in seated.sheet
+        assert "[0]" in seated.sheet and seated.sheet.count("[") == 2

@@ -10,13 +10,13 @@ async def test_a_host_sees_the_commands_to_pass_on_and_can_select_or_copy_the_fi
     await lobby.listen(LAN, VPN)
     assert "p2pspite join 192.168.1.5:4000" in lobby.text and "or p2pspite join 10.8.0.2:4000   # VPN" in lobby.text
     assert not lobby.takes_mouse and "password" not in lobby.text
-    await lobby.press("c")
+    await lobby.press("c 0")
     assert lobby.clipboard == "p2pspite join 192.168.1.5:4000" and "Copied" in lobby.text
 
 
 async def test_a_locked_table_without_an_address_says_what_the_guest_needs(lobby):
     await lobby.listen(locked=True)
-    await lobby.press("c")
+    await lobby.press("c 0")
     assert "p2pspite join ADDRESS:4000" in lobby.text and "password" in lobby.text
     assert lobby.clipboard is None and "copy" not in lobby.keys
 
@@ -33,19 +33,23 @@ async def test_a_guest_sees_what_is_being_tried_and_can_quit(lobby):
     assert "Setting the table" in lobby.text
     await lobby.link("connecting")
     assert "Connecting to 127.0.0.1:4000." in lobby.text and "connecting" in lobby.status
-    await lobby.press("t r a 1 esc q y")
+    await lobby.press("tab r a 1 esc q 0")
     assert lobby.sent() == ["quit"]
 
 
-async def test_a_guests_arrival_rings_and_shows_the_code_the_commitments_and_the_shuffle(lobby):
+async def test_a_guests_arrival_rings_and_shows_the_code_and_the_shuffle_with_the_commitments_one_key_away(lobby):
     await lobby.listen(LAN)
     await lobby.sit()
     assert lobby.rings == 1 and lobby.takes_mouse and "p2pspite join" not in lobby.text
-    assert all(part in lobby.text for part in ("Ann against Bob", "Check code 123 456", "sealing the seeds"))
+    assert all(part in lobby.text for part in ("Ann against Bob", "Check code 123 456", "getting ready"))
     await lobby.start()
     await lobby.shuffle(done=1)
-    assert all(part in lobby.text for part in ("aa" * 32, "bb" * 32, "proved by 1 of 2"))
-    assert "shuffling" in lobby.status and "proven" not in lobby.status
+    assert "shuffled by 1 of 2" in lobby.text and "shuffling" in lobby.status and "proven" not in lobby.status
+    await lobby.deal()
+    await lobby.press("l")
+    assert not any("aaaa" in line or "seed" in line for line in lobby.shown)
+    await lobby.press("? end")
+    assert "aa" * 32 in lobby.sheet and "bb" * 32 in lobby.sheet
 
 
 async def test_the_warning_of_a_new_key_stays_through_the_deal(lobby):
@@ -60,16 +64,16 @@ async def test_a_guest_sees_who_has_sat_down_and_cannot_arrange_them(lobby):
     shown = " ".join(lobby.text.split())
     assert "Seat 1 Bob you · partner of Hal Seat 2 empty partner of Ann Seat 3 Hal Ann's computer" in shown
     assert "Waiting for 1 more player." in shown and "Rules:" in shown
-    await lobby.press("2 a esc h")
+    await lobby.press("2 a 0 esc h 0")
     assert lobby.sent() == []
 
 
 async def test_a_host_arranges_the_seats_by_key(lobby):
     await lobby.listen(LAN)
     await lobby.gather("Ann", "Bob", "Cy", None)
-    await lobby.press("h 3 d 1 down esc 1 x n x")
-    assert "sends Bob away" in lobby.sheet
-    await lobby.press("y")
+    await lobby.press("h 0 3 d 0 1 down esc 1 x n x")
+    assert "Turn Bob away?" in lobby.sheet
+    await lobby.press("0")
     assert lobby.sent() == ["Hold True", "SeatComputer 3 hard", "SwapSeats 1 2", "TurnAway 1"]
 
 
@@ -87,24 +91,24 @@ async def test_nobody_is_turned_away_in_place_of_the_guest_who_was_asked_about(l
     await lobby.gather("Ann", "Bob", None)
     await lobby.press("1 x")
     await lobby.gather("Ann", "Cy", None)
-    await lobby.press("y")
+    await lobby.press("0")
     assert lobby.sent() == []
 
 
 async def test_the_table_for_two_is_held_and_given_to_the_computer_and_every_key_is_named_in_full(lobby):
     await lobby.listen(LAN)
     await lobby.gather("Ann", None)
-    assert "[h] hold the start" in lobby.keys and "[t] chat" in lobby.keys and "…" not in lobby.keys
-    await lobby.press("h")
-    await lobby.press("1 a")
+    assert "[h] hold the start" in lobby.keys and "[Tab] chat" in lobby.keys and "…" not in lobby.keys
+    await lobby.press("h 0")
+    await lobby.press("1 a 0")
     assert lobby.sent() == ["Hold True", "SeatComputer 1 easy"]
 
 
 @pytest.mark.parametrize(("seat", "sent"), [(0, ["say hi 1 x"]), (1, ["say hi 1 x"]), (None, [])])
 async def test_whoever_has_a_seat_in_the_lobby_can_chat(lobby, seat, sent):
     await lobby.gather("Ann", "Bob", None, seat=seat)
-    assert ("[t] chat" in lobby.keys) == bool(sent)
-    await lobby.type("thi 1 x\n")
+    assert ("[Tab] chat" in lobby.keys) == bool(sent)
+    await lobby.type("\thi 1 x\n")
     assert lobby.sent() == sent
 
 

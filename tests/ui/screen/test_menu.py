@@ -12,16 +12,16 @@ async def menu():
     ("keys", "chosen"),
     [
         ("enter", 0),
-        ("down space", 1),
+        ("down enter", 1),
         ("up enter", 2),
         ("down down down tab up wheel-down enter", 1),
         ("3", 2),
         ("٢", 1),
         ("0 4 2", 1),
-        ("x 1 up down 2", 1),
+        ("x enter 2", 1),
+        ("x enter down enter", 1),
         ("1 2", 0),
         ("down esc", None),
-        ("Q", None),
     ],
 )
 async def test_keys_choose_an_option_or_back_out(menu, keys, chosen):

@@ -45,7 +45,7 @@ async def test_the_piles_sheet_does_not_open_before_the_deal(seated):
 async def test_help_scrolls_from_the_keys_to_this_table_and_stops_at_both_ends(table):
     await table.press("?")
     top = table.sheet
-    assert "Play your pay-off card." in top and "[PgDn] more" in top and "[PgUp]" not in top
+    assert "Pick up your pay-off card." in top and "[PgDn] more" in top and "[PgUp]" not in top
     await table.press("up down")
     assert table.sheet != top and "[PgUp] back" in table.sheet
     await table.press("up")
@@ -77,7 +77,7 @@ async def test_the_log_opens_at_its_end_and_pages_back_without_skipping_a_line(t
 
 
 async def test_the_log_tells_both_players_moves_and_a_wide_window_always_shows_it(table):
-    await table.move("g z z")
+    await table.move("g 6")
     await table.play("AH c2")
     assert "Game 1" not in table.text
     await table.press("l")
@@ -89,10 +89,10 @@ async def test_the_log_tells_both_players_moves_and_a_wide_window_always_shows_i
 
 
 @pytest.mark.parametrize(
-    ("key", "question", "yes", "command"), [("q", "Quit?", "y", "quit"), ("r", "Resign?", "ctrl-r", "resign")]
+    ("key", "question", "yes", "command"), [("q", "Quit?", "0", "quit"), ("r", "Resign?", "ctrl-r", "resign")]
 )
 async def test_quitting_and_resigning_need_a_yes_at_once(table, key, question, yes, command):
-    for no in ("n", "esc", "enter", "space", "a", key):
+    for no in ("n", "y", "1", "esc", "enter", "space", "a", key):
         await table.press(f"esc {key}")
         assert table.sheet.startswith(question)
         await table.press(f"{no} {yes}")
@@ -103,7 +103,7 @@ async def test_quitting_and_resigning_need_a_yes_at_once(table, key, question, y
 
 
 async def test_a_closed_window_quits_without_a_question(table):
-    await table.press("t")
+    await table.press("tab")
     await table.hang_up()
     assert table.sent() == ["quit"]
 
@@ -123,31 +123,31 @@ async def test_a_closed_window_quits_without_a_question(table):
     ],
 )
 async def test_a_line_of_chat_can_be_edited(table, keys, said):
-    await table.type("tone two")
+    await table.type("\tone two")
     await table.press(f"{keys} enter")
     assert table.sent() == [f"say {said}"] and "Say:" not in table.keys
 
 
 async def test_keys_typed_into_chat_do_nothing_else_and_an_empty_line_is_not_sent(table):
-    await table.type("ta1 qy?")
+    await table.type("\ta1 qy?")
     assert table.keys.startswith("Say: a1 qy?") and table.cursor == (len(" Say: a1 qy?"), 23) and not table.sheet
     await table.press("ctrl-u space enter")
     assert table.sent() == [] and table.cursor is None
 
 
-async def test_half_a_line_and_a_picked_card_outlast_the_opponents_chat_and_escape(table):
-    await table.type("gthalf a li")
+async def test_half_a_line_outlasts_the_opponents_chat_and_escape(table):
+    await table.type("\thalf a li")
     await table.chat("hurry up")
-    assert "Bob: hurry up" in table.text and "Say: half a li" in table.keys and "▲[z]▲" in table.text
+    assert "Bob: hurry up" in table.text and "Say: half a li" in table.keys
     await table.press("esc")
     assert "Say:" not in table.keys and table.sent() == []
-    await table.type("tne")
+    await table.type("\tne")
     await table.click(table.find("[Enter] send"))
     assert table.sent() == ["say half a line"]
 
 
 async def test_a_pasted_line_break_does_not_send_and_a_long_line_scrolls_and_is_cut(table):
-    await table.press("t")
+    await table.press("tab")
     await table.paste("a\nb" + "." * 196 + "XYZ")
     assert table.sent() == [] and "..X " in table.keys and "[Enter] send" in table.keys
     await table.press("enter")
@@ -156,10 +156,10 @@ async def test_a_pasted_line_break_does_not_send_and_a_long_line_scrolls_and_is_
 
 async def test_chat_stays_in_view_through_the_next_turn(table):
     await table.chat("good luck")
-    await table.move("g z z")
+    await table.move("g 6")
     await table.play("10C s2")
     assert "Bob: good luck" in table.text
-    await table.move("f z z")
+    await table.move("f 6")
     await table.play("8C s2")
     assert "good luck" not in table.text
 

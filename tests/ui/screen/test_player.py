@@ -11,7 +11,7 @@ LAST_CARD = "payoff: AH / QD QC; hand: 9D"
 
 async def win(table):
     await table.deal(LAST_CARD)
-    await table.move("p")
+    await table.move("p 1")
     assert table.sent() == ["p c1"]
 
 
@@ -21,7 +21,7 @@ async def paced(open_table):
     table = await open_table(pace=1)
     await table.sit()
     await table.deal()
-    await table.move("g z z")
+    await table.move("g 6")
     await table.play("AH c1", "2H c1", "10C s2")
     return table
 
@@ -46,7 +46,7 @@ async def test_a_key_skips_the_pauses_of_one_turn_and_makes_no_move(paced):
     paced.sent()
     await paced.press("A")
     assert paced.card("1") == "2♥" and "Play a marked card" in paced.prompt and paced.sent() == []
-    await paced.move("g z z")
+    await paced.move("g 6")
     await paced.play("8C s3")
     assert paced.prompt == "Bob is playing…"
 
@@ -65,7 +65,7 @@ async def test_an_idle_table_has_no_deadline(paced):
 async def test_the_bell_rings_once_when_the_turn_comes_back(table):
     rings = table.rings
     await table.move("a 1")
-    await table.move("g z z")
+    await table.move("g 6")
     assert table.rings == rings and table.title.startswith("Waiting for Bob")
     await table.play("10C s2")
     assert table.rings == rings + 1
@@ -75,7 +75,7 @@ async def test_the_bell_rings_once_when_the_turn_comes_back(table):
 async def test_against_the_computer_the_bell_rings_only_for_a_player_who_has_looked_away(lobby, seconds, rings):
     await lobby.sit(remote=False)
     await lobby.deal()
-    await lobby.move("g z z")
+    await lobby.move("g 6")
     await lobby.wait(seconds)
     await lobby.play("10C s2")
     assert lobby.rings == rings
@@ -86,7 +86,7 @@ async def test_a_lost_link_is_shown_until_it_is_back_and_the_player_can_still_mo
     await table.link("lost")
     assert "link lost" in table.status and "code" not in table.status
     assert "The link to Bob is lost" in table.lines[-3] and "Play a marked card" in table.prompt
-    await table.move("g z z")
+    await table.move("g 6")
     assert table.sent() == ["JC s1"] and "The link to Bob is lost" in table.prompt
     await table.link("up")
     assert "● linked" in table.status and table.prompt == "Bob is playing…"
@@ -94,10 +94,10 @@ async def test_a_lost_link_is_shown_until_it_is_back_and_the_player_can_still_mo
 
 async def test_a_game_is_called_fair_only_after_its_audit(seated):
     await win(seated)
-    assert "You win, with 2 points" in seated.sheet and "being revealed" in seated.sheet
-    assert "auditing" in seated.status and "fair" not in seated.text and "rematch" not in seated.text
+    assert "You win, with 2 points" in seated.sheet and "being checked" in seated.sheet
+    assert "checking" in seated.status and "fair" not in seated.text and "rematch" not in seated.text
     await seated.audit()
-    assert "audited: fair" in seated.status
+    assert "checked: fair" in seated.status
     assert all(part in seated.sheet for part in ("The game was fair", "you had the better cards", "[r] rematch"))
     assert "match.spite" not in seated.sheet
 
@@ -105,7 +105,7 @@ async def test_a_game_is_called_fair_only_after_its_audit(seated):
 async def test_a_withheld_seed_is_not_called_fair(seated):
     await win(seated)
     await seated.audit(fair=None)
-    assert "seed missing" in seated.status and "has not come" in seated.sheet and "fair" not in seated.text
+    assert "not checked" in seated.status and "has not come" in seated.sheet and "fair" not in seated.text
 
 
 async def test_the_result_can_be_put_aside_and_brought_back_and_quitting_comes_back_to_it(table):
@@ -117,7 +117,7 @@ async def test_the_result_can_be_put_aside_and_brought_back_and_quitting_comes_b
     assert not table.sheet and table.prompt == "The game is over." and "YOUR TURN" not in table.text
     await table.press("enter q n")
     assert table.sheet.startswith("Game over")
-    await table.press("q y")
+    await table.press("q 0")
     assert table.sent() == ["quit"]
 
 
@@ -145,12 +145,10 @@ async def test_a_rematch_is_asked_for_once_and_starts_on_a_clean_table(seated):
         await seated.press("r")
         assert seated.sent() == []
         await seated.audit()
-        await seated.wait(1)
-        await seated.press("r r")
-        await seated.wait(1)
+        await seated.press("r 0 r 0")
         assert seated.sent() == ["rematch"] and "Waiting for Bob to agree" in seated.sheet
         await seated.sit()
-        assert not seated.sheet and "sealing the seeds" in seated.text and "fair" not in seated.status
+        assert not seated.sheet and "getting ready" in seated.text and "fair" not in seated.status
 
 
 async def test_an_offer_of_a_rematch_rings_and_stands_until_the_opponent_leaves(seated):
@@ -171,16 +169,16 @@ async def test_the_next_game_of_a_match_waits_for_n_each_time(lobby):
     await lobby.sit(match_to=10)
     await lobby.deal(LAST_CARD)
     for game in (1, 2):
-        await lobby.press("n")  # too early to count
+        await lobby.press("n 0")  # too early to count
         await lobby.wait(1)
-        await lobby.move("p")
+        await lobby.move("p 1")
         await lobby.audit()
         await lobby.deal(LAST_CARD)
         await lobby.press("enter space p")
         await lobby.wait(3600)
         assert f"Game {game} " in lobby.status and f"Ann {2 * game}, Bob 0, in a match to 10" in lobby.sheet
         assert "[n] next game" in lobby.sheet and lobby.sent() == ["p c1"]
-        await lobby.press("n")
+        await lobby.press("n 0")
         assert f"Game {game + 1} " in lobby.status and not lobby.sheet
         assert f"score {2 * game}" in lobby.text and "YOUR TURN" in lobby.text
 
@@ -189,7 +187,7 @@ async def test_n_counts_even_before_the_next_game_has_started(lobby):
     await lobby.sit(match_to=4)
     await win(lobby)
     await lobby.audit()
-    await lobby.press("n")
+    await lobby.press("n 0")
     await win(lobby)
     await lobby.audit()
     assert lobby.sheet.startswith("Match over") and "[r] rematch" in lobby.sheet and "next game" not in lobby.text
@@ -215,19 +213,21 @@ async def test_the_lesson_can_be_got_through_by_its_own_prompts(open_table):
     table = await open_table(pace=1)
     await table.teach()
     assert "Play your ace" in table.text and not re.search("hint|chat|resign", table.keys)
-    await table.press("a z z")
+    await table.press("a 6")
     assert "That is allowed, but for now play the ace" in table.text
     await table.press("h")
-    assert "► points to the next move" in table.prompt
-    await table.press("a 1")
+    assert table.prompt.startswith("Press [1],")
+    await table.press("1")
     assert "Play your 2" in table.text
-    await table.press("u")
+    await table.press("u 0")
     assert "Play your ace" in table.text
     for _ in range(20):
         await table.wait(60)
         if table.sheet:
             break
         keys = re.findall(r"\[(.)\]", table.prompt)
-        assert keys and set(keys) <= table.pointed
-        await table.press(" ".join(keys))
+        assert len(keys) == 2
+        for key in keys:
+            assert table.pointed == {key}
+            await table.press(key)
     assert "You win" in table.sheet and "p2pspite play" in table.sheet and "Audit" not in table.sheet

@@ -27,7 +27,7 @@ def place_of(table, key):
     return table.lines[row].index(f"[{key}]") + 1, row + (2 if key.isdigit() else -2)
 
 
-def play_out(table, touch, carry):
+def play_out(table, carry):
     """Play whatever the screen marks, and else discard. Returns the number of moves."""
     for moves in range(500):
         if not table.wait_for_turn():
@@ -35,10 +35,7 @@ def play_out(table, touch, carry):
         before = table.lines[1:20]
         if found := PLAYABLE.search(table.text):
             source, target = found.groups()
-            if source in "asdfg" or target == "?":
-                carry(source, target.replace("?", "1"))
-            else:
-                touch(source)
+            carry(source, target.replace("?", "1"))
         else:
             held = [
                 key for key in "asdfg" for x, y in [place_of(table, key)] if table.lines[y][x - 2 : x + 3].strip(" ╎")
@@ -50,7 +47,7 @@ def play_out(table, touch, carry):
 
 
 def assert_closed_fairly(table, home, cli, moves):
-    table.wait_for("audited: fair")
+    table.wait_for("checked: fair")
     [record] = home.glob("*.spite")
     game = json.loads(cli("export", record).stdout)["games"][0]
     assert {0: "You win", 1: "Computer (easy) wins", None: "a draw"}[game["winner"]] in table.text
@@ -62,13 +59,14 @@ def test_a_whole_game_by_keys_and_then_a_rematch(home, cli):
     with Console(home, *PLAY) as table:
         table.wait_for_turn()
         assert all(word in table.text for word in ("pay-off 5", "stock", "needs", "score 0", "YOUR TURN", "[p]", "[4]"))
-        moves = play_out(table, table.send, lambda source, target: table.send(source + target))
+        digits = str.maketrans("zxcv", "6789")
+        moves = play_out(table, lambda source, target: table.send(source + target.translate(digits)))
         assert_closed_fairly(table, home, cli, moves)
-        table.send("r")
+        table.send("r0")
         table.wait_for("YOUR TURN")
         table.send("q")
         table.wait_for("Quit?")
-        table.send("y")
+        table.send("0")
         assert table.wait_for_exit() == 0 and table.is_restored and "p2pspite resume" in table.text
     assert len(list(home.glob("*.spite"))) == 2
 
@@ -77,18 +75,18 @@ def test_a_whole_game_by_mouse(home, cli):
     with Console(home, *PLAY, seed=2) as table:
 
         def carry(source, target):
-            if source in "asd":
+            if source not in "fg":
                 table.drag(place_of(table, source), place_of(table, target))
             else:
                 places = [place_of(table, source), place_of(table, target)]
                 for place in places:
                     table.click(*place)
 
-        moves = play_out(table, lambda key: table.click(*place_of(table, key)), carry)
+        moves = play_out(table, carry)
         assert_closed_fairly(table, home, cli, moves)
         table.click(*table.find("[q] quit"))
         table.wait_for("Quit?")
-        table.click(*table.find("[y] quit"))
+        table.click(*table.find("[0] quit"))
         assert table.wait_for_exit() == 0
 
 
@@ -125,7 +123,7 @@ def test_odd_names_and_chat_stay_text_and_the_bell_and_the_title_reach_the_termi
             host.wait_for("YOUR TURN", "is playing")
             mover, waiter = (host, guest) if "YOUR TURN" in host.text else (guest, host)
             mover.wait_for_turn()
-            waiter.send("thurry\u202e up\r")
+            waiter.send("\thurry\u202e up\r")
             mover.wait_until(lambda: re.search("hurry.? up", mover.text), "the chat")
             assert "Your turn" in mover.screen.title
             mover.send("r\x12")
@@ -217,7 +215,7 @@ if program := os.fork():
         assert table.is_restored
         table.send("fg\n")
         table.wait_for("or click where")
-        table.send("qy")
+        table.send("q0")
         assert table.wait_for_exit() == 0 and table.is_restored
 
 
@@ -238,12 +236,12 @@ def test_an_unmarked_paste_moves_nothing_and_a_mark_of_direction_vanishes_from_c
     with Console(home, *PLAY) as table:
         table.wait_for_turn()
         before = table.lines[1:20]
-        table.send("azz, pass\rqy\rry\r")
-        table.wait_for("Text is ignored")
+        table.send("azz, pass\rqy\rry\re")
+        table.wait_for("begins chat")
         assert table.lines[1:20] == before
         table.send("\x1b")
         table.wait_for_turn()
-        table.send("tone\u200f two\r")
+        table.send("\tone\u200f two\r")
         table.wait_for("Ann: one two")
 
 
@@ -281,5 +279,5 @@ def test_a_replay_takes_the_terminal_and_gives_it_back(home, finished):
         table.wait_for("all cards open")
         table.send("\x1b[C" * 9 + "\x1b[D" * 2)
         table.wait_for("step 8 of")
-        table.send("q")
+        table.send("q0")
         assert table.wait_for_exit() == 0 and table.is_restored

@@ -3,7 +3,10 @@ import re
 import pytest
 
 from lab.duel import Duel
+from lab.folders import folder_of
 from p2pspite.game.rules import Rules
+from p2pspite.review.timeline import replay_record
+from p2pspite.ui.plain.replay import _heading
 from tests.ui.screen.harness import Dialogue
 
 
@@ -80,7 +83,7 @@ async def test_a_sheet_takes_the_scrolling_keys_and_q_closes_it_before_the_repla
     assert "One turn back or on." in viewer.sheet
     await viewer.press("q")
     assert not viewer.sheet and not viewer.is_closed
-    await viewer.press("q")
+    await viewer.press("q 0")
     assert viewer.is_closed
 
 
@@ -88,3 +91,14 @@ async def test_a_closed_window_ends_the_replay(viewer):
     await viewer.press("i")
     await viewer.hang_up()
     assert viewer.is_closed
+
+
+async def test_an_unconfirmed_win_is_a_claim_only_in_somebody_elses_record(home, tmp_path):
+    duel = Duel()
+    duel.until(lambda: duel.referee.game.engine.outcome is not None)
+    own = folder_of(duel, duel.referee.game.engine.outcome.winner, home)
+    (copy := tmp_path / "copy.spite").write_bytes(own.read_bytes())
+    for record in (own, copy):
+        viewer = await Dialogue.viewing(replay := replay_record(record))
+        await viewer.resize(200, 60)
+        assert ("claims the win" in viewer.text) == ("claims the win" in _heading(replay)) == (record == copy)

@@ -23,7 +23,7 @@ CROWDED = (
 async def test_a_round_of_more_seats_shows_whoever_is_playing(lobby, rules):
     await lobby.sit(packs=3, **rules)
     await lobby.deal("hand: 9D / 8C / 7C / 6C; stock: " + "9S " * 40)
-    await lobby.move("a z")
+    await lobby.move("a 6")
     for name, card in zip(NAMES[1 : rules["players"]], ("8C", "7C", "6C"), strict=False):
         assert f"► {name} · to play" in lobby.text and lobby.prompt == f"{name} is playing…"
         await lobby.play(f"{card} s1")
@@ -33,6 +33,14 @@ async def test_a_round_of_more_seats_shows_whoever_is_playing(lobby, rules):
     assert "Bob side 1 8♣" in lobby.sheet and "Cy side 1 7♣" in lobby.sheet
     await lobby.resign(1)
     assert "Bob resigned" in lobby.sheet
+
+
+async def test_a_round_that_is_too_long_to_tell_loses_whole_sentences(lobby):
+    await lobby.sit(names=[f"Computer {number} (normal)" for number in range(4)], **FOUR)
+    await lobby.deal("hand: 9D / 8C AC 2C 3C 4C / 7C 5C 6C 7D 8D / 6C AD 2D 3D 4D; stock: " + "9S " * 40)
+    await lobby.move("a 6")
+    await lobby.play(*"AC c1,2C c1,3C c1,4C c1,8C s1,5C c1,6C c1,7D c1,8D c1,7C s1,AD c2,2D c2,6C s1".split(","))
+    assert [line[:14] for line in lobby.lines[-4:-2]] == [" ◆ Computer 2 ", " ◆ Computer 3 "]
 
 
 def test_an_onlooker_sees_no_hand_and_no_keys():
@@ -77,14 +85,15 @@ async def test_a_partners_piles_are_played_by_key_click_and_drag(lobby, size):
     await lobby.deal(CROWDED)
     await lobby.resize(*size)
     assert all(part in lobby.text for part in ("Cy partner", "[o]→1", "[m]→3", "[/]→2"))
-    await lobby.move("o")
+    await lobby.move("o 1")
     await lobby.click(lobby.find("5♠"))
     await lobby.accept()
     await lobby.drag(lobby.find("10♥"), target := lobby.place("2"))
     await lobby.drop(target)
     await lobby.accept()
     assert lobby.sent() == ["pp c1", "ps1 c3", "ps4 c2"]
-    await lobby.press("s ,")
+    await lobby.press("s")
+    await lobby.click(lobby.find("[,]"))
     assert lobby.sent() == [] and "only on your own" in lobby.prompt
 
 
@@ -129,7 +138,7 @@ async def test_a_host_who_withdraws_looks_on_and_is_never_asked_for_a_key(open_t
 async def test_the_hand_of_a_seat_that_has_withdrawn_is_shown(lobby):
     await lobby.sit(players=3, packs=3)
     await lobby.deal("hand: 9D / 8C 2C 3C 4C 5C / 7C")
-    await lobby.move("a z")
+    await lobby.move("a 6")
     await lobby.withdraw()
     assert "Bob ✗ withdrawn" in lobby.text and "8♣" in lobby.text and "[r] resign" in lobby.keys
     await lobby.press("i")
@@ -141,8 +150,8 @@ async def test_a_late_watcher_sees_the_table_at_once_and_can_only_look(open_tabl
     await table.sit(seat=None, partners=True, **FOUR)
     await table.come_late(CROWDED, "7D s3", "8C s1")
     assert all(part in table.text for part in ("Watching", "► Cy", "Ann with Cy")) and "2♠" not in table.text
-    assert not any(key in table.keys for key in ("[t]", "[r]", "[h]"))
-    for key in ("t", "r", "ctrl-r", "p"):
+    assert not any(key in table.keys for key in ("[Tab]", "[r]", "[h]"))
+    for key in ("tab", "r", "ctrl-r", "p"):
         await table.press(f"esc {key}")
     assert table.sent() == [] and table.sheet == ""
 

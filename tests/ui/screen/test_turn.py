@@ -3,6 +3,7 @@
 import pytest
 
 ASKING = "Play a marked card"
+HOLD_BACK = "payoff: 9H 9S / 5D; hand: 4S 9D; centre: 3"  # the 4 fits, and would let the opponent win
 
 
 async def test_the_table_shows_the_cards_and_marks_those_that_fit(table):
@@ -16,20 +17,22 @@ async def test_the_table_shows_the_cards_and_marks_those_that_fit(table):
     [
         ("a", []),
         ("a 2", ["AS c2"]),
-        ("a a", ["AS c1"]),
-        ("A", []),
-        ("A Z", []),
-        ("A Z Z", ["AS s1"]),
-        ("A A", ["AS c1"]),
-        ("a space", []),
-        ("a enter", ["AS c1"]),
+        ("a a", []),
+        ("a a 1", ["AS c1"]),
+        ("A 6", ["AS s1"]),
+        ("g 9", ["JC s4"]),
+        ("g ۷", ["JC s2"]),
         ("a ２", ["AS c2"]),
-        ("a esc 1", []),
-        ("a right-click 1", []),
         ("g a 1", ["AS c1"]),
-        ("g z", []),
-        ("g z z", ["JC s1"]),
-        ("g z x", []),
+        ("g z z", []),
+        ("g z 6", []),
+        ("a enter", []),
+        ("a right enter", ["AS c1"]),
+        ("a right a enter", []),
+        ("a tab enter", []),
+        ("1", []),
+        *((f"a {key} 1", []) for key in "esc right-click space enter e b 0 c o f5 up backspace".split()),
+        ("a l esc 1", []),
     ],
 )
 async def test_keys_make_a_move(table, keys, sent):
@@ -53,41 +56,55 @@ async def test_a_move_that_cannot_be_made_is_explained_and_not_sent(table, keys,
     assert ASKING in table.prompt
 
 
-async def test_a_discard_is_asked_for_twice_only_while_a_play_is_left(seated):
-    await seated.deal("hand: AS 7D")
-    await seated.press("s z")
-    assert "You could still play" in seated.prompt and seated.pointed == {"z"}
-    await seated.move("esc a 1")
-    assert "Nothing fits" in seated.prompt
-    await seated.press("s z")
-    assert seated.sent() == ["AS c1", "7D s1"]
+async def test_the_side_stacks_show_their_digits_while_a_hand_card_is_up(table):
+    assert "[z]" in table.text and "[6]" not in table.text
+    await table.press("a")
+    assert all(f"▲[{digit}]▲" in table.text for digit in "6789") and "[z]" not in table.text
+    assert table.prompt == "A♠: [1][2][3] plays it, [6][7][8][9] discards it."
 
 
-async def test_one_key_plays_a_pay_off_or_side_card_unless_the_stack_matters(seated):
+async def test_a_pay_off_or_side_card_is_only_picked_up_by_its_letter_and_is_never_discarded(seated):
     await seated.deal("payoff: 4H KH QH; hand: 9D; sides: 5D; centre: 3")
-    await seated.move("p")
-    await seated.move("z")
-    assert seated.sent() == ["p c1", "s1 c1"] and "[p]→?" in seated.text
     await seated.press("p")
-    assert seated.sent() == [] and "[1][2][3] plays it" in seated.prompt
-    await seated.press("2")
-    assert seated.sent() == ["p c2"]
+    assert seated.sent() == [] and seated.prompt == "4♥: [1] plays it." and "[6]" not in seated.text
+    await seated.press("7")
+    assert seated.sent() == [] and "Only a hand card" in seated.prompt
+    await seated.move("1")
+    await seated.move("z 1")
+    assert seated.sent() == ["p c1", "s1 c1"] and "[p]→?" in seated.text
+
+
+async def test_one_click_plays_a_pay_off_card_unless_the_stack_matters(seated):
+    await seated.deal("payoff: 4H KH QH; hand: 9D; centre: 3")
+    await seated.click(seated.place("p"))
+    await seated.accept()
+    await seated.click(seated.place("p"))
+    assert seated.sent() == ["p c1"] and "[1][2][3] plays it" in seated.prompt
+
+
+async def test_an_undo_takes_a_yes_or_a_click(table):
+    await table.move("a 1")
+    await table.press("u")
+    assert table.sent() == ["AS c1"] and table.sheet.startswith("Take back a play?")
+    await table.press("enter")
+    await table.click(table.find("[u] undo"))
+    assert table.sent() == ["undo"]
 
 
 async def test_cards_keep_their_keys_through_a_play_and_its_undo(table):
     await table.move("a 1")
     assert [table.card(key) for key in "as1"] == [None, "2♠", "A♠"]
-    await table.move("u")
+    await table.move("u 0")
     assert [table.card(key) for key in "as1"] == ["A♠", "2♠", None] and table.sent() == ["AS c1", "undo"]
 
 
 async def test_pasted_text_never_acts_as_keys(table):
     await table.paste("a1qyry\n")
-    assert table.sent() == [] and not table.sheet and "Text is ignored" in table.prompt
+    assert table.sent() == [] and not table.sheet and "begins chat" in table.prompt
 
 
 async def test_keys_typed_ahead_are_kept_within_a_turn_and_sent_one_move_at_a_time(table):
-    await table.press("a 1 s 1 u s 1")
+    await table.press("a 1 s 1 u 0 s 1")
     assert table.sent() == ["AS c1"]
     for command in ("2S c1", "undo", "2S c1"):
         await table.accept()
@@ -118,7 +135,7 @@ async def test_keys_typed_ahead_are_dropped_after_one_that_cannot_be_played(tabl
 
 
 async def test_keys_typed_after_a_discard_or_out_of_turn_never_reach_the_next_turn(table):
-    await table.press("g z z a 1")
+    await table.press("g 6 a 1")
     await table.accept()
     await table.press("a 2")
     assert table.prompt == "Bob is playing…"
@@ -140,7 +157,7 @@ async def test_a_key_held_down_is_not_kept_without_end(table):
 
 @pytest.mark.parametrize(
     ("key", "order"),
-    [("right", "pasdfgzxp"), ("tab", "pasdfgzxp"), ("left", "xzgfdsapx"), ("shift-tab", "xzgfdsapx")],
+    [("right", "pasdfgzxp"), ("left", "xzgfdsapx")],
 )
 async def test_arrows_go_round_the_cards_and_skip_empty_places(table, key, order):
     for expected in order:
@@ -152,14 +169,14 @@ async def test_enter_picks_a_card_up_and_then_arrows_go_round_its_places(table):
     await table.press("right right enter")
     assert table.pointed == {"1"} and "put it back" in table.keys
     await table.press("left")
-    assert table.pointed == {"v"}
+    assert table.pointed == {"9"}
     await table.press("right right enter")
     assert table.sent() == ["AS c2"]
 
 
 async def test_a_discard_by_arrows_is_asked_for_twice(table):
     await table.press("left left left enter right enter")
-    assert table.sent() == [] and "You could still play" in table.prompt
+    assert table.sent() == [] and "You could still play" in table.text
     await table.press("enter")
     assert table.sent() == ["JC s2"]
 
@@ -197,13 +214,13 @@ async def test_a_drag_is_held_to_the_same_rules_as_keys(table):
     assert table.prompt == "Centre stack 1 needs an ace."
     await table.drag(start, side)
     await table.drop(side)
-    assert table.sent() == [] and "You could still play" in table.prompt
+    assert table.sent() == [] and "You could still play" in table.text
     await table.click(side)
     assert table.sent() == ["JC s3"]
 
 
 async def test_a_drag_out_of_turn_lifts_nothing(table):
-    await table.move("g z z")
+    await table.move("g 6")
     before, end = table.text, table.place("1")
     await table.drag(table.place("a"), end)
     assert table.text == before
@@ -219,25 +236,37 @@ async def hinted(seated):
     return seated
 
 
-async def test_a_hint_points_to_a_move_and_enter_makes_it(hinted):
+async def test_a_hint_picks_its_card_up_and_names_the_digit(hinted):
     assert "Looking for a good move" in hinted.prompt and not hinted.pointed
     await hinted.finish_thinking()
-    assert "Hint:" in hinted.text and "[a] then [1]" in hinted.text and hinted.pointed == {"a", "1"}
-    assert hinted.sent() == []
-    await hinted.move("enter")
+    assert "Hint:" in hinted.text and hinted.prompt.endswith("Press [1].") and hinted.pointed == {"1"}
+    await hinted.press("enter")
+    assert hinted.sent() == [] and hinted.prompt.endswith("Press [a] then [1].")
+    await hinted.move("h 1")
     assert hinted.sent() == ["2S c1"] and "Hint:" not in hinted.text
+
+
+async def test_the_discard_that_a_hint_gives_is_made_without_a_question(seated):
+    await seated.deal(HOLD_BACK)
+    await seated.press("h")
+    await seated.finish_thinking()
+    [digit] = seated.pointed
+    assert f"on side stack [{digit}]" in seated.text
+    await seated.click(seated.place(digit))
+    assert seated.sent() == [f"9D s{int(digit) - 5}"]
 
 
 async def test_escape_dismisses_a_hint(hinted):
     await hinted.finish_thinking()
-    await hinted.press("esc enter")
+    await hinted.press("esc esc")
     assert "Hint:" not in hinted.text and hinted.sent() == []
 
 
-async def test_enter_does_not_make_the_hinted_move_with_another_card_in_hand(hinted):
+async def test_a_slow_hint_does_not_change_the_card_that_was_picked_up_meanwhile(hinted):
+    await hinted.press("s")
     await hinted.finish_thinking()
-    await hinted.press("s enter")
-    assert hinted.sent() == []
+    await hinted.press("6")
+    assert hinted.sent() == ["9D s1"]
 
 
 async def test_a_hint_that_comes_after_the_move_is_not_shown(hinted):
@@ -250,9 +279,9 @@ async def test_an_ace_that_must_leave_the_hand_is_asked_for(lobby):
     await lobby.sit(forced_hand_aces=True)
     await lobby.deal("payoff: 9H; hand: AS 7D")
     assert lobby.prompt == "Your ace must be played before you can discard."
-    await lobby.press("s z")
+    await lobby.press("s 6")
     assert lobby.sent() == [] and lobby.prompt == "The ace in your hand must be played before you discard."
-    await lobby.press("a")
+    await lobby.press("a 1")
     assert lobby.sent() == ["AS c1"]
 
 
@@ -270,6 +299,5 @@ async def test_equal_cards_lie_in_their_secret_order_and_a_hint_takes_the_first(
     await seated.deal("payoff: 2H / QD; hand: AH 9D AS", priority)
     await seated.press("h")
     await seated.finish_thinking()
-    assert "a" in seated.pointed and "s" not in seated.pointed
-    await seated.press("enter")
+    await seated.press("1")
     assert seated.sent() == [f"{first} c1"]

@@ -19,11 +19,15 @@ Place = Origin | Centre
 SLOTS = {Slot(index): key for index, key in enumerate("asdfg")}
 SIDES = {Side(index): key for index, key in enumerate("zxcv")}
 CENTRES = {Centre(index): key for index, key in enumerate("12345")}
+DISCARDS = {Side(index): key for index, key in enumerate("6789")}
 # The partner's piles are under the right hand, in the rows of one's own.
 PARTNERS: dict[Origin, str] = {PARTNERS_PAY_OFF: "o"}
 PARTNERS |= {Side(index, partner=True): key for index, key in enumerate("m,./")}
 KEYS: dict[Place, str] = dict([(PAY_OFF, "p"), *SLOTS.items(), *SIDES.items(), *CENTRES.items(), *PARTNERS.items()])
 PLACES = {key: place for place, key in KEYS.items()}
+# A letter only picks a card up, and a digit puts it down. So no word is a move.
+DIGITS: dict[Place, str] = dict([*CENTRES.items(), *DISCARDS.items()])
+TARGETS = {key: place for place, key in DIGITS.items()}
 
 
 def is_partners(place: Place) -> bool:

@@ -6,7 +6,7 @@ from p2pspite.text.language import is_right_to_left
 from ..toolkit.grid import Grid, Rect, cap
 from ..toolkit.measure import clip, width
 from ..toolkit.theme import Ink, Paper
-from .keys import KEYS, Place
+from .keys import DIGITS, KEYS, Place, Slot
 from .scene import Marks
 
 
@@ -26,7 +26,8 @@ def draw_figure(grid: Grid, room: Rect, caption: str, figure: str, ink: Ink = In
 
 def draw_key(grid: Grid, card: Rect, y: int, place: Place, marks: Marks) -> None:
     """A place's key, in a row above or below its card, or else on the card's own border."""
-    label, ink, paper = cap(KEYS[place]), Ink.SOFT, None
+    key = DIGITS[place] if isinstance(marks.picked, Slot) and place in DIGITS else KEYS[place]
+    label, ink, paper = cap(key), Ink.SOFT, None
     if place in marks.targets:
         arrow = "▼" if isinstance(place, Centre) else "▲"
         label, ink = arrow + label + arrow, Ink.GOLD

@@ -1,8 +1,9 @@
 """Making a move out of keys and clicks.
 
-A pay-off card or a side card can only go to the centre, so one touch plays it unless the choice of stack matters. A
-hand card can always be discarded instead, and holding back a card that fits is half the game, so one touch only picks
-it up. A discard cannot be undone: while any centre play is left, it has to be asked for twice.
+A letter only picks a card up, and a digit puts it down. The rest is for clicks, and for Enter on what the arrows chose.
+A pay-off card or a side card can only go to the centre, so one tap plays it unless the choice of stack matters. A hand
+card can always be discarded instead, and holding back a card that fits is half the game, so one tap only picks it up.
+A tap on a side stack may be meant for its top card: while any centre play is left, a discard takes two.
 """
 
 from collections import Counter
@@ -25,11 +26,12 @@ _ORIGINS: tuple[Origin, ...] = (PAY_OFF, *SLOTS, *SIDES, *PARTNERS)
 
 @dataclass(frozen=True, slots=True)
 class Touch:
-    how: Literal["tap", "lift", "drop"]  # a key or a click, or one of the two ends of a drag
+    # A click or Enter; a letter or the start of a drag; a digit; the end of a drag
+    how: Literal["tap", "lift", "put", "drop"]
     place: Place
 
 
-Gesture = Touch | Literal["enter", "previous", "next", "cancel"]
+Gesture = Touch | Literal["enter", "previous", "next", "put back"]
 
 
 class Mover:
@@ -70,22 +72,22 @@ class Mover:
     def put_down(self) -> None:
         self.picked = self.doubted = self.cursor = None
 
-    def act(self, gesture: Gesture, view: View) -> Move | None:
+    def act(self, gesture: Gesture, view: View, suggested: Move | None) -> Move | None:
         """The move that a gesture completes, if any. Raises MoveError with the reason why it cannot be made."""
         doubted, self.doubted = self.doubted, None
         match gesture:
-            case "cancel":
-                self.put_down()
             case "previous" | "next":
                 self._step(view, 1 if gesture == "next" else -1)
-            case "enter" if place := doubted or self.cursor or self.picked:
-                move = self._touch(Touch("tap", place), view, doubted)
-                if self.cursor and self.picked == place and not move:
+            case "enter" if place := self.cursor:
+                move = self._touch(Touch("tap", place), view, doubted, suggested)
+                if self.picked == place and not move:
                     self.cursor = next(iter(self.targets(view)), None)
                 return move
             case Touch():
                 self.cursor = None
-                return self._touch(gesture, view, doubted)
+                return self._touch(gesture, view, doubted, suggested)
+            case _:
+                self.put_down()
         return None
 
     def marks(self, view: View, suggested: Move | None) -> Marks:
@@ -98,20 +100,20 @@ class Mover:
             pointed = [place]
         elif suggested:
             origin = self.origin_of(suggested)
-            pointed = [suggested.target] if self.picked == origin else [origin, suggested.target]
+            pointed = [suggested.target if self.picked == origin else origin]
         return Marks(playable, self.picked, self.targets(view), pointed)
 
     def card(self, origin: Origin, view: View) -> Card | None:
         return self.slots[origin.index] if isinstance(origin, Slot) else view.card_at(origin)
 
-    def _touch(self, touch: Touch, view: View, doubted: Side | None) -> Move | None:
+    def _touch(self, touch: Touch, view: View, doubted: Side | None, suggested: Move | None) -> Move | None:
         place, picked = touch.place, self.picked
         if touch.how == "drop" and (isinstance(place, PayOff | Slot) or place == picked or not picked):
             self.put_down()
             return None
         is_discard = isinstance(picked, Slot) and touch.how == "tap"
-        if isinstance(place, Centre) or (isinstance(place, Side) and (is_discard or touch.how == "drop")):
-            return self._aim(place, view, doubted)
+        if isinstance(place, Centre) or (isinstance(place, Side) and (is_discard or touch.how in ("put", "drop"))):
+            return self._aim(place, view, touch.how == "put" or place == doubted, suggested)
 
         self.picked = None
         card = self.card(place, view)
@@ -123,7 +125,7 @@ class Mover:
         may_discard = isinstance(place, Slot) and any(move.is_discard for move in view.legal_moves())
         if not plays and not may_discard:
             if isinstance(place, Slot):
-                self.picked = place  # or the side stack's key, which comes next, would be taken for a play
+                self.picked = place  # or a click on a side stack, which comes next, would be taken for a play
                 view.check(Move(card, Side(0)))  # says which ace is in the way
             raise FitsNowhere(card)
         if not plays and place == picked and touch.how == "tap":
@@ -132,13 +134,13 @@ class Mover:
         meant = touch.how == "tap" and (place == picked or not may_discard)
         return plays[0] if meant and len(plays) == 1 else None
 
-    def _aim(self, target: Centre | Side, view: View, doubted: Side | None) -> Move | None:
+    def _aim(self, target: Centre | Side, view: View, is_sure: bool, suggested: Move | None) -> Move | None:
         source = self._source(self.picked) if self.picked else None
         if source is None:
             return None
         move = Move(source, target)
         view.check(move)
-        if isinstance(target, Side) and target != doubted and ends_turn_early(move, view):
+        if isinstance(target, Side) and not is_sure and move != suggested and ends_turn_early(move, view):
             self.doubted = target
             return None
         return move

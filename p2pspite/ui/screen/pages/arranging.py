@@ -11,28 +11,28 @@ from p2pspite.text.lobby import names_in
 from p2pspite.ui.model import Model
 
 from ..board.keys import SLOTS
-from ..toolkit.dialogs import Dialog, DialogStack, Sheet
+from ..toolkit.dialogs import DialogStack, question
 from ..toolkit.grid import Button
-from ..toolkit.panels import Line
 from .keys import Hotkey
-from .stray import StrayText
 
 _LEVELS = dict(zip(SLOTS.values(), LEVELS, strict=False))
 _STEPS = {"up": -1, "down": 1}
 
 
 class Arranger:
-    def __init__(self, model: Model, dialogs: DialogStack, send: Callable[[Command], None], stray: StrayText) -> None:
-        self._model, self._dialogs, self._send, self._stray = model, dialogs, send, stray
+    def __init__(self, model: Model, dialogs: DialogStack, send: Callable[[Command], None]) -> None:
+        self._model, self._dialogs, self._send = model, dialogs, send
         self.chosen: int | None = None
 
-    def press(self, key: str) -> bool:
+    def press(self, key: str, clicked: bool) -> bool:
         """Whether the key means anything in the lobby."""
         if not (self._model.may_arrange and (lobby := self._model.lobby)):
             return False
         guests, seat = lobby.rules.seats.others(HOST), self.chosen
         if key == Hotkey.HOLD.key:
-            self._stray.hold(partial(self._arrange, Hold(not lobby.held)))
+            title = _("Let the match start?") if lobby.held else _("Hold the start?")
+            hold = partial(self._send, Hold(not lobby.held))
+            self._dialogs.confirm(question(title, hold, lambda: self._model.may_arrange), clicked)
         elif key in map(str, guests):
             self.chosen = None if int(key) == seat else int(key)
         elif key in ("esc", "right click"):
@@ -47,10 +47,11 @@ class Arranger:
                 if lobby.seats[seat]:
                     self._send(SwapSeats(seat, other))
         elif key == Hotkey.TURN_AWAY.key and (occupant := lobby.seats[seat]):
-            self._turn_away(seat, occupant, names_in(lobby)[seat])
+            title = _("Turn {name} away?").format(name=names_in(lobby)[seat])
+            self._change(title, TurnAway(seat), occupant, clicked and occupant.computer)
         elif key in _LEVELS and not lobby.seats[seat]:
-            self._stray.hold(partial(self._arrange, SeatComputer(seat, _LEVELS[key])))
-            self.chosen = None
+            title = _("Give seat {number} to the computer ({level})?").format(number=seat, level=_LEVELS[key])
+            self._change(title, SeatComputer(seat, _LEVELS[key]), None, clicked)
         else:
             return False
         return True
@@ -66,27 +67,12 @@ class Arranger:
         moves = [Button("up", _("move up")), Button("down", _("move down"))] * (lobby.rules.players > 2)
         return "", [*moves, Hotkey.TURN_AWAY.button(_("turn away")), Button("esc", _("done"))]
 
-    def _arrange(self, command: Command) -> None:
-        if self._model.may_arrange:
+    def _change(self, title: str, command: TurnAway | SeatComputer, occupant: Occupant | None, is_sure: bool) -> None:
+        def change() -> None:
+            self.chosen = None
             self._send(command)
 
-    def _turn_away(self, seat: int, occupant: Occupant, name: str) -> None:
-        def free_seat() -> None:
-            self.chosen = None
-            if (lobby := self._model.lobby) and lobby.seats[seat] == occupant:  # somebody else may have it by now
-                self._send(TurnAway(seat))
+        def is_as_it_was() -> bool:
+            return self._model.lobby is not None and self._model.lobby.seats[command.seat] == occupant
 
-        def question() -> Sheet:
-            asked = _("This sends {name} away from the table, and frees the seat.").format(name=name)
-            return Sheet(
-                _("Turn away?"), [Line(asked)], [Hotkey.YES.button(_("turn away")), Hotkey.NO.button(_("keep"))]
-            )
-
-        if occupant.computer:
-            self._stray.hold(free_seat)
-        else:
-            self._dialogs.open(
-                Dialog(
-                    lambda: question() if self._model.lobby else None, on_yes=partial(self._stray.confirm, free_seat)
-                )
-            )
+        self._dialogs.confirm(question(title, change, is_as_it_was), is_sure)

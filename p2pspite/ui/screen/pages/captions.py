@@ -15,9 +15,9 @@ from p2pspite.text.notices import link_change
 from p2pspite.ui.model import Phase
 
 from ..board.cards import sign
-from ..toolkit.grid import Button
+from ..toolkit.grid import Button, Rect
 from ..toolkit.measure import clip
-from ..toolkit.panels import Line
+from ..toolkit.panels import Line, rows_of
 from ..toolkit.theme import Ink
 from .keys import Hotkey
 from .story import Story
@@ -72,17 +72,19 @@ def states(story: Story) -> list[Line]:
     return lines
 
 
-def talk(story: Story, with_log: bool, rows: int) -> list[Line]:
-    """What stands above the prompt. The later lines matter more, and push out the earlier."""
+def talk(story: Story, with_log: bool, panel: Rect) -> tuple[list[Line], list[Line]]:
+    """What stands above the prompt: what fills the room that is left, and then what matters more."""
     if story.coaching and not story.result:
-        return [Line(story.coaching.message, Ink.STRONG)]
+        return [], [Line(story.coaching.message, Ink.STRONG)]
     pinned = story.pinned
     tail = [line for line in story.log[-_LOG_TAIL:] if line not in pinned] if with_log and story.view else []
     turns = groupby([] if story.result else story.recent, lambda played: played.seat)
     recaps = [_recap(story.names[seat], list(plays)) for seat, plays in turns]
-    if len(recaps) > 1 and len(recaps) + len(pinned) > rows:
-        recaps = [replace(recaps[0], text=" ".join(recap.text for recap in recaps))]
-    return [*tail, *recaps, *pinned]
+    if recaps and len(recaps) + len(pinned) >= panel.height:
+        joined = replace(recaps[0], text=" ".join(recap.text for recap in recaps))
+        if len(rows_of([joined, *pinned], panel.width - 3)) < panel.height:
+            recaps = [joined]
+    return [*tail, *recaps], pinned
 
 
 def waiting(story: Story) -> Line:
@@ -202,13 +204,13 @@ def _fairness(story: Story) -> Line:
         case _ if story.cheated:
             return Line("✗ " + pgettext("status", "cheating proven"), Ink.BAD)
         case Over(fair=True):
-            return Line("✓ " + pgettext("status", "audited: fair"), Ink.GOOD)
+            return Line("✓ " + pgettext("status", "checked: fair"), Ink.GOOD)
         case Over(fair=False):
             return Line("✗ " + pgettext("status", "not fair"), Ink.BAD)
         case Over():
-            return Line("○ " + pgettext("status", "seed missing"), Ink.GOLD)
+            return Line("○ " + pgettext("status", "not checked"), Ink.GOLD)
         case Decided():
-            return Line("○ " + pgettext("status", "auditing"), Ink.GOLD)
+            return Line("○ " + pgettext("status", "checking"), Ink.GOLD)
     if story.shuffling or not story.view:
         return Line("○ " + pgettext("status", "shuffling"), Ink.GOLD)
     return Line("✓ " + pgettext("status", "shuffles proven"), Ink.GOOD)

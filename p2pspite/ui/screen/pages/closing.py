@@ -43,7 +43,7 @@ def result_sheet(story: Story, result: Decided | Over) -> Sheet:
 
 def _fairness(story: Story, result: Decided | Over) -> list[Line]:
     if not isinstance(result, Over):
-        return [Line(_("The result is final. The seeds are being revealed and checked…"), Ink.SOFT)]
+        return [Line(_("The result is final. The game is being checked…"), Ink.SOFT)]
     audit = Line(play.audit(result.fair, story.rules), {True: Ink.GOOD, False: Ink.BAD, None: Ink.GOLD}[result.fair])
     cards = closing.better_cards(story.edge, story.names, story.me)
     return [audit, Line(cards)] if cards else [audit]

@@ -17,15 +17,12 @@ class Hotkey(Enum):
     LOG = "l"
     PILES = "i"
     BELL = "b"
-    CHAT = "t"
+    CHAT = "tab"  # no letter, or a word and Enter would be sent
     QUIT = "q"
     # In a turn
     HINT = "h"
     UNDO = "u"
     RESIGN = "r"
-    # In a question, where no other key has its usual meaning
-    YES = "y"
-    NO = "n"
     # After a game
     NEXT_GAME = "n"
     REMATCH = "r"
@@ -66,11 +63,7 @@ def turn_action(key: str) -> TurnAction | None:
         "esc": "cancel",
         "right click": "cancel",
         "left": "previous",
-        "shift tab": "previous",
         "right": "next",
-        "tab": "next",
-        "backspace": "undo",
-        Hotkey.UNDO.key: "undo",
         Hotkey.HINT.key: "hint",
     }
     return actions.get(key)

@@ -17,7 +17,7 @@ from ..toolkit.measure import clip, pad, width
 from ..toolkit.panels import Line, aligned, draw_rows, rows_of
 from ..toolkit.theme import Ink, Paper
 from .arranging import Arranger
-from .sheets import commitment_lines, company_lines, rules_line
+from .sheets import company_lines, rules_line
 from .story import Story
 
 _ADDRESSES = 6  # a machine full of containers has dozens, and the likeliest come first
@@ -140,8 +140,7 @@ def _shuffle(story: Story, seated: Seated) -> list[Line]:
     done, seats = story.shuffling.done if story.shuffling else 0, len(story.still_in)
     columns = min(_BAR_COLUMNS, 16 * seats)
     bar = ("█" * (columns * done // seats)).ljust(columns, "░")
-    doing = _("sealing the seeds")
+    doing = _("getting ready to shuffle")
     if story.started:
-        doing = _("shuffled and proved by {done} of {seats}").format(done=done, seats=seats)
-    commitments = commitment_lines(story) or [Line()] * (2 * seats)  # their rows are kept, so that nothing jumps
-    return [*lines, Line(), *commitments, Line(), Line(f"{bar} {doing}", Ink.GOOD)]
+        doing = _("shuffled by {done} of {seats}").format(done=done, seats=seats)
+    return [*lines, Line(), Line(f"{bar} {doing}", Ink.GOOD)]

@@ -41,9 +41,6 @@ class MatchPage:
         else:
             self._controls.handle(given)
 
-    def wake(self) -> None:
-        self._controls.stray.wake()
-
     def draw(self, grid: Grid) -> None:
         if self.cover and not self.cover.closed.is_set():
             self.cover.draw(grid)
@@ -66,9 +63,9 @@ class MatchPage:
             draw_lobby(grid, room, story, controls.arranger, self.long_wait)
             grid.mouse = controls.has_mouse
         if story.seated:
-            talk = captions.talk(story, with_log=not layout.log, rows=layout.talk.height - 1)
-            prompt = self._prompt()
-            draw_tail(grid, layout.talk, [*(line for line in talk if line not in prompt), *prompt])
+            prompt, parts = self._prompt(), captions.talk(story, not layout.log, layout.talk)
+            log, talk = ([line for line in part if line not in prompt] for part in parts)
+            draw_tail(grid, layout.talk, log, [*talk, *prompt])
             grid.spot(layout.talk, Hotkey.LOG.key)
         elif controls.aside:
             grid.centre(room, room.bottom - 1, clip(controls.aside, room.width), Ink.GOLD)
@@ -90,7 +87,7 @@ class MatchPage:
             player=None if story.bot_has_seat else seat,
             recent=story.recent,
             marks=self.turn.marks(),
-            flight=self.flight or self.turn.laid,
+            flight=self.flight,
             dragged_to=self._controls.dragger.held_at,
             computers=story.computers if story.is_remote else (),
             shared=story.seated.shared if story.seated else (),

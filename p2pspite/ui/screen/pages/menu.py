@@ -92,7 +92,7 @@ class ReadingPage:
         self.closed = trio.Event()
 
     def handle(self, given: UserInput) -> None:
-        if key := key_of(given):
+        if (key := key_of(given)) and len(key.strip()) != 1:  # the rest of a word would go to the form behind
             self._dialogs.press(key)
         if isinstance(given, HungUp) or not self._dialogs.front:
             self.closed.set()

@@ -17,11 +17,11 @@ from p2pspite.ui.study import Study
 from ..board.layout import Layout
 from ..board.scene import Scene
 from ..board.table import draw_table
-from ..toolkit.dialogs import Dialog, DialogStack, Sheet, close_button
+from ..toolkit.dialogs import Dialog, DialogStack, Sheet, close_button, question
 from ..toolkit.grid import Button, Grid, Rect, caps_in_turn
 from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, labelled, rows_of
 from ..toolkit.theme import Ink
-from ..toolkit.window import HungUp, Key, Page, UserInput, key_of
+from ..toolkit.window import Click, HungUp, Key, Page, UserInput, key_of
 from . import sheets
 from .captions import no_such_key
 from .graph import draw_graph, progress, step_clicked
@@ -33,6 +33,7 @@ class Viewer:
     """`player.attend` works out its review, and seats whoever wants to play on."""
 
     def __init__(self, replay: Replay, goes_back: bool = False) -> None:
+        self._goes_back = goes_back
         self._leave = Hotkey.QUIT.button(_("back") if goes_back else _("quit"))
         self._aside = ""  # an answer to the last key
         self._replay, self._names = replay, short_names(replay.names)
@@ -72,8 +73,10 @@ class Viewer:
             return
         if key == Hotkey.GRAPH.key or (key == "esc" and self._shows_graph):
             self._shows_graph = not self._shows_graph
-        elif isinstance(given, HungUp) or key in (Hotkey.QUIT.key, "esc"):
+        elif isinstance(given, HungUp) or key == "esc":
             self.closed.set()
+        elif key == Hotkey.QUIT.key:
+            self._dialogs.confirm(question(_("Quit?"), self.closed.set), self._goes_back or isinstance(given, Click))
         elif key == Hotkey.MISTAKE.key:
             self._wants_mistake = True
             self.follow_review()
@@ -117,10 +120,8 @@ class Viewer:
             draw_graph(grid, layout.felt, self.study, self._names)
         if layout.log:
             draw_tail(grid, layout.log, log)
-        talk = self._lines(step) if layout.log else log
-        if self._at in (0, len(steps) - 1):
-            talk = [*talk, Line(summary(self._replay.verdict), Ink.STRONG)]
-        draw_tail(grid, layout.talk, [*talk, *self._remarks(layout.talk)])
+        finding = [Line(self._summary, Ink.STRONG)] if self._at in (0, len(steps) - 1) else []
+        draw_tail(grid, layout.talk, self._lines(step) if layout.log else log, [*finding, *self._remarks(layout.talk)])
         self._dialogs.draw(grid, layout.felt)
         draw_keys(grid, [*_buttons(self._shows_graph), self._leave])
 
@@ -148,6 +149,10 @@ class Viewer:
                 self._wish.send_nowait(table)
         else:
             self._aside = review.no_practice()
+
+    @property
+    def _summary(self) -> str:
+        return summary(self._replay.verdict, trusted=self._replay.steps[-1].outcome is not None)  # a claim has none
 
     @property
     def _at(self) -> int:
@@ -194,7 +199,7 @@ class Viewer:
             Hotkey.RULES.cap: _("Read the rules."),
             Hotkey.QUIT.cap: _("Leave the replay."),
         }
-        return Sheet(_("Replay"), [*labelled(keys), Line(), Line(summary(self._replay.verdict))], [close_button()])
+        return Sheet(_("Replay"), [*labelled(keys), Line(), Line(self._summary)], [close_button()])
 
 
 def _buttons(shows_graph: bool) -> list[Button]:

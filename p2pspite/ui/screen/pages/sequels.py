@@ -31,6 +31,7 @@ class Sequel:
     label: str
     doing: str  # while it is being made
     make: Callable[[Path], Awaitable[Closable]]
+    question: str = ""  # to ask first, if it does more than show something
 
     async def page(self, record: Path) -> Closable:
         try:
@@ -46,7 +47,7 @@ def sequels(story: Story) -> list[Sequel]:
     return [
         Sequel(Hotkey.REVIEW.key, _("review"), _("Judging every turn…"), _review),
         Sequel(Hotkey.REPLAY.key, _("replay"), _("Checking the record…"), _replay),
-        Sequel(Hotkey.SHARE.key, _("share"), _("Making the page…"), _share),
+        Sequel(Hotkey.SHARE.key, _("share"), _("Making the page…"), _share, _("Write the web page?")),
         Sequel(Hotkey.DETAILS.key, _("details"), _("Checking the record…"), _details),
     ]
 

@@ -14,9 +14,9 @@ from p2pspite.text.rules import how_to_play
 from p2pspite.ui.safeguards import before_quitting, before_resigning
 
 from ..board.cards import chip
-from ..board.keys import CENTRES, KEYS, PARTNERS, SIDES, SLOTS, Slot
+from ..board.keys import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
 from ..board.scene import home_seat
-from ..toolkit.dialogs import Sheet, close_button
+from ..toolkit.dialogs import YES, Sheet, close_button
 from ..toolkit.grid import Button, cap
 from ..toolkit.panels import Line, aligned, labelled
 from ..toolkit.theme import Ink
@@ -40,7 +40,7 @@ def help_sheet(story: Story) -> Sheet:
     lines += _section(_("Marks"), labelled(marks))
     lines += _how_to_play(rules)
     if story.seated and story.started and not story.is_bare:
-        table = [*company_lines(story), *commitment_lines(story)]
+        table = [*company_lines(story), *_commitment_lines(story)]
         if code := story.seated.check_code:
             table.append(Line(lobby.check_code(code, rules)))
         if record := story.seated.record:
@@ -64,23 +64,23 @@ def _how_to_play(rules: Rules) -> list[Line]:
 
 def _players_keys(story: Story) -> dict[str, str]:
     partners = {
-        cap(KEYS[PARTNERS_PAY_OFF]): _("Play your partner's pay-off card."),
-        _caps(list(PARTNERS.values())[1:]): _("Play the top of your partner's side stack."),
+        cap(KEYS[PARTNERS_PAY_OFF]): _("Pick up your partner's pay-off card."),
+        _caps(list(PARTNERS.values())[1:]): _("Pick up the top of your partner's side stack."),
     }
     leave = _("Resign. Quit, keeping the match to resume.")
     if story.would_withdraw:
         leave = _("Withdraw, and let the others play on. Quit, keeping the match to resume.")
     return {
-        cap(KEYS[PAY_OFF]): _("Play your pay-off card."),
-        _caps(SLOTS.values()): _("Pick up a hand card. Pressed twice, it plays the card."),
-        _caps(list(CENTRES.values())[: story.rules.centre_stacks]): _("Put the card on that centre stack."),
-        _caps(SIDES.values()): _(
-            "Discard the hand card there, which ends your turn. With no card picked up, play that stack's top."
-        ),
+        _caps(SLOTS.values()): _("Pick up a hand card."),
+        cap(KEYS[PAY_OFF]): _("Pick up your pay-off card."),
+        _caps(SIDES.values()): _("Pick up the top of a side stack."),
         **(partners if story.rules.partners else {}),
+        _caps(list(CENTRES.values())[: story.rules.centre_stacks]): _("Put the card on that centre stack."),
+        _caps(DISCARDS.values()): _("Discard it on that side stack, which ends your turn."),
         _caps(("left", "right", "enter")): _("The same by pointing. Or click, or drag a card."),
-        cap("esc"): _("Put the card back."),
-        caps(Hotkey.HINT, Hotkey.UNDO): _("Get a hint. Take back a play."),
+        cap("esc"): _("Put the card back. So does any other key."),
+        caps(Hotkey.HINT, Hotkey.UNDO): _("Get a hint, and pick up its card. Take back a play."),
+        cap(YES): _("Say yes to a question. No letter does."),
         caps(Hotkey.LOG, Hotkey.PILES, Hotkey.RULES): _("Read the log. Inspect every stack. Read the rules."),
         caps(Hotkey.CHAT, Hotkey.BELL): _("Chat. Turn the bell off or on."),
         caps(Hotkey.RESIGN, Hotkey.QUIT): leave,
@@ -107,7 +107,7 @@ def company_lines(story: Story) -> list[Line]:
     return [Line(sentence) for sentence in (*machines, *watching)]
 
 
-def commitment_lines(story: Story) -> list[Line]:
+def _commitment_lines(story: Story) -> list[Line]:
     lines = []
     for name, commitment in zip(story.names, story.started.commitments if story.started else (), strict=False):
         sealed = _("{name}'s seed is sealed by the commitment").format(name=name)
@@ -139,17 +139,17 @@ def piles_sheet(view: TableView, names: Sequence[str], open_cards: OpenCards | N
 
 
 def quit_sheet(story: Story) -> Sheet:
-    buttons = [Hotkey.YES.button(leave_button(story).label), Hotkey.NO.button(_("stay"))]
+    buttons = [Button(YES, leave_button(story).label), Button("esc", _("stay"))]
     return Sheet(_("Leave the table?") if story.has_home else _("Quit?"), [Line(before_quitting(story))], buttons)
 
 
 def resign_sheet(story: Story) -> Sheet:
-    yes = Button("ctrl r", resign_label(story))  # no letter will do: "sorry" and "ryan" have an r and then a y
+    yes = Button("ctrl r", resign_label(story))  # harder to press than any other yes
     title, how = _("Resign?"), _("Press {key} to resign. Any other key plays on.")
     if story.would_withdraw:
         title, how = _("Withdraw?"), _("Press {key} to withdraw. Any other key plays on.")
     lines = [Line(before_resigning(story)), Line(how.format(key=cap(yes.key)), Ink.STRONG)]
-    return Sheet(title, lines, [yes, Hotkey.NO.button(_("play on"))])
+    return Sheet(title, lines, [yes, Button("esc", _("play on"))])
 
 
 def _caps(keys: Iterable[str]) -> str:

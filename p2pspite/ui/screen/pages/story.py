@@ -98,12 +98,10 @@ class Story(Model):
                 self._write(Line(lobby.watching(watchers), Ink.SOFT))
             case Seated():
                 self._sit(event)
-            case Started(game, commitments):
+            case Started(game) if self.is_practice:
+                self._write(Line(_("You play on from here against the computer. Nothing is recorded."), Ink.GOLD))
+            case Started(game):
                 self._write(Line(_("Game {number}").format(number=game + 1), Ink.GOLD))
-                for name, commitment in zip(names, commitments, strict=False):
-                    sealed = _("{name}'s seed is sealed: {commitment}…")
-                    if commitment:
-                        self._write(Line(sealed.format(name=name, commitment=commitment.hex()[:16]), Ink.SOFT))
             case Changed(events=events, late=late):
                 for game_event in events:
                     is_news = isinstance(game_event, Withdrew) and not late

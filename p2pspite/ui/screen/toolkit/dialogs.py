@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from p2pspite.text.language import _, pgettext
 
 from . import letters
-from .grid import ROUND, Button, Grid, Rect
-from .measure import clip
+from .grid import ROUND, Button, Grid, Rect, cap
+from .measure import clip, width
 from .panels import Line, draw_rows, rows_of
 from .theme import Ink, Paper
 
+# No word holds it, and no move ends with it, so a slip from a card's letter to the next one says yes to nothing.
+YES = "0"
 _CANCEL = ("esc", "right click")
 
 
@@ -28,9 +30,17 @@ class Dialog:
     sheet: Callable[[], Sheet | None]  # asked for each frame, so that it follows play. None: nothing to show yet
     from_end: bool = False  # it opens scrolled to its end
     # Makes it a question, which the very next key answers. Its sheet's first button is yes, and any other key is no.
-    # So no text can say yes, provided that the key which asks and the key for yes never follow each other in one.
-    # Where they may, it is for `on_yes` to look out.
     on_yes: Callable[[], None] | None = None
+
+
+def question(title: str, on_yes: Callable[[], None], stands: Callable[[], object] = lambda: True) -> Dialog:
+    """What a letter opens in place of a step that cannot be taken back. It lapses once it no longer `stands`."""
+
+    def sheet() -> Sheet | None:
+        how = Line(_("Press {key} for yes. Any other key is no.").format(key=cap(YES)))
+        return Sheet(title, [how], [Button(YES, _("yes")), Button("esc", _("no"))]) if stands() else None
+
+    return Dialog(sheet, on_yes=on_yes)
 
 
 class DialogStack:
@@ -52,25 +62,21 @@ class DialogStack:
     def close(self) -> None:
         self.open(self.base)
 
-    @property
-    def is_asking(self) -> bool:
-        return bool(self.front and self.front.on_yes)
-
-    def answer(self, key: str | None) -> bool:
-        """Close the question that is in front. Whether the key was one of its answers."""
-        front = self.front
-        sheet = front and front.sheet()
-        assert front and front.on_yes and sheet
-        keys = [button.key for button in sheet.buttons]
-        if key == keys[0]:
-            front.on_yes()
-        self.close()
-        return key in keys
+    def confirm(self, asked: Dialog, is_sure: bool) -> None:
+        """Ask, unless the player `is_sure`, as one is who clicks on the step's own button."""
+        if not is_sure:
+            self.open(asked)
+        elif asked.on_yes and asked.sheet():
+            asked.on_yes()
 
     def press(self, key: str) -> bool:
         """Whether the key was one for the dialogs."""
         front = self.front
-        if front and self._scroll.press(key):
+        if front and front.on_yes:
+            if (sheet := front.sheet()) and key == sheet.buttons[0].key:
+                front.on_yes()
+            self.close()
+        elif front and self._scroll.press(key):
             pass
         elif dialog := self._shortcuts.get(key):
             self.open(self.base if dialog is front else dialog)
@@ -111,7 +117,11 @@ class _Scroll:
 
 def _draw_sheet(grid: Grid, within: Rect, sheet: Sheet, scroll: _Scroll) -> None:
     longest = max(line.width for line in sheet.lines)
-    room = min(max(longest, sum(button.width + 3 for button in sheet.buttons), sheet.columns), within.width - 8, 96)
+    room = min(
+        max(longest, width(sheet.title), sum(button.width + 3 for button in sheet.buttons), sheet.columns),
+        within.width - 8,
+        96,
+    )
     rows = rows_of(sheet.lines, room)
     *upper, lower = _in_rows(sheet.buttons, room + 4)
     foot = 3 + len(upper)

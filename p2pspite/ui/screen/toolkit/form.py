@@ -1,6 +1,9 @@
-"""Filling in a form with keys and clicks. `form_view` draws it."""
+"""Filling in a form with keys and clicks. `form_view` draws it.
 
-import math
+Outside a text, a letter means nothing, and nor does Enter until an arrow, a digit or a click has followed. So no word
+chooses a row.
+"""
+
 from collections.abc import Callable, Sequence
 
 import trio
@@ -8,11 +11,12 @@ import trio
 from p2pspite.text.language import _
 from p2pspite.ui.forms import QUIT, Action, Choice, Form, Row, Text
 
+from .dialogs import YES
 from .field import Field
 from .form_keys import Intent, digit_of, intent_of
 from .window import Click, HungUp, Key, UserInput, key_of
 
-PAUSE_SECONDS = 1  # after which typing is over
+_MOST_DIGITS = 6
 _PAGE = 10  # rows
 
 
@@ -33,8 +37,9 @@ class Filling:
         self._at = at
         self._field: tuple[str, Field] | None = None
         self._digits = ""  # typed into the pointed row so far
-        self._typing_until = -math.inf
-        self.stray = False  # the last key meant nothing
+        self._before: object = None  # its value until then
+        self._is_entered = False  # Enter has ended the number
+        self.stray = False  # a key has meant nothing, and no row has been pointed to since
         self.answer: str | None = None
         self.closed = trio.Event()
 
@@ -63,17 +68,12 @@ class Filling:
             case HungUp():
                 self.closed.set()
             case Click(spot):
-                self.stray, self._digits, self._typing_until = False, "", -math.inf
+                self.stray, self._digits = False, ""
                 self._click(form, spot)
             case Key() if self._type(form, given):
                 self.stray = False
             case Key():
-                in_words = self._is_in_words(given) and not isinstance(self.pointed(form), Text)
-                self.stray = given.pasted or in_words or not self._press(form, key_of(given) or "")
-                begins_words = self.stray and len(given.name) == 1 and not given.name.isdecimal()
-                self._typing_until = trio.current_time() + PAUSE_SECONDS if in_words or begins_words else -math.inf
-                if self.stray and self._at == QUIT:
-                    self._at = ""
+                self.stray = not self._press(form, key_of(given) or "")
 
     def _click(self, form: Form, spot: str) -> None:
         intent, is_row, key = spot.partition("\0")
@@ -105,43 +105,49 @@ class Filling:
         row.set(field.text)
         return True
 
-    def _is_in_words(self, key: Key) -> bool:
-        """Words are not meant for a menu, though they hold spaces, digits and the end of a line."""
-        at_once = len(key.burst) > 2 and any(map(str.isalpha, key.burst))
-        return key.is_text and (at_once or trio.current_time() < self._typing_until)
-
     def _press(self, form: Form, key: str) -> bool:
-        """Whether the key means anything here."""
+        """Whether Enter may choose after this key."""
         row, intent = self.pointed(form), intent_of(key)
-        if (digit := digit_of(key)) is not None:
-            return self._digit(form, digit)
-        self._digits = ""
-        if intent in ("back", "quit") and not form.is_last:
+        if key == YES and self._at == QUIT:
+            self._close(QUIT)
+        elif isinstance(row, Choice) and row.numbers and self._type_number(row, key):
+            pass
+        elif (digit := digit_of(key)) and digit <= len(rows := numbered(form)):
+            self._close(rows[digit - 1].key)
+        elif intent == "back" and not form.is_last:
             self._close(None)
-        elif not (row and intent):
-            return False
-        elif intent == "quit":
+        elif intent == "quit" and form.is_last:
             self._at = QUIT
+            return False
+        elif not row or intent in (None, "quit") or (self.stray and key in ("enter", " ")):
+            self._at = "" if self._at == QUIT and key != "enter" else self._at
+            return False
         elif isinstance(row, Choice) and intent in ("less", "more", "choose"):
             self._step(row, -1 if intent == "less" else 1)
         elif intent == "choose" and (isinstance(row, Action) or (isinstance(row, Text) and row.submits)):
-            if not (row.key == QUIT and key == " "):
-                self._close(row.key)
-        else:
+            self._close(row.key)
+        elif intent:
             self._at = form.rows[_moved(form.rows.index(row), len(form.rows), intent)].key
         return True
 
-    def _digit(self, form: Form, digit: int) -> bool:
-        row = self.pointed(form)
-        if isinstance(row, Choice) and row.numbers:
-            longer = f"{self._digits}{digit}"
-            self._digits = longer if len(longer) <= len(str(row.numbers[-1])) else str(digit)
-            if int(self._digits) in row.numbers:
-                row.set(int(self._digits))
-        elif 1 <= digit <= len(rows := numbered(form)):
-            self._close(rows[digit - 1].key)
+    def _type_number(self, row: Choice, key: str) -> bool:
+        """Whether the key belongs to a number. While that is out of range, the row has the value that it had."""
+        if self._digits and key in ("enter", " "):
+            self._is_entered = True
+            return True
+        if (digit := digit_of(key)) is not None:
+            if self._is_entered or not self._digits:
+                self._digits, self._before = "", row.value
+            self._digits = f"{self._digits}{digit}"[:_MOST_DIGITS]
+        elif self._digits and key == "backspace":
+            self._digits = self._digits[:-1]
         else:
+            self._digits = ""
             return False
+        self._is_entered = False
+        value = int(self._digits) if self._digits and int(self._digits) in row.numbers else self._before
+        if value != row.value:
+            row.set(value)
         return True
 
     def _step(self, row: Choice, step: int) -> None:

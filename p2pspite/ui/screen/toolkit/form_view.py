@@ -5,6 +5,7 @@ from dataclasses import replace
 from p2pspite.text.language import _, ngettext, pgettext
 from p2pspite.ui.forms import QUIT, Action, Choice, Form, Row, Text, value_of
 
+from .dialogs import YES
 from .form import Filling, numbered, spot_of
 from .form_keys import key_for
 from .grid import ROUND, Button, Grid, Rect, cap
@@ -100,12 +101,12 @@ def alerts_of(form: Form) -> list[Line]:
 
 def about_line(form: Form, filling: Filling) -> list[Line]:
     row = filling.pointed(form)
+    if row and row.key == QUIT:
+        return [Line(_("Press {key} to quit.").format(key=cap(YES if filling.stray else key_for("choose"))), Ink.NEWS)]
     if filling.stray:
-        return [Line(_("That key does nothing here. The keys are in the bottom line."), Ink.NEWS)]
+        return [Line(_("That key does nothing here. Go on with an arrow or a click."), Ink.NEWS)]
     if refusal := filling.refusal(form):
         return [Line(refusal, Ink.NEWS)]
-    if row and row.key == QUIT:
-        return [Line(_("Press {key} to quit.").format(key=cap(key_for("choose"))), Ink.NEWS)]
     return [Line(row.about, Ink.SOFT)] if row else []
 
 

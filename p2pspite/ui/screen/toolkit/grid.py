@@ -67,6 +67,7 @@ def cap(key: str) -> str:
         "down": "↓",
         " ": pgettext("key", "Space"),
         "enter": pgettext("key", "Enter"),
+        "tab": pgettext("key", "Tab"),
         "ctrl r": pgettext("key", "Ctrl-R"),
         "esc": pgettext("key", "Esc"),
         "home": pgettext("key", "Home"),

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from p2pspite.store.settings import KeyboardLayout
-from p2pspite.ui.keyboards import label_of, place_of
+from p2pspite.ui.keyboards import label_of, lacks_shift, place_of
 
 _layout: ContextVar[Callable[[], KeyboardLayout]] = ContextVar("layout", default=lambda: "qwerty")
 _REMEMBERED = 200  # letters
@@ -42,6 +42,10 @@ def label(key: str) -> str:
 def lettered(letter: str) -> str:
     """The place of the key that bears a letter."""
     return place(letter)
+
+
+def needed_shift(name: str) -> bool:
+    return lacks_shift(name, _layout.get()())
 
 
 def in_latin(name: str) -> str:

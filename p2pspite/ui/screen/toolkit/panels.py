@@ -74,10 +74,14 @@ def draw_rows(grid: Grid, x: int, y: int, rows: Iterable[Line]) -> None:
             grid.put(start + index * _CHIP, row_y, chip.text.rjust(_CHIP - 1), chip.ink, chip.paper)
 
 
-def draw_tail(grid: Grid, rect: Rect, lines: Sequence[Line]) -> None:
-    """A panel with as much of the end of `lines` as it can hold."""
+def draw_tail(grid: Grid, rect: Rect, log: Sequence[Line], lines: Sequence[Line] = ()) -> None:
+    """A panel with as much of the end of `lines` as it can hold, under the last paragraphs of `log` that fit whole."""
     grid.fill(rect, Paper.PANEL)
     rows = rows_of(lines[-rect.height :], rect.width - 3)[-rect.height :]
+    for line in reversed(log):
+        if len(more := [*rows_of([line], rect.width - 3), *rows]) > rect.height:
+            break
+        rows = more
     draw_rows(grid, rect.x + 1, rect.bottom - len(rows), rows)
 
 
@@ -95,5 +99,5 @@ def draw_keys(grid: Grid, buttons: Sequence[Button]) -> Rect:
     """The bottom line."""
     bar = replace(grid.area, y=grid.area.bottom - 1, height=1)
     grid.fill(bar, Paper.BAR)
-    grid.buttons(bar.inset(1, 0), bar.y, buttons)
+    grid.buttons(bar, bar.y, buttons)
     return bar

@@ -22,7 +22,7 @@ from .grid import Grid
 from .measure import width, wrap
 from .panels import draw_status
 from .theme import Ink, Paper, palette_entry
-from .window import Click, Drag, Drop, HungUp, Key, Page, UserInput, text_of
+from .window import Click, Drag, Drop, HungUp, Key, Page, UserInput
 
 MIN_COLUMNS, MIN_ROWS = 80, 24
 _TRUE_COLOUR = 2**24
@@ -179,9 +179,8 @@ class Terminal(urwid.Widget):
 
     def _take(self, inputs: Sequence[_Raw], _codes: list[int]) -> list[str | tuple[str, int, int, int]]:
         """Give all input to the page, and leave urwid only a change of size."""
-        burst = text_of(raw for raw in inputs if isinstance(raw, str))
         for raw in inputs:
-            if (given := self._translate(raw, burst)) and self._page and self._fits():
+            if (given := self._translate(raw)) and self._page and self._fits():
                 self.touched_at, self._tells_of_ascii = trio.current_time(), False
                 self._page.handle(given)
         if "window resize" in inputs:
@@ -191,7 +190,7 @@ class Terminal(urwid.Widget):
         self._redraw()
         return []
 
-    def _translate(self, raw: _Raw, burst: str) -> UserInput | None:
+    def _translate(self, raw: _Raw) -> UserInput | None:
         match keyboard.in_latin(raw) if isinstance(raw, str) else raw:
             case "begin paste" | "end paste":
                 self._pasting = raw == "begin paste"
@@ -208,7 +207,7 @@ class Terminal(urwid.Widget):
                 pass
             case str(name):
                 self._beside = self._beside if self._pasting else keyboard.after(self._beside, name)
-                return Key(name, self._pasting, burst, self._beside)
+                return Key(name, self._pasting, self._beside)
             case (event, button, _, _) if event.endswith("press") and button in _BUTTON_KEYS:
                 return Key(_BUTTON_KEYS[button])
             case (event, 0 | 1, x, y):  # some terminals do not say which button was let go

@@ -1,6 +1,5 @@
 """What passes between a page and the window that shows it, with nothing of urwid in it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,24 +8,12 @@ from p2pspite.store.settings import Display
 from . import keyboard
 from .grid import Grid
 
-_IN_TEXT = {"enter": "\n", "tab": "\t", "backspace": "\b"}
-
 
 @dataclass(frozen=True, slots=True)
 class Key:
     name: str  # as urwid names it
     pasted: bool = False  # so the terminal says, but not every terminal does
-    burst: str = ""  # all the text that arrived at the same instant, this key's included
     beside: str = ""  # see `keyboard.after`
-
-    @property
-    def is_text(self) -> bool:
-        """Whether writing a sentence could press it."""
-        return bool(text_of([self.name]))
-
-
-def text_of(names: Iterable[str]) -> str:
-    return "".join(name if len(name) == 1 else _IN_TEXT.get(name, "") for name in names)
 
 
 @dataclass(frozen=True, slots=True)
