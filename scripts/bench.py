@@ -54,7 +54,7 @@ from p2pspite.store.folder import Folder
 GAMES = 8  # under each rule set
 REPEATS = range(9)
 MOST_DEALS = 60  # in which every seat has to have started
-DEAL_TRIPS = {2: 16, 4: 30}  # the targets, by the number of seats
+DEAL_TRIPS = {2: 16 - 2, 4: 30 - 2}  # the targets, by the number of seats, less the two of TCP's own handshake
 TURN_TRIPS = {2: 1, 4: 4.5}
 MIB = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
 # Run in the program first. zeroconf is loaded as a host's is, and the end of each game adds a line to the file `rows`.

@@ -59,6 +59,11 @@ def is_unproven(game: HiddenGame) -> bool:
     return is_at_risk and any(seat not in game.seeds for seat in gainers(game))
 
 
+def hides_an_ace(game: HiddenGame, violator: int) -> bool:
+    """Or may. A violation ends the audits, so a winner could use one to shield its own ace or its partner's."""
+    return is_unproven(game) and violator in gainers(game)
+
+
 def kept_ace(game: HiddenGame, seats: list[int]) -> Violation | None:
     """The first by any of these seats."""
     if game.engine.rules.forced_hand_aces:

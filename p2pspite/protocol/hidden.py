@@ -131,7 +131,7 @@ class HiddenGame:
         if len(self.commitments) < len(self.seats):
             return Round.led_by(set(self.seats) - {HOST}, "commit", self.seats, len(self.commitments))
         if len(self._left_behind) < len(self.withdrawals):
-            return Round("seed", (self.withdrawals[-1].seat,))
+            return self._round_after_withdrawal(self.withdrawals[-1].seat)
         seats = self.engine.still_in
         match self.engine.need:
             case MoveBy(seat):
@@ -218,6 +218,11 @@ class HiddenGame:
         if isinstance(need, TurnUp):
             return Round.led_by([self._leader], "shares", seats, len(self._shares))
         return Round.led_by([self._leader], "pass", [seat for seat in seats if seat != need.seat], len(self._passes))
+
+    def _round_after_withdrawal(self, seat: int) -> Round:
+        """If that has decided the game, the winners still go first, or it could keep their win unproven."""
+        winners = self.engine.outcome.winners if self.engine.outcome else ()
+        return Round("seed", (*winners, seat), len(self.seeds) - len(self._left_behind))
 
     def _round_of_seeds(self, outcome: Outcome, done: int) -> Round:
         """The winners go first, so that no loser can keep them from being audited."""

@@ -40,6 +40,9 @@ class OldGame(HiddenGame):
         drawer = need.seat if isinstance(need, Deal) else None
         return Round("shares", tuple(seat for seat in self.engine.still_in if seat != drawer), len(self._shares))
 
+    def _round_after_withdrawal(self, seat: int) -> Round:
+        return Round("seed", (seat,))
+
     def _round_of_seeds(self, outcome: Outcome, done: int) -> Round:
         return Round("seed", self.engine.playing.starting_with(outcome.winner or 0), done)
 

@@ -216,7 +216,12 @@ class Referee:
     def _convict(self, violation: Violation, signed_at: int) -> Violation:
         self.violation = violation
         self._last_signed[violation.seat] = max(signed_at, self._last_signed.get(violation.seat, 0))
-        if not self.result:
+        if self._format.hides_an_ace(self.game, violation.seat):
+            self.game.engine.concede(violation.seat, "forfeit")
+            assert self.game.engine.outcome
+            self._scoreboard.overturn(self.game.engine.outcome)
+            self._decided_at = signed_at
+        elif not self.result:
             self._decided_at = signed_at
         if not self.game.engine.outcome:
             self.game.engine.concede(violation.seat, "forfeit")

@@ -99,5 +99,6 @@ def decode(data: bytes, path: Path) -> SeatState:
 
 
 def encode(state: SeatState) -> bytes:
+    """The seated return by their keys, so from here on a password matters only to watchers."""
     state = replace(state, endpoint=replace(state.endpoint, locked=state.endpoint.locked and state.endpoint.watchers))
     return files.with_checksum(_MAGIC + (2).to_bytes(2) + codec.encode(_StateV2.of(state)))

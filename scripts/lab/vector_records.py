@@ -159,6 +159,9 @@ def _audits(two: Stages, three: Stages) -> Iterator[Case]:
     said = _told((0, keep_an_ace(duel := two["dealt"], 0), "ace"))
     unproven: Said = {"verdict": "withheld", "confirmed": True, "unproven": True}
     yield "a winner's kept ace, and no seed", duel.give_up(but=0).record(), unproven | stands
+    false = _told((0, len(duel.log), "seed")) | forfeited
+    evidence = _frames(duel.sign(SeedEntry(bytes(32))), kind=Kind.EVIDENCE)
+    yield "a winner's kept ace, and a false seed", duel.record() + evidence, false
     yield "a winner's kept ace", duel.finish().record(), said | forfeited
     said = _told((1, keep_an_ace(duel := two["dealt"], 1), "ace"))
     yield "a loser's kept ace", duel.give_up(but=0).finish().record(), said | stands

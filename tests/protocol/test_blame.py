@@ -13,7 +13,7 @@ from p2pspite.deck.seeds import Seed
 from p2pspite.game.events import Outcome
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.conflicts import signed_in, signed_twice
-from p2pspite.protocol.entries import MixEntry, ResignEntry, UndoEntry, seal
+from p2pspite.protocol.entries import MixEntry, ResignEntry, SeedEntry, UndoEntry, seal
 from p2pspite.protocol.record import Frame, Kind, RecordReader, beginning
 from p2pspite.protocol.verdict import check_record, verdict_of
 
@@ -103,6 +103,36 @@ def test_either_partners_kept_ace_takes_back_their_win():
     referee = duel.finish().referee
     assert told(referee.violation, referee.findings.overturning) == [(2, position, "ace")] * 2
     assert (referee.result.winners, referee.result.reason, referee.score[0]) == ((1, 3), "forfeit", 0)
+
+
+@pytest.mark.parametrize("entry", [SeedEntry(bytes(32)), UndoEntry()], ids=["a false seed", "no seed"])
+@pytest.mark.parametrize("forced", [True, False])
+def test_a_winner_who_cheats_its_way_out_of_the_audit_forfeits_if_that_could_hide_an_ace(entry, forced):
+    duel = begun(replace(TWO, forced_hand_aces=forced)).give_up(but=0)
+    duel.referee.judge(duel.sign(entry))
+    verdict = verdict_of(duel.referee)
+    assert (verdict.violation.seat, verdict.unproven, verdict.confirmed) == (0, False, True)
+    assert verdict.result.winners == ((1,) if forced else (0,)) and not verdict.score[not forced]
+
+
+def test_a_wrong_order_does_not_shield_a_partners_kept_ace():
+    duel = Duel(PARTNERS, "blame")
+    shuffle_in_a_wrong_order(duel, 0)
+    keep_an_ace(duel, 2)
+    duel.until_due(1, "move").add(ResignEntry())
+    result = duel.finish().referee.result
+    assert (result.winners, result.reason) == ((1, 3), "forfeit")
+
+
+@pytest.mark.slow
+def test_a_withdrawal_that_decides_the_game_cannot_keep_the_win_unproven():
+    rules = replace(THREE, payoffs=(20, 19, 20), stock_out="fewest")
+    duel = Duel(rules, "blame", choose=lambda view: view.legal_moves()[-1])
+    duel.until(lambda: duel.due.duty == "move" and not duel.referee.game.engine.stock)
+    leaver = duel.due.seat
+    assert duel.add(ResignEntry()).decided and (duel.add().seat,) == duel.referee.result.winners
+    assert not verdict_of(duel.referee).unproven and duel.due.seat == leaver
+    assert judged(duel.finish().record()).status == "fair"
 
 
 @pytest.mark.slow

@@ -41,7 +41,8 @@ def test_a_cheat_is_caught_at_its_entry_blamed_on_its_seat_and_gains_nothing(che
         else:
             assert (caught.position, referee.count) == (envelope.position, count)
 
-        if result and cheat.rule != "ace":
+        escapes_the_audit = rules.forced_hand_aces and result and seat in result.winners and cheat.rule not in AUDITED
+        if result and cheat.rule != "ace" and not escapes_the_audit:
             assert (referee.result, referee.score) == (result, score)
         else:
             others = tuple(other for other in referee.still_in if other != seat)
