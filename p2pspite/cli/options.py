@@ -39,6 +39,12 @@ class UiOptions:
         return on_terminal() and self.mode != "json" and not self.bot
 
     @property
+    def can_ask(self) -> bool:
+        """A host can be asked whom to let in. A bot whose output goes elsewhere only has its script's terminal."""
+        is_typed_at = on_terminal() if self.bot else bool(sys.stdin and sys.stdin.isatty())
+        return self.mode != "json" and is_typed_at
+
+    @property
     def computer_pace(self) -> float:
         """The screen paces an opponent's moves itself, in a way that a key can skip."""
         return 0 if self.mode == "screen" and not self.bot else self.pace

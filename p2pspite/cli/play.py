@@ -87,7 +87,8 @@ def host(
 
     from . import prompts
 
-    prompts.host(ui, OpenTable(name, rules, password, computers, watchers), bind.strip("[]"), port, announce)
+    table = OpenTable(name, rules, password, computers, watchers, ui.can_ask)
+    prompts.host(ui, table, bind.strip("[]"), port, announce)
 
 
 @command(

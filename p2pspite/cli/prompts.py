@@ -67,7 +67,7 @@ def resume(ui: UiOptions, record: Path | None, address: str | None, password: st
     signer = start.resume_signer(Folder.usual(), record)
     if address is not None:
         start.redirect(signer, address)
-    sit(ui, lambda player: start.resume(player, signer, ui.computer_pace, password))
+    sit(ui, lambda player: start.resume(player, signer, ui.computer_pace, password, ui.can_ask))
 
 
 def _enter(ui: UiOptions, way: _Way, name: str, password: str | None, addresses: Sequence[Address]) -> None:

@@ -5,33 +5,25 @@ left the table; a `Failure` comes out bare, with the terminal given back; and `S
 """
 
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import trio
 
 from p2pspite.peer.autopilot import autopilot
-from p2pspite.peer.player import (
-    Changed,
-    Command,
-    Decided,
-    Departed,
-    Event,
-    LinkChanged,
-    Lobby,
-    Over,
-    Player,
-    Quit,
-    Seated,
-)
+from p2pspite.peer.errors import OpponentCheated
+from p2pspite.peer.player import Command, Decided, Departed, Event, Over, Player, Quit
 from p2pspite.protocol.printable import printable
 from p2pspite.store.folder import Folder
 from p2pspite.text import closing, play
+from p2pspite.text.errors import SeveralBreaches
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
+from p2pspite.text.narration import breaches_in
 from p2pspite.ui import jsonlines
+from p2pspite.ui.model import Model
 from p2pspite.ui.output import STDOUT
 
 from .boundary import Stopped, ungrouped
@@ -117,12 +109,13 @@ def sit(ui: UiOptions, play: Callable[[Player], Awaitable[object]]) -> None:
             raise
         _take_leave(ui, witness)
 
-    run(work, witness.quit)
+    with witness.naming_every_breach():
+        run(work, witness.quit)
 
 
 def _take_leave(ui: UiOptions, witness: "Witness") -> None:
     """What should stay in the terminal."""
-    if ui.mode == "json" or not (seated := witness.seated) or seated.role == "learner":
+    if ui.mode == "json" or not (seated := witness.model.seated) or seated.role == "learner":
         return
     lines, ending = [], witness.ending
     if isinstance(ending, Decided | Over) and ui.mode == "screen":
@@ -132,17 +125,13 @@ def _take_leave(ui: UiOptions, witness: "Witness") -> None:
     if not seated.record:
         lines.append(_("You have stopped watching. Only the players keep a record."))
     elif (ui.mode == "screen" or on_terminal()) and (short := _id_of(seated.record)):
-        lines += _parting(witness, short)
+        lines += [line.format(id=short) for line in _looking_back(witness) or _going_on(witness)]
     else:
         lines.append(_("The record is {path}").format(path=printable(str(seated.record))))
         if isinstance(ending, Decided | Over):
             lines.append(_("To check it, run: p2pspite verify"))
-        elif witness.is_closed and not ending:
-            lines.append(_("The match cannot go on. To put it away, run: p2pspite abandon"))
-        elif witness.is_out and not ending:
-            lines.append(_("You have withdrawn, but the others cannot play on until you run: p2pspite resume"))
         elif not ending:
-            lines.append(_("The match is kept. To go on, run: p2pspite resume"))
+            lines += [line.format(id="").rstrip() for line in _going_on(witness)]
     STDOUT.ignore_errors()
     STDOUT.say(lines)
 
@@ -152,22 +141,30 @@ def _id_of(record: Path) -> str | None:
     return closing.short_id(record) if record.parent == Folder.usual().path else None
 
 
-def _parting(witness: "Witness", short_id: str) -> list[str]:
+def _looking_back(witness: "Witness") -> list[str]:
     if isinstance(witness.ending, Decided | Over):
-        lines = [
+        return [
             _("For the mistakes and the luck, run: p2pspite review {id}"),
             _("To see the match again, run: p2pspite replay {id}"),
             _("To check it, run: p2pspite verify {id}"),
         ]
-    elif witness.ending:
-        lines = [_("To see your part of the match again, run: p2pspite replay {id}")]
-    elif witness.is_closed:
-        lines = [_("The match cannot go on. To put it away, run: p2pspite abandon {id}")]
-    elif witness.is_out:
-        lines = [_("You have withdrawn, but the others cannot play on until you run: p2pspite resume {id}")]
-    else:
-        lines = [_("The match is kept. To go on, run: p2pspite resume {id}")]
-    return [line.format(id=short_id) for line in lines]
+    return [_("To see your part of the match again, run: p2pspite replay {id}")] if witness.ending else []
+
+
+def _going_on(witness: "Witness") -> list[str]:
+    model = witness.model
+    if witness.has_closed:
+        return [_("The match is closed, and will not be offered again.")]
+    if model.closed_link:
+        return [_("The match cannot go on. To put it away, run: p2pspite abandon {id}")]
+    if model.is_out:
+        return [_("You have withdrawn, but the others cannot play on until you run: p2pspite resume {id}")]
+    if model.awaits_absent:
+        return [
+            _("The match is kept. If the others come back to it, run: p2pspite resume {id}"),
+            _("To give it up, run: p2pspite abandon {id}"),
+        ]
+    return [_("The match is kept. To go on, run: p2pspite resume {id}")]
 
 
 @asynccontextmanager
@@ -193,31 +190,36 @@ class Witness:
     player: Player
 
     def __init__(self) -> None:
-        self.seated: Seated | None = None
-        self.ending: Decided | Over | Departed | None = None
-        self.is_out = False
-        self.is_closed = False  # for good, by another seat
+        self.model = Model()
+        self.has_closed = False  # the match, for good
         self._asking = trio.CancelScope()
 
+    @property
+    def ending(self) -> Decided | Over | Departed | None:
+        return Departed() if self.model.departed else None if self.model.in_match else self.model.result
+
     def tell(self, event: Event) -> None:
-        match event:
-            case Seated():
-                self.seated, self.ending, self.is_out, self.is_closed = event, None, False, False
-            case LinkChanged(cause="closed"):
-                self.is_closed = True
-            case Lobby() | LinkChanged(cause="unseated"):
-                self.seated = None
-            case Changed(view) if view.seat is not None:
-                self.is_out = view.players[view.seat].out
-            case Decided(match_over=True) | Over(match_over=True) | Departed():
-                self.ending = event
+        self.model.hear(event)
         self.player.tell(event)
 
     async def command(self) -> Command:
         if not self._asking.cancel_called:
             with trio.CancelScope() as self._asking:
-                return await self.player.command()
+                command = await self.player.command()
+                self.has_closed = command == Quit(for_good=True)
+                return command
         return Quit()
 
     def quit(self) -> None:
         self._asking.cancel()
+
+    @contextmanager
+    def naming_every_breach(self) -> Iterator[None]:
+        """The failure has only the one that is blamed."""
+        try:
+            with ungrouped():
+                yield
+        except OpponentCheated as error:
+            if self.model.cheated and (others := breaches_in(self.model.cheated)[1:]):
+                raise SeveralBreaches(error.violation, error.names, error.record, others) from None
+            raise

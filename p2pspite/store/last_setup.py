@@ -1,13 +1,13 @@
 """What was last chosen at home for a game against the computer, and for a table. No command line reads it.
 
 It is only a convenience, so a file that is damaged or from another version is passed over, and so is a failed write.
-It may hold a table's password, which is why only its owner can read it.
+It never holds a table's password. An older release's does, and loses it on being read.
 """
 
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,14 +28,21 @@ class Setup:
     rule_set: str
     rules: Rules
     computers: tuple[str, ...] = ()  # their levels
-    password: str = field(default="", repr=False)
+    locked: bool = False
     watchers: bool = False
 
 
 def load(folder: Folder, kind: SetupKind) -> Setup | None:
+    data, setup = b"", None
     with suppress(StoreError, ValueError, RecursionError):
-        return _read(json.loads(files.checked(files.read(_path(folder, kind), _LONGEST)) or b""))
-    return None
+        data = files.read(_path(folder, kind), _LONGEST)
+        setup = _read(json.loads(files.checked(data) or b""))
+    if b'"password":' in data:
+        with suppress(StoreError):
+            files.remove(_path(folder, kind))  # first, since that works on a full disk too
+        if setup:
+            save(folder, kind, setup)
+    return setup
 
 
 def save(folder: Folder, kind: SetupKind, setup: Setup) -> None:
@@ -56,8 +63,8 @@ def _read(document: Any) -> Setup | None:
             "rule_set": str(rule_set),
             "rules": Mapping() as rules,
             "computers": list(computers),
-            "password": str(password),
             "watchers": bool(watchers),
         } if version == VERSION and rule_set and set(rules) <= set(RULE_KEYS):
-            return Setup(rule_set, resolve_rules(rule_set, given=rules), tuple(map(str, computers)), password, watchers)
+            locked = bool(document.get("locked") or document.get("password"))
+            return Setup(rule_set, resolve_rules(rule_set, given=rules), tuple(map(str, computers)), locked, watchers)
     return None

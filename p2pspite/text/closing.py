@@ -39,7 +39,9 @@ def better_cards(edge: Edge | None, names: Sequence[str], me: int | None) -> str
     return f"{who.format(name=all_of(others), names=all_of(others))} {how}"
 
 
-def what_to_type() -> str:
+def what_to_type(can_rematch: bool) -> str:
+    if not can_rematch:
+        return _("Type review, score or log to look back, share for a web page, or quit.")
     return _("Type rematch to play again, review, score or log to look back, share for a web page, or quit.")
 
 

@@ -1,10 +1,12 @@
 """Any expected error as its cause and the next step."""
 
+from dataclasses import dataclass
+
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.errors import MoveError
 from p2pspite.net.addresses import BadAddress
 from p2pspite.peer.errors import OpponentCheated
-from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
+from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer, Violation
 from p2pspite.protocol.printable import printable
 from p2pspite.review.errors import NothingDealt, NothingFinished, Unsound
 from p2pspite.store.errors import StoreError
@@ -21,6 +23,11 @@ from .settings import bad_settings
 from .store import store_failure
 from .system import system_reason
 from .verdict import summary
+
+
+@dataclass(eq=False)
+class SeveralBreaches(OpponentCheated):
+    others: tuple[Violation, ...]  # that the same audit found
 
 
 def failure(error: Failure | MoveError | UnsafeLibrary) -> str:
@@ -72,8 +79,9 @@ def _failure(error: Failure | MoveError | UnsafeLibrary) -> str:
                 "or start a new match."
             )
         case OpponentCheated(violation, names, record):
-            name = told_apart(names)[violation.seat]
-            return f"{cheated(violation, name)} {_('The proof is in {record}.').format(record=record)}"
+            every = (violation, *error.others) if isinstance(error, SeveralBreaches) else (violation,)
+            told = [cheated(one, told_apart(names)[one.seat]) for one in every]
+            return " ".join([*told, _("The proof is in {record}.").format(record=record)])
         case UnsafeLibrary():
             return _(
                 "This libsodium accepts points outside the group, so proofs cannot be trusted. "

@@ -116,6 +116,18 @@ def status(item: Item) -> str:
     return status_word(verdict.status)
 
 
+def paused(item: Item) -> str:
+    """Of one's own match, which can be resumed."""
+    header, due = item.verdict.header, item.verdict.due
+    if item.verdict.status == "withheld":
+        return _("Play stopped before the last game could be checked. Resume may finish that.")
+    if not (header and due and due.duty in ("mix", "move")):
+        return _("This match is not finished.")
+    if due.seat == item.seat:
+        return _("This match is not finished. It is your turn.")
+    return _("This match is not finished. It is {name}'s turn.").format(name=told_apart(header.names)[due.seat])
+
+
 def when(item: Item) -> str:
     return f"{item.when:%Y-%m-%d %H:%M}"
 

@@ -47,12 +47,24 @@ def _without_options(error: Failure | UnsafeLibrary) -> str | None:
                 "then type the address on the host's screen."
             )
         case errors.OtherMatch(name):
-            message = _("{name} is at another match. Yours is kept: both of you can resume it under Past matches.")
-            return message.format(name=name)
+            return _(
+                "{name} is at another match. Ask whether they still have yours. "
+                "You can resume it or abandon it under Past matches."
+            ).format(name=name)
+        case errors.TooFar():
+            return _(
+                "This table has no password, so it takes nobody from outside its host's own networks. "
+                "Ask them to host with a password."
+            )
+        case errors.WithdrawalUnconfirmed():
+            return _(
+                "You have withdrawn, but the host cannot be reached to confirm it. The match may be over. If the "
+                "others are still waiting for you, resume it; if not, abandon it. Both are under Past matches."
+            )
         case errors.OtherTable(address, name):
             return _(
-                "Another table is at {address} now. Your match is kept: ask {name} to resume it, and do the same. "
-                "If their address has changed, give the new one under Past matches."
+                "Another table is at {address} now. Ask whether {name} still has your match. "
+                "Under Past matches you can give their new address, or abandon it."
             ).format(address=address, name=name)
         case errors.CannotListen(cause=OSError() as cause) if usual_errno(cause.errno) == errno.EADDRNOTAVAIL:
             message = _("{bind} is no longer an address of this machine. Give one that is under Past matches.")

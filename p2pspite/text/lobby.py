@@ -6,7 +6,7 @@ Seats have the numbers that they have in JSON and in records, so the guests' are
 from collections.abc import Callable, Sequence
 
 from p2pspite.game.rules import RANGES, Rules
-from p2pspite.peer.player import Lobby, Seated
+from p2pspite.peer.player import JoinRequest, Lobby, Seated
 from p2pspite.protocol.header import HOST
 
 from .language import _, all_of, ngettext
@@ -91,6 +91,24 @@ def waiting(lobby: Lobby) -> str:
     if lobby.seat == HOST:
         return _("Every seat is taken. The match begins when you start it.")
     return _("Every seat is taken. The match begins when the host starts it.")
+
+
+def request(asked: JoinRequest) -> str:
+    """The name comes last, since it is only the caller's word, and could pass for the rest."""
+    if asked.was_turned_away and asked.to_watch:
+        message = _('Somebody you turned away, at {address}, asks to watch as "{name}".')
+    elif asked.was_turned_away:
+        message = _('Somebody you turned away, at {address}, asks to play as "{name}".')
+    elif asked.to_watch:
+        message = _('Somebody new, at {address}, asks to watch as "{name}".')
+    else:
+        message = _('Somebody new, at {address}, asks to play as "{name}".')
+    return message.format(address=asked.address, name=asked.name)
+
+
+def how_to_answer(asked: JoinRequest) -> str:
+    yes, no = (in_own_words(f"{verb} {asked.number}") for verb in ("admit", "refuse"))
+    return " ".join([request(asked), _("Type {yes} to let them in, or {no}.").format(yes=yes, no=no)])
 
 
 def watchers_allowed() -> str:

@@ -172,13 +172,13 @@ def _wrong_table(error: errors.WrongTable) -> str:
             return _("The host has opened another table there.")
         case errors.OtherMatch(name, match_id):
             return _(
-                "{name} is at another match. Yours is kept: ask them to run `p2pspite resume {id}`, then do the same. "
-                "If they have abandoned it, run `p2pspite abandon {id}`."
+                "{name} is at another match. If they still have yours, you can both run `p2pspite resume {id}`. "
+                "To give it up, run `p2pspite abandon {id}`."
             ).format(name=name, id=short(match_id))
         case errors.OtherTable(address, name):
             return _(
-                "Another table is at {address} now. Your match is kept: ask {name} to run "
-                "`p2pspite resume`, then do the same, with --address if theirs has changed."
+                "Another table is at {address} now. If {name} still has your match, you can both run `p2pspite "
+                "resume`, you with --address if theirs has changed. To give it up, run `p2pspite abandon`."
             ).format(address=address, name=name)
     raise TypeError(error)
 

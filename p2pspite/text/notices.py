@@ -1,6 +1,7 @@
 """What a seat tells its player beside the game itself."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from p2pspite.net.errors import OtherVersion
 from p2pspite.peer import notices
@@ -13,6 +14,13 @@ from .language import _
 from .names import told_apart
 from .network import garbled_detail, link_failure
 from .rules import stock_warning
+
+
+@dataclass(frozen=True)
+class OfferedPassword(notices.Notice):
+    """The home screen made it up, so the host may not have read it. One that a person chose is never shown."""
+
+    password: str = field(repr=False)
 
 
 def notice(facts: notices.Notice, names: Sequence[str]) -> str:
@@ -37,7 +45,7 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
         case notices.WillResign(seat, withdraws=True):
             return _("{name} has promised to withdraw at their next turn.").format(name=names[seat])
         case notices.WillResign(seat):
-            message = _("{name} has promised to resign when the game next needs them. Until then it goes on.")
+            message = _("{name} has promised to resign when the game next needs them.")
             return message.format(name=names[seat])
         case notices.BrokePromise(seat):
             return _("{name} promised to resign, but has played on.").format(name=names[seat])
@@ -51,6 +59,8 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
             return message.format(name=name, detail=garbled_detail(error))
         case notices.NotLetInYet():
             return _("The host has yet to let you in.")
+        case OfferedPassword(password):
+            return _("The table's password is {password}").format(password=password)
         case notices.NotBegun(True, match_id):
             return _(
                 "No card was dealt, and this match may never have reached your guest. If their `p2pspite resume` "

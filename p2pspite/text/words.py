@@ -49,6 +49,11 @@ def vocabulary() -> dict[str, str]:
         "computer": pgettext("typed", "computer"),
         "remove": pgettext("typed", "remove"),
         "hold": pgettext("typed", "hold"),
+        # Translators: lets in somebody who asks to play or to watch, as in "admit 1"
+        "admit": pgettext("typed", "admit"),
+        "refuse": pgettext("typed", "refuse"),
+        # Translators: ends a match for good
+        "close": pgettext("typed", "close"),
         # Translators: lets a held table start, and goes to the start of a replay
         "start": pgettext("typed", "start"),
         "end": pgettext("typed", "end"),

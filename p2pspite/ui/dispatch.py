@@ -10,7 +10,7 @@ from p2pspite.game.errors import MoveError
 from p2pspite.game.notation import fold, is_readable, parse_move
 from p2pspite.game.view import TableView
 from p2pspite.peer.chat import chat_refusal
-from p2pspite.peer.player import Command, Quit, Rematch, Resign, SendChat, Turn, Undo
+from p2pspite.peer.player import AnswerRequest, Command, Quit, Rematch, Resign, SendChat, Turn, Undo
 from p2pspite.text import briefing, closing, lobby, play, spoken
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of, ngettext
@@ -19,6 +19,7 @@ from p2pspite.text.rules import how_to_play
 
 from .arranging import arrangement, is_arrangement
 from .model import Model, Phase
+from .safeguards import why_no_rematch
 
 Topic = Literal[
     "hand",
@@ -37,7 +38,8 @@ Topic = Literal[
 ]
 _QUESTIONS: dict[str, Topic] = {word: word for word in get_args(Topic)}
 _QUESTIONS |= {"center": "centre", "opponents": "opponent", "lobby": "seats", "?": "help"}
-_COMMANDS = ("quit", "exit", "resign", "rematch", "hint", "undo")
+_COMMANDS = ("quit", "exit", "resign", "rematch", "hint", "undo", "close")
+_ANSWERS = ("admit", "refuse")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +60,9 @@ Reply = Command | Answer | bots.Hint | Objection | None  # None for an empty lin
 def has_meaning(line: str) -> bool:
     """At some moment of a match, if not at this one."""
     word = fold(line)
-    return (
-        word in ("", *_COMMANDS, *_QUESTIONS) or word.split()[0] == "say" or is_arrangement(line) or is_readable(line)
-    )
+    if word in ("", *_COMMANDS, *_QUESTIONS) or word.split()[0] in ("say", *_ANSWERS):
+        return True
+    return is_arrangement(line) or is_readable(line)
 
 
 async def dispatch(line: str, model: Model) -> Reply:
@@ -69,6 +71,8 @@ async def dispatch(line: str, model: Model) -> Reply:
     if is_arrangement(line):
         wanted = arrangement(line, model.lobby)
         return Objection(wanted) if isinstance(wanted, str) else wanted
+    if fold(first) in _ANSWERS:
+        return _at_the_door(fold(first), fold("".join(rest)), model)
     if fold(first) == "say" and model.is_watcher:
         return Objection(_("A watcher neither reads nor writes chat."))
     if fold(first) == "say":
@@ -80,6 +84,14 @@ async def dispatch(line: str, model: Model) -> Reply:
             return None
         case "quit" | "exit":
             return Quit()
+        case "close" if model.awaits_absent:
+            return Quit(for_good=True)
+        case "close":
+            return Objection(_("A match can be closed only while it waits for somebody who is away."))
+        case "rematch" if model.can_rematch:
+            return Rematch()
+        case "rematch" if why := why_no_rematch(model):
+            return Objection(why)
         case "resign" | "rematch" if model.is_onlooker:
             return _only_looking_on(model)
         case "resign" if model.phase in (Phase.LOBBY, Phase.OVER):
@@ -87,7 +99,7 @@ async def dispatch(line: str, model: Model) -> Reply:
         case "resign":
             return Resign()
         case "rematch":
-            return Rematch() if model.phase is Phase.OVER else Objection(_("This match is not over yet."))
+            return Objection(_("This match is not over yet."))
     if question := _QUESTIONS.get(word):
         return Answer(question, _answer(question, model))
     if model.is_onlooker:
@@ -102,6 +114,15 @@ async def dispatch(line: str, model: Model) -> Reply:
         return await _on_turn(line, model.wanted)
     except MoveError as error:
         return Objection(failure(error), error)
+
+
+def _at_the_door(verb: str, number: str, model: Model) -> AnswerRequest | Objection:
+    """It takes the request's number, so that no word lets anybody in, and nobody is let in for another."""
+    if number in [str(one.number) for one in model.requests]:
+        return AnswerRequest(int(number), let_in=verb == "admit")
+    if not model.requests:
+        return Objection(_("Nobody is waiting to be let in."))
+    return Objection(" ".join([_("That needs the number of a request."), *map(lobby.how_to_answer, model.requests)]))
 
 
 def _only_looking_on(model: Model) -> Objection:
@@ -130,7 +151,7 @@ def _answer(question: Topic, model: Model) -> list[str]:
         case "rules":
             return [line for heading, paragraphs in how_to_play(model.rules) for line in (f"{heading}:", *paragraphs)]
         case "seats":
-            return _seats(model)
+            return [*_seats(model), *map(lobby.how_to_answer, model.requests)]
         case "score" if model.seated:
             return _score(model)
         case "moves" if model.wanted:

@@ -13,6 +13,7 @@ from p2pspite.game.seats import Seats
 from p2pspite.game.view import TableView, View
 from p2pspite.peer.notices import NotLetInYet
 from p2pspite.peer.player import (
+    AnswerRequest,
     Arrangement,
     Changed,
     Cheated,
@@ -22,6 +23,8 @@ from p2pspite.peer.player import (
     Decision,
     Departed,
     Event,
+    JoinRequest,
+    JoinRequests,
     LinkChanged,
     Listening,
     Lobby,
@@ -71,6 +74,7 @@ class Model:
         self.link: LinkChanged | None = None  # the latest change
         self.links: dict[int | None, LinkChanged] = {}  # by the seat at the other end
         self.at_door = False  # the host has yet to let this player in
+        self.requests: tuple[JoinRequest, ...] = ()  # of those who wait for this host's answer
         self.lobby: Lobby | None = None  # until there is a match
         self._arranged: Lobby | None = None  # what the host's last command was to change
         self.watchers: tuple[str, ...] = ()
@@ -221,6 +225,16 @@ class Model:
         return next((link for link in self.broken_links if link.cause == "closed"), None)
 
     @property
+    def awaits_absent(self) -> bool:
+        """The match cannot go on without a seat that is not there, so this one may close it for good."""
+        return self.in_match and self.is_cut_off and not (self.is_watcher or self.departed)
+
+    @property
+    def leavers(self) -> list[LinkChanged]:
+        """A link that is only lost is being redialled, after the match too."""
+        return [self.as_shown(link) for link in self.broken_links if link.state == "left"]
+
+    @property
     def in_match(self) -> bool:
         """There is a match, and it has no result yet."""
         return self.seated is not None and not (self.result and self.result.match_over)
@@ -240,12 +254,22 @@ class Model:
 
     @property
     def can_rematch(self) -> bool:
-        return isinstance(self.result, Over) and self.result.can_rematch and not (self.is_cut_off or self.is_onlooker)
+        is_offered = isinstance(self.result, Over) and self.result.can_rematch
+        return is_offered and self.me in self.rematch_seats and not self.leavers
+
+    @property
+    def rematch_seats(self) -> list[int]:
+        """A host who has withdrawn has stayed, and plays again."""
+        return sorted({HOST, *self.still_in})
+
+    @property
+    def rematch_others(self) -> list[int]:
+        return [seat for seat in self.rematch_seats if seat != self.me]
 
     @property
     def rematch_offered_by(self) -> tuple[int, ...]:
         """The other seats that have asked."""
-        return tuple(seat for seat in self.others if seat in self.rematch_offers)
+        return tuple(seat for seat in self.rematch_others if seat in self.rematch_offers)
 
     def as_shown(self, link: LinkChanged) -> LinkChanged:
         """With the name that its player has in `names`."""
@@ -262,12 +286,15 @@ class Model:
             case Lobby():
                 self._leave_match()
                 self.lobby, self.at_door = event, False
+            case JoinRequests(requests):
+                self.requests = requests
             case Watching(names):
                 self.watchers = names
             case Departed():
                 self.departed = True
             case LinkChanged(cause="unseated"):
                 self._leave_match()
+                self.at_door = False
                 self.link = self.links[None] = event
             case LinkChanged(seat=seat):
                 self.links.pop(None, None)  # whoever was being dialled has a seat by now
@@ -306,6 +333,8 @@ class Model:
                 self.phase = Phase.WAITING
             case Rematch() if self.me is not None:
                 self.rematch_offers.add(self.me)
+            case AnswerRequest(number):
+                self.requests = tuple(one for one in self.requests if one.number != number)
             case _ if isinstance(command, Arrangement):
                 self._arranged = self.lobby
 
@@ -322,7 +351,7 @@ class Model:
 
     def _reseat_people(self, names: tuple[str, ...]) -> None:
         """People are known by name. Namesakes keep their order, but for one who has withdrawn and is left out."""
-        people, gone = self._people_now(), self.out if len(names) < len(self.names) else set()
+        people, gone = self._people_now(), self.out - {HOST} if len(names) < len(self.names) else set()
         waiting = [people[seat] for seat in sorted(range(len(people)), key=gone.__contains__)]
         self._people, self._earlier_matches = [], self.matches_played
         for name, shown in zip(names, told_apart(names), strict=True):
@@ -333,8 +362,8 @@ class Model:
     def _begin_match(self, seated: Seated) -> None:
         self.at_door = False
         self._reseat_people(seated.names)
-        if len(seated.names) == len(self.still_in) < len(self.names):  # a rematch closes up the seats
-            kept = {new: self.links.get(old) for new, old in enumerate(self.still_in)}
+        if len(seated.names) == len(self.rematch_seats) < len(self.names):  # a rematch closes up the seats
+            kept = {new: self.links.get(old) for new, old in enumerate(self.rematch_seats)}
             self.links = {seat: replace(link, seat=seat) for seat, link in kept.items() if link}
         self.links = {seat: link for seat, link in self.links.items() if link.name in ("", *seated.names)}
         self.phase, self.lobby, self.seated, self.cheated = Phase.DEALING, None, seated, None

@@ -1,11 +1,11 @@
-"""What a person is asked before a step that cannot be taken back, on the screen and in plain mode alike."""
+"""What a person is told of leaving, giving up and playing again, on the screen and in plain mode alike."""
 
 from p2pspite.game.moves import Move
 from p2pspite.game.view import View
 from p2pspite.protocol.header import HOST
-from p2pspite.text.language import _, all_of
+from p2pspite.text.language import _, all_of, ngettext
 
-from .model import Model
+from .model import Model, Phase
 
 
 def ends_turn_early(move: Move, view: View) -> bool:
@@ -24,6 +24,10 @@ def before_quitting(model: Model) -> str:
         return _("The match cannot go on. To put it away, abandon it under Past matches, or run: {command}").format(
             command="p2pspite abandon"
         )
+    if model.awaits_absent:
+        return _("The match is kept. It can go on only if every player chooses Resume, or runs: {command}").format(
+            command="p2pspite resume"
+        )
     if model.in_match and model.is_out and model.me == HOST:
         message = _("The others play through your machine, so they wait until you choose Resume, or run: {command}")
         return message.format(command="p2pspite resume")
@@ -35,6 +39,28 @@ def before_quitting(model: Model) -> str:
             command="p2pspite resume"
         )
     return _("The match is over, and its record is kept.") if model.seated else _("No match has begun yet.")
+
+
+def before_closing(model: Model) -> str:
+    if model.me == HOST:
+        return _("This closes the match for everybody, with no winner. It can never be resumed.")
+    return _("You can never resume the match, so nobody can finish it. It has no winner.")
+
+
+def why_no_rematch(model: Model) -> str | None:
+    """None if there can be one, or if nobody would expect one."""
+    if model.phase is not Phase.OVER or model.can_rematch or model.is_bare or model.me not in model.rematch_seats:
+        return None
+    if model.cheated:
+        return _("There is no rematch after cheating.")
+    if names := [link.name for link in model.leavers]:
+        message = ngettext(
+            "{names} has left, so there can be no rematch.",
+            "{names} have left, so there can be no rematch.",
+            len(names),
+        )
+        return message.format(names=all_of(names))
+    return _("There can be no rematch until everybody has the end of this match.")
 
 
 def before_resigning(model: Model) -> str:

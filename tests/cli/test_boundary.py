@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import click
@@ -11,10 +12,13 @@ import trio
 from p2pspite.cli import main, runner
 from p2pspite.cli.boundary import Stopped
 from p2pspite.cli.options import UiOptions
-from p2pspite.net.errors import NoTables
+from p2pspite.net.errors import HostOutOfReach, NoTables, TooFar, WithdrawalUnconfirmed
+from p2pspite.peer import start
+from p2pspite.peer.errors import OpponentCheated
 from p2pspite.store.settings import Display
 from p2pspite.text.language import speaking
 from tests.pseudo import PSEUDO
+from tests.ui.test_telling import CHEATED, SEATED
 
 
 @pytest.mark.parametrize(
@@ -37,6 +41,54 @@ def test_a_failure_before_the_table_is_one_english_event_and_one_translated_sent
     event = json.loads(other.stdout)
     assert (other.exit_code, event["event"], english.stderr) == (code, "error", f"Error: {event['message']}\n")
     assert other.stderr.count("\n") == 1 and event["message"] not in other.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "error", "words"),
+    [
+        ("join", TooFar(), "--password"),
+        ("join", WithdrawalUnconfirmed(bytes(32)), "p2pspite abandon 0000"),
+        ("watch", HostOutOfReach(), "out of reach"),
+    ],
+)
+def test_a_table_that_is_too_far_or_out_of_reach_is_a_failure(cli, monkeypatch, command, error, words):
+    async def fail(*_):
+        raise error
+
+    monkeypatch.setattr(start, command, fail)
+    result = cli(command, "127.0.0.1:1", "--ui", "json")
+    assert result.exit_code == 1 and words in result.stderr and words in json.loads(result.stdout)["message"]
+
+
+@pytest.mark.parametrize("mode", ["json", "plain"])
+def test_the_failure_of_a_match_names_every_breach(cli, monkeypatch, mode):
+    async def play(player, *_):
+        player.tell(SEATED)
+        player.tell(CHEATED)
+        raise OpponentCheated(CHEATED.violation, SEATED.names, Path("a.spite"))
+
+    monkeypatch.setattr(start, "play", play)
+    result = cli("play", "--ui", mode)
+    assert result.exit_code == 1 and [result.stderr.count(f"at entry {at}:") for at in (30, 3)] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("mode", "bot", "typed", "shown", "asks"),
+    [
+        ("screen", None, True, True, True),
+        ("screen", "easy", True, True, True),
+        ("plain", None, True, True, True),
+        ("plain", None, True, False, True),
+        ("plain", None, False, True, False),
+        ("plain", "easy", True, False, False),
+        ("json", None, True, True, False),
+    ],
+)
+def test_only_a_host_at_a_terminal_is_asked_whom_to_let_in(monkeypatch, mode, bot, typed, shown, asks):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: typed))
+        patch.setattr(sys, "stdout", SimpleNamespace(isatty=lambda: shown))
+        assert UiOptions(mode, Display(), bot=bot).can_ask == asks
 
 
 def test_plain_mode_gets_no_event(cli):

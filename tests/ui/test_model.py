@@ -119,6 +119,17 @@ def test_links_follow_their_players_when_a_rematch_closes_up_the_seats():
     assert (model.links, model.out) == ({1: replace(links[1], seat=1)}, set())
 
 
+def test_a_host_who_withdrew_keeps_its_seat_its_link_and_its_wins_in_the_rematch():
+    four = Seated(3, ("Ann", "Ann", "Bob", "Cy"), Rules(players=4, packs=4), "guest")
+    links = [LinkChanged("up", "connected", four.names[seat], seat=seat) for seat in range(3)]
+    first, second = (Over(Outcome(seat, "payoff", 1), (), True, True, None, True) for seat in (0, 3))
+    model = after(four, *links, first, four, Started(1, (None, None, b"c", b"d"), (0,) * 4), second, RematchOffered(0))
+    assert (model.can_rematch, model.rematch_offered_by, model.rematch_others) == (True, (0,), [0, 2])
+    model.hear(Seated(2, ("Ann", "Bob", "Cy"), THREE.rules, "guest"))
+    assert {seat: link.name for seat, link in model.links.items()} == {0: "Ann", 1: "Bob"}
+    assert model.wins == [("Ann", 1), ("Bob", 0), ("Cy", 1)]
+
+
 def test_a_guest_whose_match_never_began_is_back_in_the_lobby():
     lobby = Lobby(THREE.rules, (Occupant("Ann"), Occupant("Bob"), None), 1)
     assert after(lobby, THREE).lobby is None

@@ -101,11 +101,13 @@ class Evening:
     async def sit(self, way: Callable[[Player], Awaitable[object]]) -> None:
         self._witness = witness = _Forewarned()
         try:
-            async with self.interface.seat() as witness.player:
-                await way(witness)
+            with witness.naming_every_breach():
+                async with self.interface.seat() as witness.player:
+                    await way(witness)
         finally:
-            self._witness, self.was_at_table = None, witness.seated is not None
-            self.last_record = witness.seated.record if witness.seated else None
+            seated = witness.model.seated
+            self._witness, self.was_at_table = None, seated is not None
+            self.last_record = seated.record if seated else None
         if self._stopping:
             raise InputEnded
         self.news = _after(witness)
@@ -120,15 +122,19 @@ class Evening:
 
 
 def _after(witness: Witness) -> list[str]:
-    seated, ending = witness.seated, witness.ending
+    model, seated, ending = witness.model, witness.model.seated, witness.ending
     if not (seated and seated.record):  # a lesson, or a match that was only watched
         return []
     if isinstance(ending, Decided | Over):
         return [play.result(ending.outcome, told_apart(seated.names), seated.seat)]
     if isinstance(ending, Departed):
         return [play.after_withdrawing(is_host=False)]
-    if witness.is_closed:
+    if witness.has_closed:
+        return [_("The match is closed, and will not be offered again.")]
+    if model.closed_link:
         return [_("The match cannot go on. To put it away, abandon it under Past matches.")]
-    if witness.is_out:
+    if model.is_out:
         return [_("You have withdrawn, but the others cannot play on until you choose Resume.")]
+    if model.awaits_absent:
+        return [_("The match is kept. Choose Resume if the others come back to it.")]
     return [_("The match is kept. Choose Resume to go on with it.")]

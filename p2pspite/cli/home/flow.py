@@ -48,6 +48,7 @@ class Home:
 
     async def _open(self) -> None:
         evening = self._evening
+        setup.remembered(evening, "host")  # which takes a password out of an older release's file
         if not (evening.own_name or evening.settings_problem or evening.news):
             await Preferences(evening).ask_name()
         evening.last_record = await resuming.last_played(evening)

@@ -19,6 +19,7 @@ from p2pspite.ui.forms import Action, Form, Row, Text, ask_while, wait_for
 from .evening import Evening, attempt
 
 _MOST_BULLETS = 9
+_HIDDEN = "?"  # a guest's name, for a visitor whom the host has not met
 
 
 class Finding:
@@ -113,7 +114,10 @@ class Finding:
 
 
 def _preview(lobby: Lobby) -> Form:
-    names = told_apart([one.name for one in lobby.seats if one])
+    present = [one.name for one in lobby.seats if one]
+    names = [*told_apart([*present[:1], *(name for name in present[1:] if name != _HIDDEN)])]
+    if hidden := len(present) - len(names):
+        names.append(ngettext("{count} other player", "{count} other players", hidden).format(count=hidden))
     free = lobby.seats.count(None)
     who = ngettext(
         "At the table: {names}. {count} seat is free.", "At the table: {names}. {count} seats are free.", free

@@ -156,7 +156,8 @@ class _OneMatch:
         if endpoint and (endpoint.kind == "guest" or (endpoint.kind == "host" and endpoint.address)):
             about, set_ = _("Give it only if the host has moved."), partial(setattr, self, "_address")
             rows.append(Text("address", _("The host's address"), about, self._address, set_, _("as before")))
-        notes = [_outcome(item, words.when(item)), _rules_of(item), "", summary(item.verdict, item.is_own)]
+        state = words.paused(item) if endpoint and not item.result else summary(item.verdict, item.is_own)
+        notes = [_outcome(item, words.when(item)), _rules_of(item), "", state]
         return Form(words.who(item), rows, notes, self._problem)
 
     async def _wait_for(self, doing: str, work: Callable[[Path], Awaitable[T]]) -> T | None:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import trio
 
-from p2pspite.net.errors import CannotListen
+from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
+from p2pspite.text.home import refusal
 from p2pspite.text.language import _
 from p2pspite.ui.forms import Action, Form, Text
 
@@ -49,7 +50,8 @@ async def resume(evening: Evening, match: StoredSeat | None, address: str = "") 
                 start.redirect(signer, address)
             if port:
                 signer.move_to(replace(signer.endpoint, port=port))
-            await evening.sit(lambda player: start.resume(player, signer, evening.ui.computer_pace, password or None))
+            pace = evening.ui.computer_pace
+            await evening.sit(lambda player: start.resume(player, signer, pace, password or None, can_ask=True))
         finally:
             signer.close()  # a session that could not start has not done it
 
@@ -60,6 +62,9 @@ async def resume(evening: Evening, match: StoredSeat | None, address: str = "") 
         if not error.free_port:
             raise
         await take_up(error.free_port)
+    except (OtherMatch, OtherTable, WithdrawalUnconfirmed) as error:
+        if not (match and await abandon(evening, match, refusal(error))):
+            raise
     return True
 
 
@@ -90,14 +95,14 @@ async def offer_first(evening: Evening, kind: str) -> bool:
     return False
 
 
-async def abandon(evening: Evening, match: StoredSeat) -> bool:
+async def abandon(evening: Evening, match: StoredSeat, why: str = "") -> bool:
     """False if the player would rather keep it."""
     question = unfinished.before_abandoning(match)
     rows = [
         Action("keep", _("Keep the match")),
         Action("abandon", _("Abandon it for good"), _("Its record stays. Nobody else is told.")),
     ]
-    if await evening.interface.ask(lambda: Form(_("Abandon the match?"), rows, [question])) != "abandon":
+    if await evening.interface.ask(lambda: Form(_("Abandon the match?"), rows, [question], warning=why)) != "abandon":
         return False
     await trio.to_thread.run_sync(match.abandon)
     return True

@@ -1,5 +1,6 @@
 """Setting up a game against the computer, or a table, from last time's choice."""
 
+import secrets
 from dataclasses import replace
 from functools import partial
 
@@ -8,16 +9,20 @@ from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.errors import CannotListen
 from p2pspite.peer import start
 from p2pspite.peer.host import OpenTable
+from p2pspite.peer.player import Player
 from p2pspite.store import last_setup
 from p2pspite.store.last_setup import Setup, SetupKind
 from p2pspite.text.home import level_about
 from p2pspite.text.language import _, pgettext
+from p2pspite.text.notices import OfferedPassword
 from p2pspite.ui.forms import Action, Choice, Form, Row, Text, switch
 
 from ..boundary import ungrouped
 from ..options import LEVELS
 from .draft import Draft
 from .evening import Evening
+
+_PASSWORD_DIGITS = 8  # which every keyboard has. A table allows four guesses a second.
 
 
 async def play(evening: Evening) -> None:
@@ -31,19 +36,21 @@ async def play_with(evening: Evening, setup: Setup) -> None:
 
 
 async def host(evening: Evening) -> None:
-    if not (setup := await _SettingUp(evening, "host").ask()):
+    page = _SettingUp(evening, "host")
+    if not (setup := await page.ask()):
         return
-    table = OpenTable(evening.name, setup.rules, setup.password or None, setup.computers, setup.watchers)
+    table = OpenTable(evening.name, setup.rules, page.password or None, setup.computers, setup.watchers, can_ask=True)
 
-    async def open_on(port: int) -> None:
-        folder, pace = evening.folder, evening.ui.computer_pace
-        await evening.sit(lambda player: start.host(player, folder, table, evening.bind, port, True, pace))
+    async def open_on(port: int, player: Player) -> None:
+        if table.password == page.offered:
+            player.tell(OfferedPassword(page.offered))
+        await start.host(player, evening.folder, table, evening.bind, port, True, evening.ui.computer_pace)
 
     try:
         with ungrouped():
-            await open_on(DEFAULT_PORT)
+            await evening.sit(partial(open_on, DEFAULT_PORT))
     except CannotListen:
-        await open_on(0)  # the lobby and the announcement both name the port
+        await evening.sit(partial(open_on, 0))  # the lobby and the announcement both name the port
 
 
 def usual_draft(evening: Evening) -> Draft:
@@ -64,7 +71,12 @@ class _SettingUp:
         self._draft = Draft(last.rule_set, last.rules)
         self._levels = [*last.computers, *[next(iter(last.computers), "normal")] * 3]
         self._count = len(last.computers)
-        self._password, self._watchers = last.password, last.watchers
+        self.offered = "".join(secrets.choice("0123456789") for _digit in range(_PASSWORD_DIGITS * last.locked))
+        self._typed, self._watchers = self.offered, last.watchers
+
+    @property
+    def password(self) -> str:
+        return self._typed.strip()
 
     async def ask(self) -> Setup | None:
         interface = self._evening.interface
@@ -80,7 +92,7 @@ class _SettingUp:
 
     def _setup(self, rules: Rules) -> Setup:
         levels = tuple(self._levels[: self._computers])
-        return Setup(self._draft.rule_set, rules, levels, self._password.strip(), self._watchers)
+        return Setup(self._draft.rule_set, rules, levels, bool(self.password), self._watchers)
 
     @property
     def _computers(self) -> int:
@@ -115,8 +127,8 @@ class _SettingUp:
     def _door_rows(self) -> list[Row]:
         locks = _("Only those who know it can sit down or watch.")
         watch = _("Others may watch. They see only the cards that lie face up.")
-        set_password, none = partial(setattr, self, "_password"), pgettext("a password", "none")
+        set_password, none = partial(setattr, self, "_typed"), pgettext("a password", "none")
         return [
-            Text("password", _("Password"), locks, self._password, set_password, none),
+            Text("password", _("Password"), locks, self._typed, set_password, none),
             switch("watchers", _("Watchers"), watch, self._watchers, partial(setattr, self, "_watchers")),
         ]

@@ -2,7 +2,8 @@
 
 A person at a terminal may type at any time, to chat or to look around. Piped input is a script, and is read only when
 a move is wanted; otherwise its moves would be spent during the opponent's turn, and its end would come too soon.
-Only a host's commands for the lobby are read before that.
+Only a host's commands for the lobby are read before that. A request to be let in comes only to a host at a terminal,
+and is answered there even if the output is piped or a bot has the seat.
 """
 
 import re
@@ -20,11 +21,13 @@ from p2pspite.game.notation import fold
 from p2pspite.game.view import View
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
+    AnswerRequest,
     Changed,
     Chat,
     Command,
     Decided,
     Event,
+    JoinRequests,
     LinkChanged,
     Listening,
     Lobby,
@@ -55,6 +58,7 @@ from p2pspite.ui.keyboards import retyped
 from p2pspite.ui.lines import Wakeup
 from p2pspite.ui.model import FIREWALL_SECONDS, Model, Phase
 from p2pspite.ui.output import STDOUT
+from p2pspite.ui.safeguards import why_no_rematch
 
 from .questions import Question, question_about
 
@@ -82,6 +86,7 @@ class PlainPlayer:
         self._model = model
         self._in_turn = False  # the table has been read out for this turn, and the link has held since
         self._prompted = False
+        self._was_called_on = False  # to let somebody in, which shows that the input is a terminal
         self._asked_about: AmbiguousMove | Question | None = None  # the next line may settle it
         self._wakeup = Wakeup()
         self._suits = False
@@ -99,12 +104,16 @@ class PlainPlayer:
     def _tell(self, event: Event) -> None:
         model = self._model
         own_seat = model.table.seat if model.table else None
-        if isinstance(event, Decided | RematchOffered) or (isinstance(event, Chat) and event.seat != own_seat):
+        callers = (
+            [one for one in event.requests if one not in model.requests] if isinstance(event, JoinRequests) else []
+        )
+        is_addressed = callers or (isinstance(event, Chat) and event.seat != own_seat)
+        if is_addressed or isinstance(event, Decided | RematchOffered):
             self._ring()
             if isinstance(self._asked_about, Question):
-                self._asked_about = None  # a yes might now be meant for them
-                self._say([_("That question is dropped: type your command again if you still mean it.")])
+                self._drop_question()  # a yes might now be meant for them
         last_lobby, last_table = model.lobby, model.seated if model.phase is Phase.OVER else None
+        awaited, no_rematch = model.awaits_absent, why_no_rematch(model)
         model.hear(event)
         self._in_turn &= model.is_my_move
         match event:
@@ -113,6 +122,9 @@ class PlainPlayer:
                 self._nursery.start_soon(self._suspect_firewall, port)
             case Lobby():
                 self._tell_lobby(event, last_lobby)
+            case JoinRequests():
+                self._was_called_on = True
+                self._say(map(lobby.how_to_answer, callers))
             case Watching(names):
                 self._say([lobby.watching(names)])
             case Seated() if self._attended and last_table and replace(last_table, record=event.record) == event:
@@ -132,6 +144,27 @@ class PlainPlayer:
                 self._read_out(view)
             case _ if model.seated:
                 self._narrate(event, narration.narrate(event, model.seated))
+        if self._attended:
+            self._tell_prospects(event, awaited, no_rematch)
+
+    def _tell_prospects(self, event: Event, awaited: bool, no_rematch: str | None) -> None:
+        """What can be done next, if this event has changed that."""
+        model, asked = self._model, self._asked_about
+        if model.awaits_absent and isinstance(event, LinkChanged) and event.cause == "closed":
+            self._say([_("To close it here too, type close.")])
+        elif model.awaits_absent and not awaited:
+            self._say([_("To stop waiting, type quit, which keeps the match, or close, which ends it for good.")])
+        elif not model.awaits_absent and isinstance(asked, Question) and asked.command == Quit(for_good=True):
+            self._drop_question()
+        if (why := why_no_rematch(model)) and why != no_rematch:
+            self._say([why])
+        if isinstance(event, Over) and event.match_over and self._stays():
+            watching = _("If the players have a rematch, you will see it. Type quit to leave.")
+            self._say([watching if model.is_watcher else closing.what_to_type(model.can_rematch)])
+
+    def _drop_question(self) -> None:
+        self._asked_about = None
+        self._say([_("That question is dropped: type your command again if you still mean it.")])
 
     def _narrate(self, event: Event, lines: list[str]) -> None:
         model = self._model
@@ -142,13 +175,9 @@ class PlainPlayer:
                 self._moved = next((one for one in events if isinstance(one, Played | Undone)), self._moved)
                 return
             case Started():
-                self._log += (sealed := narration.sealed(event, model.names))
-                lines += [] if self._attended else sealed  # nobody wants to hear the digits
+                self._log += narration.sealed(event, model.names)  # for whoever asks
             case Over(match_over=True):
                 lines += filter(None, [closing.tally(model.wins, model.matches_played)])
-                if self._stays():
-                    watching = _("If the players have a rematch, you will see it. Type quit to leave.")
-                    lines.append(watching if model.is_watcher else closing.what_to_type())
         self._say(lines)
 
     async def command(self) -> Command:
@@ -174,7 +203,7 @@ class PlainPlayer:
         model, wakeup = self._model, self._wakeup
         if self._attended:
             await wakeup.arranged(model)
-        elif line := await wakeup.lobby_line(model, unless=lambda: model.wanted or self._is_done()):
+        elif line := await wakeup.lobby_line(model, unless=lambda: self._is_listening() or self._is_done()):
             return line
         return await wakeup.line(when=self._is_listening, unless=self._is_done)
 
@@ -182,7 +211,7 @@ class PlainPlayer:
         # What a person types just after a play is the next move of the same turn, so it waits for that.
         model = self._model
         has_table = model.listening or model.at_door or model.table
-        return bool(model.wanted or (self._attended and has_table and not self._in_turn))
+        return bool(model.wanted or ((self._attended or self._was_called_on) and has_table and not self._in_turn))
 
     def _is_done(self) -> bool:
         return self._model.phase is Phase.OVER and not self._stays()
@@ -190,8 +219,8 @@ class PlainPlayer:
     def _stays(self) -> bool:
         """After a match, for as long as a rematch may follow."""
         model = self._model
-        may_see_more = model.is_watcher and not (model.is_cut_off or model.cheated)
-        return self._attended and (model.can_rematch or may_see_more)
+        may_go_on = model.is_remote and not (model.leavers or model.cheated)
+        return self._attended and (model.can_rematch or may_go_on)
 
     async def _obey(self, line: str) -> Command | None:
         meant = self._meant(line)
@@ -202,7 +231,7 @@ class PlainPlayer:
         if isinstance(asked_about, Question):
             if asked_about.is_confirmed_by(line):
                 return asked_about.command
-            self._say([_("You stay.") if model.is_onlooker else _("You play on.")])
+            self._say([_("You stay.") if model.is_onlooker or model.awaits_absent else _("You play on.")])
             if fold(meant) in ("", "no", "n"):
                 return None
         elif asked_about and (stack := _STACK.fullmatch(fold(meant))):
@@ -272,8 +301,11 @@ class PlainPlayer:
             case Objection():
                 self._refuse(reply)
             case Rematch():
-                others = all_of([model.names[seat] for seat in model.others])
+                others = all_of([model.names[seat] for seat in model.rematch_others])
                 self._say([_("Waiting for {names} to agree.").format(names=others)])
+                return reply
+            case AnswerRequest(let_in=let_in):
+                self._say([_("You let them in.") if let_in else _("You turn them away.")])
                 return reply
             case _ if self._attended and (question := question_about(reply, line, model)):
                 self._asked_about = question
@@ -330,5 +362,6 @@ class PlainPlayer:
     async def _suspect_firewall(self, port: int) -> None:
         await trio.sleep(FIREWALL_SECONDS)
         guests = self._model.lobby.seats[1:] if self._model.lobby else ()
-        if self._model.phase is Phase.LOBBY and all(not guest or guest.computer for guest in guests):
+        somebody_came = self._was_called_on or any(guest and not guest.computer for guest in guests)
+        if self._model.phase is Phase.LOBBY and not somebody_came:
             self._say(firewall(port))

@@ -36,9 +36,12 @@ def question_about(command: Command, line: str, model: Model) -> Question | None
             if model.would_withdraw:
                 how = _("Type yes to withdraw, or anything else to play on.")
             return Question(command, [safeguards.before_resigning(model), how])
+        case Quit(for_good=True):
+            how = _("Type yes to close it, or anything else to stay.")
+            return Question(command, [safeguards.before_closing(model), how])
         case Quit() if model.in_match and not model.is_watcher:
             how = _("Type yes to quit, or anything else to play on.")
-            if model.is_out:
+            if model.is_out or model.awaits_absent:
                 how = _("Type yes to quit, or anything else to stay.")
             return Question(command, [safeguards.before_quitting(model), how])
         case Decision(choice=Move() as move) if model.wanted:

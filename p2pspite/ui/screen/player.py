@@ -18,6 +18,7 @@ from p2pspite.peer.player import (
     Command,
     Decided,
     Event,
+    JoinRequests,
     LinkChanged,
     Listening,
     Lobby,
@@ -107,7 +108,7 @@ class ScreenPlayer:
     def tell(self, event: Event) -> None:
         if isinstance(event, Lobby | Seated):
             self.page.story.newest_table = event
-        if isinstance(event, Chat | LinkChanged | Notice | RematchOffered):
+        if isinstance(event, Chat | JoinRequests | LinkChanged | Notice | RematchOffered):
             self._show(event)  # these are about now, wherever the picture has got to
         else:
             self._send_event.send_nowait(event)
@@ -179,6 +180,8 @@ class ScreenPlayer:
                 return not story.is_my_move and story.view is not None and not story.is_lesson
             case Chat(seat):
                 return story.newest_table is not None and seat != story.newest_table.seat
+            case JoinRequests(requests):
+                return bool(requests) and not story.requests
             case Seated():
                 return story.listening is not None or story.lobby is not None
         return isinstance(event, RematchOffered)

@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from lab.folders import folder_of
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address, address_in
 from p2pspite.net.discovery import Announcement, FoundTable
-from p2pspite.store import last_setup, matches, seed_file
+from p2pspite.store import files, last_setup, matches, seed_file
 from p2pspite.store.folder import Folder
 
 
@@ -85,7 +86,9 @@ async def test_a_pasted_line_is_an_address_and_rules_that_change_meanwhile_are_r
     await bob.choose("Host a table")
     await bob.choose("Rule set")
     assert await opened(bob) == port
-    await ann.choose("Sit down", then="no longer those that you were shown")
+    await ann.choose("Sit down")
+    await bob.choose("[0] let in")
+    await ann.sees("no longer those that you were shown")
     await bob.leave_table()
 
 
@@ -95,10 +98,16 @@ async def test_a_match_is_watched_from_its_lobby_to_its_result_and_leaves_no_rec
     cy = await come('name = "Cy"\n', tmp_path / "cy")
     await cy.choose("Watch a table", then="Address")
     await cy.type(address)
+    await cy.sees("The host has yet to let you in")
+    await bob.sees('Somebody new, at 127.0.0.1, asks to watch as "Cy".')
+    await bob.choose("[0] let in")
     await cy.sees("You are watching Bob's table")
     await ann.choose("Join a table", then="Address")
     await ann.type(address)
-    await ann.choose("Sit down", then="pay-off 20")
+    await ann.choose("Sit down", then="The host has yet to let you in")
+    await bob.sees('asks to play as "Ann".')
+    await bob.press("0")
+    await ann.sees("pay-off 20")
     await cy.sees("is playing")
     name, mover = ("Ann", ann) if "Ann is playing" in cy.words else ("Bob", bob)
     await mover.choose("[r] resign", then="Resign?")
@@ -138,7 +147,7 @@ async def test_resuming_asks_for_the_watchers_password_and_does_not_take_another
     seed = folder_of(Duel().until_due(0, "move"), 0, home, port=0).with_suffix(".seed")
     state = seed_file.load(seed)
     seed.write_bytes(seed_file.encode(replace(state, endpoint=replace(state.endpoint, watchers=True, locked=True))))
-    last_setup.save(Folder(home), "host", last_setup.Setup("standard", Rules(), password="pear", watchers=True))
+    last_setup.save(Folder(home), "host", last_setup.Setup("standard", Rules(), locked=True, watchers=True))
     ann, cy = await come(), await come('name = "Cy"\n', tmp_path / "cy")
     await ann.choose("Resume the match", then="nobody can watch")
     await ann.press("esc")
@@ -166,3 +175,70 @@ async def test_a_guest_who_comes_back_to_a_closed_match_is_told_so_and_not_offer
     await guest.choose("Resume the match", then="closed this match for good")
     assert "none is waiting" in guest.words
     await host.leave_table()
+
+
+@pytest.mark.parametrize(("choice", "is_abandoned"), [("Keep the match", False), ("Abandon it for good", True)])
+async def test_a_guest_who_finds_another_table_is_promised_nothing_and_may_abandon(
+    bob, come, home, choice, is_abandoned
+):
+    record = folder_of(Duel().until_due(0, "move"), 1, home, port=await opened(bob))
+    guest = await come()
+    await guest.choose("Resume the match", then="Abandon the match?")
+    assert "Ask whether Ann still has your match" in guest.words
+    await guest.choose(choice, then="Learn the game")
+    assert record.with_suffix(".abandoned").exists() == is_abandoned
+    await bob.leave_table()
+
+
+async def test_a_host_closes_a_match_whose_guest_stays_away(come, home):
+    record = folder_of(Duel().until_due(1, "move"), 0, home, port=0)
+    ann = await come()
+    await ann.choose("Resume the match", then="you can keep the match or close it")
+    await ann.press("q x 0")
+    await ann.sees("The match is closed")
+    assert record.with_suffix(".abandoned").exists() and "none is waiting" in ann.words
+
+
+async def test_a_stranger_is_told_how_many_are_there_and_that_the_host_says_no(ann, bob):
+    await bob.choose("Players")
+    await bob.choose("Computers")
+    address = f"127.0.0.1:{await opened(bob)}\n"
+    await ann.choose("Join a table", then="Address")
+    await ann.type(address)
+    await ann.sees("At the table: Bob and 1 other player. 1 seat is free.")
+    for who in ("Somebody new", "Somebody you turned away"):
+        await ann.choose("Sit down")
+        await bob.sees(who)
+        await bob.press("9")
+        await ann.sees("The host has turned you away")
+        await ann.type("\n")
+    await bob.leave_table()
+
+
+async def test_a_password_is_not_kept_and_the_next_table_gets_a_fresh_one_that_works(ann, bob, tmp_path):
+    await bob.fill("Password", "plum")
+    await opened(bob)
+    assert "plum" not in bob.text
+    offered = []
+    for _ in range(2):
+        await bob.leave_table()
+        await bob.choose("Host a table", then="Open the table")
+        offered.append(re.fullmatch(r"Password (\d{8})", bob.row("Password"))[1])
+        port = await opened(bob)
+        assert f"password is {offered[-1]}" in bob.words
+    kept = (tmp_path / "bob" / "last-host").read_bytes()
+    assert len(set(offered)) == 2 and not any(word.encode() in kept for word in ("plum", *offered))
+    await ann.choose("Join a table", then="Address")
+    await ann.type(f"127.0.0.1:{port}\n")
+    await ann.sees("The table is locked")
+    await ann.type(f"{offered[-1]}\n")
+    await ann.sees("At the table: Bob.")
+    await bob.leave_table()
+
+
+async def test_opening_the_home_screen_takes_the_password_out_of_an_older_file(come, home):
+    older = {"version": 1, "rule_set": "quick", "rules": {}, "computers": [], "password": "plum", "watchers": False}
+    home.mkdir()
+    (home / "last-host").write_bytes(files.with_checksum(json.dumps(older).encode()))
+    await come()
+    assert b"plum" not in (home / "last-host").read_bytes() and last_setup.load(Folder(home), "host").locked

@@ -1,6 +1,8 @@
 import socket
 import threading
 
+import pytest
+
 from lab.duel import Duel
 from lab.folders import folder_of
 from p2pspite.cli.home import past
@@ -66,6 +68,20 @@ async def test_an_unfinished_match_is_resumed_though_its_port_is_taken_and_then_
     await ann.choose("against Bob")
     await ann.choose("Abandon")
     await ann.choose("Abandon it for good", then="abandoned")
+
+
+@pytest.mark.parametrize(
+    ("seat", "duty", "words"), [(0, "move", "It is your turn."), (1, "move", "It is Bob's turn."), (1, "shares", "")]
+)
+async def test_an_unfinished_match_is_told_in_a_players_words_with_the_verdict_one_key_away(
+    come, home, seat, duty, words
+):
+    folder_of(Duel().until_due(seat, duty), 0, home)
+    ann = await come()
+    await ann.choose("Past matches", then="unfinished")
+    await ann.choose("against Bob", then=f"This match is not finished. {words}")
+    assert "sound" not in ann.words and "share in" not in ann.words
+    await ann.choose("Verify", then="sound as far as it goes")
 
 
 async def test_a_file_that_is_no_record_is_listed_and_its_replay_is_refused_in_place(ann, home):

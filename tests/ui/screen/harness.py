@@ -292,6 +292,12 @@ class Table(Window):
         lobby = told.Lobby(Rules(players=len(names), packs=len(names), **rules), seats, seat, held, shared=shared)
         await self._tell(lobby, *([told.Chat(*says)] if says else []))
 
+    async def asked_by(self, *names, first=1, address="192.168.1.7", to_watch=False, was_turned_away=False):
+        """All who are waiting to be let in."""
+        facts = address, "0123-4567", to_watch, was_turned_away
+        requests = (told.JoinRequest(number, name, *facts) for number, name in enumerate(names, first))
+        await self._tell(told.JoinRequests(tuple(requests)))
+
     async def watched_by(self, *names):
         await self._tell(told.Watching(names))
 
@@ -461,8 +467,10 @@ def _in_words(command):
     match command:
         case Move():
             return str(command)
+        case told.Quit(for_good=True):
+            return "close"
         case told.SendChat(text):
             return f"say {text}"
-        case told.SwapSeats() | told.SeatComputer() | told.TurnAway() | told.Hold():
+        case told.SwapSeats() | told.SeatComputer() | told.TurnAway() | told.Hold() | told.AnswerRequest():
             return " ".join(map(str, (type(command).__name__, *astuple(command))))
     return {told.Undo: "undo", told.Resign: "resign", told.Rematch: "rematch", told.Quit: "quit"}[type(command)]

@@ -139,6 +139,19 @@ async def test_a_larger_table_is_translated(screen):
     check(screen, "partner of", "Bob away?", "move up", "aside 0", "away", "Withdraw?", "withdrawn", "watches")
 
 
+async def test_requests_and_the_offer_to_close_are_translated(screen):
+    await screen.gather("Ann", None)
+    await screen.asked_by("Bob", "Cy")
+    await screen.sit()
+    await screen.deal()
+    await screen.asked_by("Cy", to_watch=True, was_turned_away=True)
+    await screen.press("b 0 0")
+    await screen.move("g 6")
+    await screen.link("left", cause="stopped")
+    await screen.press("q x esc")
+    check(screen, "Somebody new", "you turned away", "let in", "press it again", "stop waiting", "Close the match?")
+
+
 async def test_a_bots_seat_is_translated(screen):
     await screen.sit(by_bot=True)
     await screen.deal("hand: AS QS 9D; centre: 0, 11")

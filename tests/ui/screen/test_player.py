@@ -87,7 +87,7 @@ async def test_a_lost_link_is_shown_until_it_is_back_and_the_player_can_still_mo
     assert "link lost" in table.status and "code" not in table.status
     assert "The link to Bob is lost" in table.lines[-3] and "Play a marked card" in table.prompt
     await table.move("g 6")
-    assert table.sent() == ["JC s1"] and "The link to Bob is lost" in table.prompt
+    assert table.sent() == ["JC s1"] and "The link to Bob is lost" in table.lines[-3]
     await table.link("up")
     assert "● linked" in table.status and table.prompt == "Bob is playing…"
 
@@ -132,7 +132,8 @@ async def test_a_cheating_opponent_is_named_and_ends_the_match_in_mid_move(table
     await table.press("a")
     await table.cheat()
     assert "cheating proven" in table.status and "You win, with 2 points. Bob broke the protocol." in table.sheet
-    assert "at entry 17" in table.sheet and "not fair" in table.sheet and "rematch" not in table.text
+    assert "at entry 17" in table.sheet and "not fair" in table.sheet and "] rematch" not in table.text
+    assert "no rematch after cheating" in table.sheet
     await table.press("r esc 1 a 1")
     assert table.sent() == [] and "cheating proven" in table.status
     await table.press("l")

@@ -178,6 +178,8 @@ def test_closing_the_window_keeps_the_match_and_typing_host_again_offers_it(home
     with Console(home, *HOST, "Ann") as host:
         host.wait_for("p2pspite join")
         guest = start(home / "guest", "join", re.search(r"join (\S+)", host.text)[1], "--name", "Bob", "--bot", "easy")
+        host.wait_for('asks to play as "Bob"')
+        host.send("0")
         host.wait_for_turn()
         table = host.lines[1:20]
         host.hang_up()

@@ -99,6 +99,21 @@ async def cut_off(table):
     await table.link("lost")
 
 
+async def asked_for_a_seat(table):
+    await arranging(table)
+    await table.asked_by("Mum")
+
+
+async def asked_to_watch(table):
+    await to_move(table)
+    await table.asked_by("Mum", to_watch=True)
+
+
+async def left_waiting(table):
+    await waiting(table)
+    await table.link("left", cause="quit")
+
+
 async def auditing(table):
     await to_move(table)
     await table.resign(OPPONENT)
@@ -137,6 +152,9 @@ STATES = {
     closing: ["", "r", "w", "q", "l"],
     between_games: ["", "n"],
     learning: ["", "h", "q"],
+    asked_for_a_seat: ["", "1"],
+    asked_to_watch: ["", "a"],
+    left_waiting: ["", "q", "q x"],
     watching: ["", "q"],
     **{reach: [""] for reach in (dialling, at_the_door, as_a_guest, shuffling, with_a_partner, with_nothing_to_play)},
     **{reach: [""] for reach in (with_a_play_on_its_way, doubted, waiting, cut_off, auditing, watching_a_bot)},

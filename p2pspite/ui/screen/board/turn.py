@@ -42,6 +42,10 @@ class TurnTaker:
         """The table at which a move is wanted now."""
         return turn.view if (turn := self._model.wanted) else None
 
+    @property
+    def has_keys_ahead(self) -> bool:
+        return bool(self._ahead)
+
     def hear(self, event: Event) -> None:
         """Follow an event that the model has heard."""
         match event:

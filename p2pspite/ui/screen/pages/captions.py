@@ -48,7 +48,9 @@ def _rules(story: Story) -> str:
 
 
 def window_title(story: Story) -> str:
-    if story.is_my_move:
+    if story.requests:
+        state = _("Somebody asks to come in")
+    elif story.is_my_move:
         state = _("Your turn")
     elif story.result:
         state = _("Game over")
@@ -90,8 +92,8 @@ def talk(story: Story, with_log: bool, panel: Rect) -> tuple[list[Line], list[Li
 def waiting(story: Story) -> Line:
     """What is holding things up, while no move is wanted."""
     if links := story.broken_links:
-        if len(story.away) > 1 and not story.closed_link:
-            message = _("Waiting for {names} to come back. Whoever has quit chooses Resume, or runs: {command}")
+        if len(story.away) > 1 and story.in_match and not story.closed_link:
+            message = _("Waiting for {names} to come back. Whoever has stopped chooses Resume, or runs: {command}")
             return Line(message.format(names=story.named(sorted(story.away)), command="p2pspite resume"), Ink.BAD)
         return Line(link_change(story.as_shown(story.closed_link or links[0])), Ink.BAD)
     if story.is_out and story.in_match and set(story.others) <= set(story.computers):
@@ -191,6 +193,8 @@ def _worst_link(story: Story) -> LinkChanged | None:
 
 def _link_state(link: LinkChanged, players: int) -> Line:
     left = pgettext("status", "opponent left") if players == 2 else pgettext("status", "a player left")
+    if link.cause == "stopped":
+        left = pgettext("status", "a program stopped")
     return {
         "connecting": Line("○ " + pgettext("status", "connecting"), Ink.GOLD),
         "up": Line("● " + pgettext("status", "linked"), Ink.GOOD),

@@ -4,6 +4,7 @@ from p2pspite.game.events import Outcome
 from p2pspite.peer.player import Decided, Over
 from p2pspite.text import closing, narration, play
 from p2pspite.text.language import _, pgettext
+from p2pspite.ui.safeguards import why_no_rematch
 
 from ..toolkit.dialogs import Sheet
 from ..toolkit.grid import Button
@@ -50,9 +51,11 @@ def _fairness(story: Story, result: Decided | Over) -> list[Line]:
 
 
 def _rematch(story: Story) -> Line | None:
+    if why := why_no_rematch(story):
+        return Line(why, Ink.SOFT)
     if not (story.rematch_asked and story.can_rematch):
         return rematch_offer(story)
-    people = [seat for seat in story.others if seat not in story.computers] or story.others
+    people = [seat for seat in story.rematch_others if seat not in story.computers] or story.rematch_others
     awaited = story.named([seat for seat in people if seat not in story.rematch_offers] or people)
     return Line(_("Waiting for {names} to agree to a rematch…").format(names=awaited), Ink.GOLD)
 

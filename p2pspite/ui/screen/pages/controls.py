@@ -25,6 +25,7 @@ from . import sheets
 from .arranging import Arranger
 from .captions import no_such_key
 from .closing import result_sheet
+from .door import Door
 from .keys import Hotkey, turn_action
 from .sequels import Sequel, sequels
 from .story import Story
@@ -57,22 +58,32 @@ class Controls:
         self._piles = Dialog(lambda: sheets.piles_sheet(story.view, story.names) if story.view else None)
         self._result = Dialog(lambda: result_sheet(story, story.result) if story.result else None)
         self._quit = Dialog(lambda: sheets.quit_sheet(story), on_yes=partial(self._send, Quit()))
+        self._close = Dialog(lambda: sheets.close_sheet(story), on_yes=partial(self._send, Quit(for_good=True)))
         # The model is not told of a resignation, so that the table stays as it is until the result covers it.
         self._resign = Dialog(lambda: sheets.resign_sheet(story), on_yes=lambda: requests.send(Resign()))
         rules = Dialog(lambda: sheets.rules_sheet(story.rules) if story.table else None)
         shortcuts = {Hotkey.HELP: help_, Hotkey.RULES: rules, Hotkey.LOG: self._log, Hotkey.PILES: self._piles}
         self.dialogs = DialogStack({"f1": help_} | {action.key: dialog for action, dialog in shortcuts.items()})
         self.arranger = Arranger(story, self.dialogs, self._send)
+        self.door = Door(story, self._send)
         self._mouse_switched = False
 
     @property
     def has_mouse(self) -> bool:
         """In a host's lobby it either selects the join command or, if there are several guests, arranges them."""
-        return self._story.listening is None or (self._story.rules.players > 2) != self._mouse_switched
+        story = self._story
+        return story.listening is None or bool(story.requests) or (story.rules.players > 2) != self._mouse_switched
+
+    @property
+    def is_busy(self) -> bool:
+        """A digit would go to a question, or to a card that is up or may be."""
+        is_asked = self.dialogs.front is not None and self.dialogs.front.on_yes is not None
+        return is_asked or self.turn.mover.picked is not None or self.turn.has_keys_ahead
 
     def hear(self, event: Event) -> None:
         """Follow an event that the story has heard."""
         self.turn.hear(event)
+        self.door.follow()
         dialogs = self.dialogs
         if (dialogs.front is self._resign and not self._story.can_resign) or (
             dialogs.front and not dialogs.front.sheet()
@@ -103,6 +114,12 @@ class Controls:
 
     def _press(self, given: Key | Click) -> None:
         key, clicked = key_of(given) or "", isinstance(given, Click)
+        was_busy = self.is_busy
+        if self.door.press(key, clicked, was_busy):
+            return
+        if self.dialogs.front is self._quit and key == Hotkey.CLOSE.key and self._story.awaits_absent:
+            self.dialogs.open(self._close)
+            return
         action = None if self.dialogs.front else self._turn_action(key, clicked)
         if self._story.is_my_move:
             self.turn.act(action or "put back")
@@ -110,7 +127,9 @@ class Controls:
             self._requests.hurry()
         is_taken = self.dialogs.press(key) or self._press_anywhere(key, clicked) or self._press_on_page(key, clicked)
         self._was_stray = not (is_taken or self._turn_action(key, clicked) or key in _UNREMARKABLE)
-        if self._was_stray and isinstance(given, Key):
+        if self.door.is_its_key(key) and not was_busy:
+            self.aside = _("If that was your answer, press it again.")
+        elif self._was_stray and isinstance(given, Key):
             self.aside = self._instead_of(given)
 
     def _turn_action(self, key: str, clicked: bool) -> TurnAction | None:

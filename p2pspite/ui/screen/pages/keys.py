@@ -19,6 +19,7 @@ class Hotkey(Enum):
     BELL = "b"
     CHAT = "tab"  # no letter, or a word and Enter would be sent
     QUIT = "q"
+    CLOSE = "x"  # on the sheet that asks about quitting
     # In a turn
     HINT = "h"
     UNDO = "u"

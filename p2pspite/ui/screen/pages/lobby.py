@@ -9,7 +9,7 @@ from p2pspite.text import lobby as lobby_text
 from p2pspite.text import play
 from p2pspite.text.language import _, pgettext
 from p2pspite.text.network import address_label, firewall
-from p2pspite.text.notices import link_change
+from p2pspite.text.notices import link_change, notice
 
 from ..board.cards import LOGO_ROWS, draw_logo
 from ..toolkit.grid import Grid, Rect, cap
@@ -39,7 +39,7 @@ def draw_lobby(grid: Grid, within: Rect, story: Story, arranger: Arranger, long_
         above, below = ([row for row in rows if row.width] for rows in (above, below))
     rows = [*above, *seats, *offer, *below][: within.height]
     logo = LOGO_ROWS + 1 if len(rows) + LOGO_ROWS + 2 <= within.height else 0
-    block = within.middle(max(*(row.width for row in rows), _SEAT_COLUMNS if lobby else 0), logo + len(rows))
+    block = within.middle(max([*(row.width for row in rows), _SEAT_COLUMNS if lobby else 0]), logo + len(rows))
     if logo:
         draw_logo(grid, within, block.y)
     first = Rect(block.x, block.y + logo + len(above), block.width, 1)
@@ -66,7 +66,11 @@ def _above(story: Story, addresses: int) -> list[Line]:
     if story.seated:
         return _shuffle(story, story.seated)
     if story.listening and (not lobby or None in lobby.seats):
-        return [*_invitation(story.listening, story.rules.players - 1, addresses), *[Line()] * bool(lobby)]
+        lines = _invitation(story.listening, story.rules.players - 1, addresses)
+        lines += [Line(notice(story.password, ()), Ink.GOLD)] if story.password else []
+        return [*lines, *[Line()] * bool(lobby)]
+    if story.at_door and story.pinned and not lobby:
+        return []  # the notice says so
     if not lobby:
         return [Line(link_change(story.link) if story.link else _("Setting the table…"))]
     heading = _("You are watching {host}'s table.") if story.is_watcher else _("You are at {host}'s table.")
@@ -87,7 +91,8 @@ def _below(story: Story, long_wait: bool) -> list[Line]:
             lines.append(Line(lobby_text.watchers_allowed(), Ink.SOFT))
     lines += story.pinned
     guests = lobby.seats[1:] if lobby else (None,)
-    if story.listening and long_wait and None in guests and all(not one or one.computer for one in guests):
+    somebody_came = story.was_called_on or any(one and not one.computer for one in guests)
+    if story.listening and long_wait and None in guests and not somebody_came:
         first, *systems = firewall(story.listening.port)
         lines += [Line(), Line(first, Ink.NEWS), *(Line(system, label="  ") for system in systems)]
     return lines

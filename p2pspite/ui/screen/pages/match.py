@@ -59,14 +59,15 @@ class MatchPage:
         elif story.seated:
             draw_lobby(grid, room, story, controls.arranger, self.long_wait)
         else:
-            room = grid.area.inset(0, 1)
+            room = controls.door.draw(grid, grid.area.inset(0, 1))
             draw_lobby(grid, room, story, controls.arranger, self.long_wait)
             grid.mouse = controls.has_mouse
         if story.seated:
-            prompt, parts = self._prompt(), captions.talk(story, not layout.log, layout.talk)
+            panel = controls.door.draw(grid, layout.talk)
+            prompt, parts = self._prompt(), captions.talk(story, not layout.log, panel)
             log, talk = ([line for line in part if line not in prompt] for part in parts)
-            draw_tail(grid, layout.talk, log, [*talk, *prompt])
-            grid.spot(layout.talk, Hotkey.LOG.key)
+            draw_tail(grid, panel, log, [*talk, *prompt])
+            grid.spot(panel, Hotkey.LOG.key)
         elif controls.aside:
             grid.centre(room, room.bottom - 1, clip(controls.aside, room.width), Ink.GOLD)
         controls.dialogs.draw(grid, room)
@@ -74,7 +75,10 @@ class MatchPage:
             controls.chat.draw(grid, _("Say:"))
         else:
             covered, holding = controls.dialogs.front is not None, self.turn.mover.picked is not None
-            draw_keys(grid, captions.keys(story, covered, holding, controls.has_mouse))
+            keys = captions.keys(story, covered, holding, controls.has_mouse)
+            if not controls.is_busy and (answers := controls.door.buttons):
+                keys = [*answers, *keys[-2:]]  # help, and the way out
+            draw_keys(grid, keys)
 
     def _scene(self, view: TableView) -> Scene:
         story = self.story
@@ -101,4 +105,7 @@ class MatchPage:
         if view := self.turn.wanted:
             trouble = [captions.waiting(story)] if story.is_cut_off else []
             return [*trouble, self.turn.prompt(view)]
-        return [captions.waiting(story)]
+        way_out = _("To stop waiting, press {key}: you can keep the match or close it.")
+        if story.closed_link:
+            way_out = _("To close it here too, press {key}.")
+        return [captions.waiting(story), *[Line(way_out.format(key=Hotkey.QUIT.cap), Ink.SOFT)] * story.awaits_absent]

@@ -11,7 +11,7 @@ from p2pspite.text import lobby
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _
 from p2pspite.text.rules import how_to_play
-from p2pspite.ui.safeguards import before_quitting, before_resigning
+from p2pspite.ui.safeguards import before_closing, before_quitting, before_resigning
 
 from ..board.cards import chip
 from ..board.keys import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
@@ -140,7 +140,16 @@ def piles_sheet(view: TableView, names: Sequence[str], open_cards: OpenCards | N
 
 def quit_sheet(story: Story) -> Sheet:
     buttons = [Button(YES, leave_button(story).label), Button("esc", _("stay"))]
+    if story.awaits_absent:
+        keep = buttons[0] if story.closed_link else Button(YES, _("leave and keep it"))
+        buttons[:1] = [keep, Hotkey.CLOSE.button(_("close it for good"))]
     return Sheet(_("Leave the table?") if story.has_home else _("Quit?"), [Line(before_quitting(story))], buttons)
+
+
+def close_sheet(story: Story) -> Sheet | None:
+    """It lapses if everybody comes back."""
+    buttons = [Button(YES, _("close it for good")), Button("esc", _("stay"))]
+    return Sheet(_("Close the match?"), [Line(before_closing(story))], buttons) if story.awaits_absent else None
 
 
 def resign_sheet(story: Story) -> Sheet:

@@ -10,6 +10,7 @@ from p2pspite.peer.player import (
     Cheated,
     Decided,
     Event,
+    JoinRequests,
     LinkChanged,
     Lobby,
     Over,
@@ -21,7 +22,7 @@ from p2pspite.text import lobby, narration, play
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import told_apart
-from p2pspite.text.notices import link_change, new_key_warning, notice
+from p2pspite.text.notices import OfferedPassword, link_change, new_key_warning, notice
 from p2pspite.ui.model import Model
 
 from ..toolkit.measure import clip
@@ -39,6 +40,8 @@ class Story(Model):
         super().__init__()
         self.has_home = False  # leaving the table leads to the home screen
         self.newest_table: Lobby | Seated | None = None  # which the picture may not have got to
+        self.was_called_on = False  # somebody has asked to be let in, so callers get through
+        self.password: OfferedPassword | None = None
         self.log: list[Line] = []
         self._pinned: list[tuple[int, Line]] = []
 
@@ -87,7 +90,7 @@ class Story(Model):
 
     def hear(self, event: Event) -> None:
         last_link, last_watchers, was_decided = self.link, self.watchers, self.result is not None
-        if isinstance(event, Lobby) and self.at_door:
+        if isinstance(event, Lobby | LinkChanged) and self.at_door:
             self._unpin_notices()
         super().hear(event)
         names = self.names
@@ -108,6 +111,11 @@ class Story(Model):
                     (self._pin if is_news else self._write)(log_line(game_event, names, self.me))
             case Chat(seat, text):
                 self._pin(Line(text, Ink.CHAT, f"{self.speakers[seat]}: "))
+            case JoinRequests():
+                self.was_called_on = True
+            case OfferedPassword():
+                self.password = event
+                self._write(Line(notice(event, names), Ink.NEWS))
             case Notice():
                 self._pin(Line(notice(event, self.speakers), Ink.NEWS))
             case Decided() | Over():

@@ -1,0 +1,68 @@
+"""The host's answer to whoever asks to come in. It lies beside the game, which goes on meanwhile."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from p2pspite.peer.player import AnswerRequest, Command, JoinRequest
+from p2pspite.text import lobby
+from p2pspite.text.language import _
+from p2pspite.ui.model import Model
+
+from ..toolkit.dialogs import YES
+from ..toolkit.grid import Button, Grid, Rect
+from ..toolkit.panels import Line, draw_tail, rows_of
+from ..toolkit.theme import Ink
+from .story import short_names
+
+_NO = "9"
+_ROWS = 2  # of the three under the smallest table
+
+
+class Door:
+    def __init__(self, model: Model, send: Callable[[Command], None]) -> None:
+        self._model, self._send = model, send
+        self._spoken_for: tuple[str, ...] = ()  # the digits that would now follow on from the last key
+        self._shown: JoinRequest | None = None
+
+    @property
+    def asking(self) -> JoinRequest | None:
+        return next(iter(self._model.requests), None)
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [Button(YES, _("let in")), Button(_NO, _("turn away"))] if self.asking else []
+
+    def is_its_key(self, key: str) -> bool:
+        return self.asking is not None and key in (YES, _NO)
+
+    def follow(self) -> None:
+        """A key that was pressed before a request came is no reason to doubt the answer."""
+        if self.asking and not self._shown:
+            self._spoken_for = ()
+        self._shown = self.asking
+
+    def press(self, key: str, clicked: bool, is_busy: bool) -> bool:
+        """Whether the key has answered. A digit that a card or a question `is_busy` waiting for does not.
+
+        Nor does one straight after another key, which may have failed to pick up a card or to open a question.
+        """
+        is_meant = clicked or not (is_busy or key in self._spoken_for)
+        if not (clicked or key.isdecimal() or key == "esc"):
+            self._spoken_for = (YES, _NO)
+        else:
+            self._spoken_for = (key,) * is_busy  # it may bounce
+        if not (is_meant and self.is_its_key(key) and (request := self.asking)):
+            return False
+        self._send(AnswerRequest(request.number, let_in=key == YES))
+        return True
+
+    def draw(self, grid: Grid, within: Rect) -> Rect:
+        """At the foot of a rectangle. Gives what is left of that."""
+        if not (request := self.asking):
+            return within
+        text = lobby.request(replace(request, name=short_names([request.name])[0]))
+        if others := len(self._model.requests) - 1:
+            text += f" (+{others})"
+        rows = rows_of([Line(text, Ink.GOLD)], within.width - 3)[:_ROWS]
+        draw_tail(grid, Rect(within.x, within.bottom - len(rows), within.width, len(rows)), rows)
+        return replace(within, height=within.height - len(rows))
