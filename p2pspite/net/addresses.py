@@ -127,8 +127,11 @@ def is_nearby(host: str) -> bool:
         return False
     if ip.is_loopback or ip.is_link_local or any(ip in ipaddress.ip_network(block) for block in _PRIVATE):
         return True
-    # An IPv6 network is a /64, even where the system gives an address of its own as a /128.
-    return any(replace(one, prefix=min(one.prefix, 64)).reaches(host) for one in attachments())
+    if isinstance(ip, ipaddress.IPv6Address):  # a network is a /64, whatever the system says; Teredo's is the world's
+        return not ip.teredo and any(
+            replace(one, prefix=64).reaches(host) for one in attachments() if one.ip.version == 6
+        )
+    return any(one.reaches(host) for one in attachments() if one.prefix >= 8)  # a tunnel may claim every address
 
 
 def is_everywhere(bind: str) -> bool:

@@ -35,15 +35,18 @@ class Admission:
     def __init__(self, player: Player) -> None:
         self._player = player
         self.turned_away: set[PublicKey] = set()  # from this table, until the host lets them in
-        self._let_in: set[PublicKey] = set()
+        self._may_sit: set[PublicKey] = set()
+        self._may_watch: set[PublicKey] = set()  # which gives nobody a seat
         self._waiters: list[_Waiter] = []
         self._numbers = count(1)
 
     async def standing(self, machine: Machine, key: PublicKey, claim: Claim, can_ask: bool) -> Standing:
         """Of a caller who has given the table's password, if it has one."""
+        if claim.role == "watcher" and key in self._may_watch:
+            return "welcome"
         if key in self.turned_away:
             return "ask" if can_ask else "refuse"
-        if not can_ask or claim.has_password or key in self._let_in or key == machine.identity.key:
+        if not can_ask or claim.has_password or key in self._may_sit or key == machine.identity.key:
             return "welcome"
         return "welcome" if await machine.blocking(known.has_met, machine.folder, key) else "ask"
 
@@ -69,8 +72,13 @@ class Admission:
 
     def answer(self, command: AnswerRequest) -> None:
         for waiter in [one for one in self._waiters if one.request.number == command.number]:
-            self.turned_away.discard(waiter.key)
-            (self._let_in if command.let_in else self.turned_away).add(waiter.key)
+            if not command.let_in:
+                self.turned_away.add(waiter.key)
+            elif waiter.request.to_watch:
+                self._may_watch.add(waiter.key)
+            else:
+                self.turned_away.discard(waiter.key)
+                self._may_sit.add(waiter.key)
             self._end(waiter, None if command.let_in else "sent-away")
             self._tell()
 

@@ -10,6 +10,7 @@ import trio
 from p2pspite.net.errors import SentAway
 from p2pspite.net.link import Link
 from p2pspite.net.pipe import pipe
+from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.header import HOST
 from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
@@ -68,10 +69,16 @@ class Computers:
                 await session.run(partial(session.carry, HOST, link))
             except* SentAway:
                 pass
+            except* Failure as failures:  # raised here, it would end the host with no word to its guests
+                await self._host.ask(partial(_raise, failures))
             finally:
                 ours, theirs = self._host.signer, session.signer
                 if ours and ours.settled and theirs and theirs.log.due is None:
                     theirs.discard()  # it may have been stopped before it heard the host's `done`
+
+
+async def _raise(error: Exception) -> None:
+    raise error
 
 
 def _sit(signer: Signer, session: Session) -> None:

@@ -24,7 +24,8 @@ _CLOSING_SECONDS = 3
 class Gallery:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._names: dict[Link, str] = {}
+        self._links: set[Link] = set()
+        self._names: dict[Link, str] = {}  # of those that have been let in
         self._came_or_went = trio.Event()
         self._parting: Parting | None = None
 
@@ -54,20 +55,24 @@ class Gallery:
             self._note_change()
             await self._feed(link)
 
+        self._links.add(link)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(show)
             with suppress(Garbled):
                 await link.run(refuse)
             nursery.cancel_scope.cancel()
+        self._links.remove(link)
         self._names.pop(link, None)
         self._note_change()
 
     async def close(self, reason: Parting) -> None:
         """Give each watcher a moment to take the end."""
         self._parting = reason
-        self._session.changed.set()
+        self._session.note_change()
+        for link in self._links - self._names.keys():
+            link.close(reason)
         with trio.move_on_after(_CLOSING_SECONDS):
-            while self._names:
+            while self._links:
                 await self._came_or_went.wait()
 
     def _note_change(self) -> None:

@@ -73,9 +73,9 @@ class Guest:
                 await self._session.carry(HOST, link)
             table = self._session.table
             if table and table.signer.settled:
-                link = await self._find_for_rematch(table) if link and not link.parting else None
+                link = None if link and link.parting else await self._find_for_rematch(table)
                 if not link and self._session.table is table:
-                    return None
+                    return table.presence.give_up(HOST)
             elif table:
                 try:
                     if link and link.parting == "closed":
@@ -86,6 +86,12 @@ class Guest:
                         return await self._session.ask(table.put_by)
                     self._session.closed_for_good = True
                     raise
+                except WrongTable as error:
+                    if table.signer.log.is_complete and isinstance(error, OtherMatch):  # only a receipt is missing
+                        return await self._session.ask(table.put_by)
+                    if table.match.has_left(table.signer.seat):  # the host has most likely finished, and moved on
+                        raise WithdrawalUnconfirmed(table.signer.header.match_id) from None
+                    raise
             elif link and link.parting:
                 raise TableClosed
             else:
@@ -93,7 +99,7 @@ class Guest:
 
     async def _find(self, signer: Signer, was_linked: bool) -> Link:
         """Redial until the host takes us back, or turns out never to have had the match."""
-        pauses, is_told, until = growing_pauses(), False, trio.current_time() + LOBBY_SECONDS
+        pauses, is_told = growing_pauses(), False
         await trio.sleep(FIRST_PAUSE * was_linked)
         while True:
             try:
@@ -107,8 +113,6 @@ class Guest:
                 is_told = True
                 self._tell(LinkChanged("lost", "lost", signer.header.names[HOST], seat=HOST))
                 self._tell(NotBegun(is_host=False, match_id=signer.header.match_id))
-            if signer.seat in signer.log.gone and trio.current_time() > until:  # the match may be long over
-                raise WithdrawalUnconfirmed(signer.header.match_id)
             await trio.sleep(next(pauses))
 
     async def _find_for_rematch(self, table: Table) -> Link | None:

@@ -7,8 +7,11 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+import trio
+
 from p2pspite.game.errors import IllegalMove
 from p2pspite.game.moves import Move
+from p2pspite.net.errors import WithdrawalUnconfirmed
 from p2pspite.net.link import Link
 from p2pspite.protocol import sync
 from p2pspite.protocol.entries import ResignEntry, envelope_of
@@ -24,6 +27,8 @@ from .audit_wait import AuditWait
 from .notices import BrokePromise, MoveWaits, PutBy, ResignationSaved, WillResign
 from .player import Decision, Departed, Event, Player, Position, Refused, Turn, Undo
 from .signer import Signer
+
+FAREWELL_SECONDS = 60  # for a guest that has withdrawn. The match may be long over, with nobody left to say it.
 
 
 class Match:
@@ -41,13 +46,14 @@ class Match:
         self._audit_wait = AuditWait(signer.log, player)
         self._came_complete = signer.log.due is None
         self._is_told = False
+        self._farewell_by = math.inf
         self.host_is_level = False  # with all its other guests, by its word on the present link
         self.has_departed = False
 
     @property
     def deadline(self) -> float:
         """When `advance` has to be called, even if nothing has happened."""
-        return self._audit_wait.deadline
+        return min(self._audit_wait.deadline, self._farewell_by)
 
     @property
     def needed(self) -> list[int]:
@@ -135,6 +141,10 @@ class Match:
             except IllegalMove as refusal:
                 events = [Refused(refusal)]
             await self._spread(events)
+        if self.has_left(signer.seat) and self._log.due:
+            self._farewell_by = min(self._farewell_by, trio.current_time() + FAREWELL_SECONDS)
+            if trio.current_time() >= self._farewell_by:
+                raise WithdrawalUnconfirmed(signer.header.match_id)
 
     @property
     def _position(self) -> Position:

@@ -36,10 +36,14 @@ class Presence:
     def give_up_on(self, neighbours: Sequence[int]) -> None:
         """Those that have been away for long after the match count as gone, so that nobody waits for a rematch."""
         now = trio.current_time()
-        away = [seat for seat in neighbours if self.seats.get(seat) == "away" and self._log.is_complete]
+        away = [seat for seat in neighbours if self._is_away(seat) and self._log.is_complete]
         self._patience = {seat: self._patience.get(seat, now + REMATCH_SECONDS) for seat in away}
         for seat in [seat for seat in away if now >= self._patience[seat]]:
-            del self._patience[seat]
+            self.give_up(seat)
+
+    def give_up(self, seat: int) -> None:
+        self._patience.pop(seat, None)
+        if self._is_away(seat):
             self.note(seat, "quit")
 
     def note(self, seat: int, where: Whereabouts, tell: bool = True) -> None:
@@ -73,3 +77,6 @@ class Presence:
             if match.is_level_with(seat) and self.word != self._told.get(link):
                 self._told[link] = self.word
                 link.send(self.word)
+
+    def _is_away(self, seat: int) -> bool:
+        return self.seats.get(seat, "away") == "away"

@@ -65,6 +65,10 @@ class Session:
         with suppress(trio.WouldBlock, trio.BrokenResourceError):
             self._post.send_nowait(self._advance)  # to wake an idle session, since a link may be slow to follow
 
+    def note_change(self) -> None:
+        self.changed.set()
+        self.changed = trio.Event()
+
     async def ask(self, job: Callable[[], Awaitable[R]]) -> R:
         """Have the session's task do something, and all that follows from it."""
         results, done = list[R](), trio.Event()
@@ -149,8 +153,7 @@ class Session:
         try:
             while not (self.table and self.table.match.has_departed):
                 await self._advance()
-                self.changed.set()
-                self.changed = trio.Event()
+                self.note_change()
                 job: Job | Quit = self._advance
                 with trio.move_on_at(self._deadline):
                     job = await self._jobs.receive()

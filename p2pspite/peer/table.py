@@ -1,6 +1,7 @@
 """One match with its links, and all that goes on beside it: talk, who is there, and the way to a rematch."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
@@ -29,6 +30,7 @@ class Table:
         self.presence = Presence(signer.log, signer.seat, player)
         self.rematch: Seating | None = None  # once anybody has asked for one
         self._wants_rematch = False  # which outlasts a link
+        self._reveals = count()  # and so do a guest's tries at one
         self._talk = Talk(self.match, chat, player, self.links)
 
     @property
@@ -73,7 +75,7 @@ class Table:
             await self._let_go(link)
 
     async def put_by(self) -> None:
-        """The host has closed a match that has its result, so no more seeds or receipts will come."""
+        """The host has closed a match that has its result, or moved on, so no more seeds or receipts will come."""
         self.signer.waited_in_vain = True
         self.match.unlinked(HOST, for_good=True)
         self.presence.note(HOST, "closed", tell=self.presence.seats.get(HOST) != "closed")
@@ -132,7 +134,7 @@ class Table:
             if signer.seat == HOST:
                 self.rematch = HostRematch(signer, self._player, self.links)
             else:
-                self.rematch = GuestSeating.after(signer, self._player, link)
+                self.rematch = GuestSeating.after(signer, self._player, link, self._reveals)
         return self.rematch
 
     async def _let_go(self, link: Link) -> None:

@@ -13,7 +13,7 @@ from p2pspite.net.errors import HostOutOfReach, LinkDown, MatchClosed, TableClos
 from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
 from p2pspite.protocol.entries import envelope_of
-from p2pspite.protocol.errors import Damage, Garbled, Malformed
+from p2pspite.protocol.errors import Damage, Garbled, LinkError, Malformed
 from p2pspite.protocol.header import HOST, Header
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import (
@@ -36,7 +36,7 @@ from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_t
 from .machine import Machine
 from .notices import NotLetInYet
 from .player import Event, LinkChanged, Player, Quit, Seated
-from .presence import Presence
+from .presence import REMATCH_SECONDS, Presence
 from .seating.guest import lobby_of
 
 _READ_AHEAD = 2000  # messages, so that a host which leaves need not wait for this side's checking
@@ -67,8 +67,14 @@ class Watcher:
             await link.run(self._post.send)
             await self._post.send(link)
             await self._link_ended.wait()
-            if (match := self._match) and (match.log.due is None or (match.log.result and link.parting == "closed")):
-                return
+            match = self._match
+            if match and match.log.is_complete and not link.parting:  # there may be a rematch
+                with suppress(LinkError):
+                    link = await self._find(REMATCH_SECONDS)
+                    continue
+                return match.presence.note(HOST, "quit")
+            if match and (match.log.due is None or (match.log.result and link.parting == "closed")):
+                return None
             if link.parting == "closed":
                 raise MatchClosed
             if link.parting and not self._match:

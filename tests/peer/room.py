@@ -143,6 +143,8 @@ class Room:
         self.programs, self.announced = [], []
         self.sent = []  # every message inside TLS, with the name of the caller whose wire it is on
         self.callers_are_remote = False  # as the host sees them
+        self.addresses = {}  # of particular callers, by name
+        self.unreachable = set()  # the callers whose dialling fails
         self._made = set()
         send = Channel.send
 
@@ -213,8 +215,10 @@ class Room:
         seed_path(record).write_bytes(seed_file.encode(replace(state, endpoint=replace(state.endpoint, **endpoint))))
         return record
 
-    def resume(self, name, password=None, home=None, record=None):
-        return self.run(name, lambda me: start.resume(me, start.resume_signer(me.folder, record), 0, password), home)
+    def resume(self, name, password=None, home=None, record=None, can_ask=False):
+        return self.run(
+            name, lambda me: start.resume(me, start.resume_signer(me.folder, record), 0, password, can_ask), home
+        )
 
     async def take_up(self, duel, *seats, **endpoint):
         """Real programs for these seats, once they have done all that they can."""
@@ -282,6 +286,15 @@ class Room:
 
         self.before(name, kind, cut)
 
+    def cut_off_at(self, name, kind):
+        """As `cut_at`, and the caller cannot get through again while it is `unreachable`."""
+
+        async def cut():
+            self.unreachable.add(name)
+            self.cut(name)
+
+        self.before(name, kind, cut)
+
     def hold_at(self, name, kind):
         """The next such message waits, with all behind it, until the event that is returned is set."""
         self.before(name, kind, (go := trio.Event()).wait)
@@ -308,11 +321,11 @@ class Room:
 
     async def _dial(self, address):
         await trio.lowlevel.checkpoint()
-        if not self._answer:
+        if not self._answer or _caller.get() in self.unreachable:
             raise DialFailed(address, None)
         near, far = wire = trio.testing.memory_stream_pair()
         self._wires.setdefault(_caller.get(), []).append(wire)
-        self._answer(far, "192.168.7.7" if self.callers_are_remote else HERE.host)
+        self._answer(far, self.addresses.get(_caller.get(), "192.168.7.7" if self.callers_are_remote else HERE.host))
         return near, HERE.host
 
     async def _live(self, name, program, main):

@@ -13,7 +13,8 @@ from p2pspite.protocol.entries import ResignEntry
 from p2pspite.protocol.messages import Bye, Done, Hello, Refusal
 from p2pspite.store import files, matches
 from p2pspite.store.errors import NoMatch, StoreError
-from tests.peer.room import NAMES, PAIR, THREE, dealt, quiet
+from p2pspite.store.identity import identity_of
+from tests.peer.room import NAMES, PAIR, PARTNERS, THREE, dealt, quiet
 from tests.players import full_disk
 
 
@@ -84,6 +85,39 @@ async def test_everybody_is_told_why_the_host_has_gone_and_waits_for_it(
     await room.resume("Ann").next(Turn)
     for program in others:
         await program.next(LinkChanged, state="up", seat=0)
+
+
+async def test_the_guests_are_told_that_the_host_had_to_stop_when_its_computer_finds_the_disk_full(
+    room, autojump_clock, monkeypatch
+):
+    append = files.append
+
+    def full_for_computers(path, *arguments, **options):
+        is_full = path.parent == room.folder("Ann").computer.path
+        return (full_disk if is_full else append)(path, *arguments, **options)
+
+    ann, bob = await room.table(THREE, computers=["easy"])
+    monkeypatch.setattr(files, "append", full_for_computers)
+    assert isinstance(await ann.end(), StoreError)
+    await quiet()
+    assert bob.all(LinkChanged)[-1] == LinkChanged("left", "stopped", "Ann", seat=0)
+
+
+async def test_a_host_closes_for_everybody_a_match_that_waits_for_one_who_has_quit(room, autojump_clock):
+    ann, bob, cy, di = await room.take_up(Duel(PARTNERS).until_due(1, "shuffle"), 0, 1, 2, 3)
+    await bob.quit()
+    cy.do(Resign())
+    await quiet()
+    assert not cy.all(Over) and await ann.quit(for_good=True) is None
+    assert [type(await program.end()) for program in (cy, di)] == [MatchClosed] * 2
+    assert [has_nothing_to_resume(program) for program in (ann, bob, cy, di)] == [True, False, True, True]
+
+
+async def test_a_guest_who_resumes_and_finds_no_host_can_close_the_match(room, autojump_clock):
+    [bob] = await room.take_up(to_move(PAIR), 1)
+    await trio.sleep(100)
+    assert bob.all(LinkChanged)[-1].state == "connecting" and await bob.quit(for_good=True) is None
+    assert is_abandoned(bob) and has_nothing_to_resume(bob)
 
 
 @pytest.mark.parametrize("rules", [PAIR, THREE], ids=["two", "three"])
@@ -168,6 +202,15 @@ async def test_a_complete_match_is_not_abandoned_for_want_of_a_receipt(room, aut
     assert not is_abandoned(bob) and has_nothing_to_resume(bob)
     [ann] = await room.take_up(duel, 0)
     assert await ann.quit(for_good=True) is None and not is_abandoned(ann) and ann.kept == [".spite"]
+
+
+async def test_a_guest_that_lacks_only_a_receipt_has_its_result_though_the_host_is_at_a_new_table(room, autojump_clock):
+    identity_of(room.folder("Ann"), lambda _: Duel.private_key(0))
+    await room.host(PAIR)
+    [bob] = await room.take_up(Duel(PAIR).give_up(but=0).finish(), 1)
+    assert (await bob.next(Over)).fair and room.on_wire("Bob", Refusal) == [Refusal("unknown")]
+    assert bob.all(LinkChanged)[-1] == LinkChanged("left", "gone", "Ann", seat=0)
+    assert await bob.quit() is None and not is_abandoned(bob) and has_nothing_to_resume(bob)
 
 
 @pytest.mark.parametrize("seat", [0, 1])

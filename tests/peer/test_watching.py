@@ -5,7 +5,7 @@ import trio
 
 from lab.duel import Duel
 from p2pspite.net import discovery
-from p2pspite.net.errors import PasswordNeeded, WatcherRefused, WrongPassword
+from p2pspite.net.errors import HostOutOfReach, PasswordNeeded, WatcherRefused, WrongPassword
 from p2pspite.peer.host import Host, OpenTable
 from p2pspite.peer.machine import Machine
 from p2pspite.peer.notices import WatchersNeedPassword
@@ -142,6 +142,39 @@ async def test_a_watcher_that_stops_reading_is_dropped_and_costs_the_players_no_
     assert trio.current_time() == since
     await bob.next(Watching, names=())
     assert 20 <= trio.current_time() - since <= 21
+
+
+async def watched_pair(room):
+    players = await room.take_up(Duel(PAIR).until_due(0, "move"), 0, 1, watchers=True)
+    await (wes := room.watch()).next(Changed)
+    return *players, wes
+
+
+async def test_a_watcher_whose_link_stalls_at_the_end_gives_up_and_claims_no_audit(room, autojump_clock):
+    ann, _, wes = await watched_pair(room)
+    room.stall("Wes")
+    ann.do(Resign())
+    await ann.next(Over)
+    await ann.quit()
+    assert isinstance(await wes.end(), HostOutOfReach) and [over.fair for over in wes.all(Over)] == [None]
+
+
+@pytest.mark.parametrize("is_host_there", [True, False])
+async def test_a_watcher_cut_off_after_the_match_sees_the_rematch_or_is_told_that_the_host_has_gone(
+    room, autojump_clock, is_host_there
+):
+    ann, bob, wes = await watched_pair(room)
+    ann.do(Resign())
+    await wes.next(Over)
+    if is_host_there:
+        room.cut("Wes")
+        ann.do(Rematch())
+        bob.do(Rematch())
+        assert (await wes.next(Seated)).check_code == ann.all(Seated)[1].check_code
+    else:
+        await ann.kill()
+        await trio.sleep(65)
+        assert wes.all(LinkChanged)[-1] == LinkChanged("left", "gone", "Ann", seat=0) and await wes.quit() is None
 
 
 async def test_a_host_can_show_a_watcher_a_false_ending(room, autojump_clock):

@@ -7,10 +7,11 @@ import trio
 
 from lab.duel import Duel
 from p2pspite.deck import shuffle_proof
-from p2pspite.net.errors import NeverBegan
+from p2pspite.net.errors import NeverBegan, WithdrawalUnconfirmed
 from p2pspite.peer import start
 from p2pspite.peer.machine import Machine
-from p2pspite.peer.notices import LinkClosed
+from p2pspite.peer.match import FAREWELL_SECONDS
+from p2pspite.peer.notices import LinkClosed, NotBegun
 from p2pspite.peer.player import (
     Changed,
     Chat,
@@ -27,11 +28,26 @@ from p2pspite.peer.player import (
     Shuffling,
     Turn,
 )
+from p2pspite.peer.presence import REMATCH_SECONDS
 from p2pspite.protocol.entries import PlayEntry
-from p2pspite.protocol.messages import Admitted, Done, EntryMessage, Farewell, First, Head, Refusal, Reveal, Roster
+from p2pspite.protocol.messages import (
+    Admitted,
+    Again,
+    Done,
+    EntryMessage,
+    Farewell,
+    First,
+    Head,
+    Nonces,
+    Pledge,
+    Refusal,
+    Reveal,
+    Roster,
+)
+from p2pspite.protocol.roster import MOST_REVEALS, TooManyRosters
 from p2pspite.store import matches, verdicts
 from p2pspite.store.records import reading
-from tests.peer.room import PAIR, PARTNERS, THREE, claim_of, dealt, quiet, speech
+from tests.peer.room import NAMES, PAIR, PARTNERS, THREE, claim_of, dealt, quiet, speech
 
 REMEMBERING = {name: vars(Machine)[name] for name in ("note_made", "made_here")}  # before a room replaces them
 
@@ -83,6 +99,52 @@ async def test_a_guest_who_is_killed_before_the_farewell_gets_it_on_resuming(roo
     await cy.next(Turn)
 
 
+async def finished_without_a_farewell(room):
+    ann, bob, cy = await room.take_up(dealt(1), 0, 1, 2)
+    room.cut_off_at("Bob", Farewell)
+    bob.do(Resign())
+    await cy.next(Turn)
+    cy.do(Resign())
+    for program in (ann, cy):
+        await program.next(Over)
+    return ann, bob, cy
+
+
+async def test_a_guest_whose_farewell_is_lost_gets_it_from_a_host_that_has_finished(room, autojump_clock):
+    _, bob, _ = await finished_without_a_farewell(room)
+    room.unreachable.clear()
+    assert await bob.end() is None and bob.events[-1] == Departed() and bob.kept == [".spite"]
+
+
+async def test_a_guest_whose_farewell_never_comes_gives_up_each_time_and_can_abandon(room, autojump_clock):
+    ann, bob, _ = await finished_without_a_farewell(room)
+    await ann.quit()
+    for attempt in (1, 2):
+        since, failure = trio.current_time(), await bob.end()
+        assert isinstance(failure, WithdrawalUnconfirmed) and failure.match_id == dealt().header.match_id
+        assert trio.current_time() - since <= FAREWELL_SECONDS and bob.kept == [".seed", ".spite"]
+        bob = room.resume("Bob") if attempt == 1 else bob
+    matches.to_abandon(bob.folder, None).abandon()
+    assert bob.kept == [".spite"] and verdicts.recall(bob.folder, bob.record).left == 1
+
+
+async def test_a_guest_whose_farewell_is_lost_is_not_told_to_call_the_host_back_from_a_rematch(room, autojump_clock):
+    ann, bob, cy = await finished_without_a_farewell(room)
+    for program in (ann, cy):
+        program.do(Rematch())
+    await ann.next(Seated)
+    room.unreachable.clear()
+    assert isinstance(await bob.end(), WithdrawalUnconfirmed) and room.on_wire("Bob", Refusal) == [Refusal("unknown")]
+
+
+async def test_a_guest_gives_up_on_a_host_that_keeps_the_link_and_says_no_farewell(room, autojump_clock):
+    duel, next_caller = dealt(1).withdraw(1), room.script_the_host()
+    [bob], far = await room.take_up(duel, 1), await next_caller()
+    far.head(duel)
+    assert isinstance(await bob.end(), WithdrawalUnconfirmed) and trio.current_time() >= FAREWELL_SECONDS
+    assert "lost" not in [told.state for told in bob.all(LinkChanged)]
+
+
 async def test_a_resumed_host_does_not_wait_for_a_seat_that_has_left(room, autojump_clock):
     ann, _ = await room.take_up(dealt().withdraw(1).until_due(0, "move"), 0, 2)
     await ann.next(Turn)
@@ -109,7 +171,7 @@ async def test_a_guest_that_passes_on_an_entry_by_a_seat_that_has_left_only_lose
     assert (await ann.next(LinkClosed)).error.cause.why == "gone" and ann.record.read_bytes() == duel.record()
 
 
-async def test_a_host_who_withdraws_carries_the_others_to_the_end_and_there_is_no_rematch(room, autojump_clock):
+async def test_a_host_who_withdraws_carries_the_others_to_the_end_and_plays_in_the_rematch(room, autojump_clock):
     ann, bob, cy = await room.take_up(dealt(0), 0, 1, 2)
     ann.do(Resign())
     await bob.next(Turn)
@@ -121,11 +183,16 @@ async def test_a_host_who_withdraws_carries_the_others_to_the_end_and_there_is_n
     bob.do(Resign())
     for program in (ann, bob, cy):
         over = await program.next(Over)
-        assert (over.outcome.winner, over.fair, over.can_rematch) == (2, True, False)
-        program.do(Rematch())
-    await quiet()
-    assert not ann.all(Turn | Departed | RematchOffered) and not room.on_wire("Bob", Roster)
+        assert (over.outcome.winner, over.fair, over.can_rematch) == (2, True, True)
+    assert not ann.all(Turn | Departed)
     assert len({program.record.read_bytes() for program in (ann, bob, cy)}) == 1 and ann.kept == [".spite"]
+    ann.do(Rematch())
+    for program in (bob, cy):
+        assert (await program.next(RematchOffered)).seat == 0
+        program.do(Rematch())
+    for seat, program in enumerate((ann, bob, cy)):
+        told = await program.next(Seated)
+        assert (told.seat, told.names, told.rules) == (seat, ("Ann", "Bob", "Cy"), THREE)
 
 
 async def test_computers_are_resumed_with_their_host_and_finish_at_once_and_unshown_when_it_withdraws(
@@ -231,19 +298,76 @@ async def test_computers_take_any_rematch(room, autojump_clock, rules):
         assert told.computers == tuple(range(rules.players // 2, rules.players))
 
 
-@pytest.mark.parametrize("step", [Reveal, First])
-async def test_a_rematch_is_called_off_when_a_guest_drops_and_leaves_nothing_behind(room, autojump_clock, step):
-    programs = await room.take_up(nearly_over(PARTNERS), 0, 1, 2, 3)
-    for _ in range(2 * (step is First)):  # Bob's and Cy's come first
-        room.before("Di", First, trio.lowlevel.checkpoint)
-    room.cut_at("Di", step)
+async def strike_a_rematch(room, rules, step, passed, strike):
+    """At the last guest's message of this kind, once so many have passed."""
+    programs = await room.take_up(nearly_over(rules), *rules.seats)
+    name = NAMES[rules.players - 1]
+    for _ in range(passed):
+        room.before(name, step, trio.lowlevel.checkpoint)
+    strike(name, step)
+    for program in programs:
+        await program.next(Over)
     for program in programs:
         program.do(Rematch())
-    if step is First:
-        assert isinstance(await programs[3].end(), NeverBegan)
-    await programs[1].next(LinkChanged, seat=3, cause="gone")
-    await quiet()
-    assert [(program.kept, len(program.all(Seated))) for program in programs] == [([".spite"], 1)] * 4
+        await quiet()
+    return programs
+
+
+@pytest.mark.parametrize(
+    ("rules", "step", "passed"),
+    [(rules, step, 0) for rules in (PAIR, PARTNERS) for step in (Again, Pledge, Roster, Reveal, Nonces, First)]
+    + [(PAIR, First, 1), (PARTNERS, First, 2), (PARTNERS, First, 3)],
+    ids=lambda given: str(getattr(given, "players", getattr(given, "__name__", given))),
+)
+async def test_a_rematch_begins_though_a_link_is_cut_at_any_step(room, autojump_clock, rules, step, passed):
+    programs = await strike_a_rematch(room, rules, step, passed, room.cut_at)
+    assert len({(await program.next(Seated)).check_code for program in programs}) == 1
+    for program in programs:
+        await program.next(Shuffling, done=1)
+        assert program.kept == [".seed", ".spite", ".spite"]
+        assert "left" not in [told.state for told in program.all(LinkChanged)]
+    assert "lost" in [told.state for told in programs[-1].all(LinkChanged)]
+
+
+@pytest.mark.parametrize(("step", "passed"), [(Reveal, 0), (First, 2)])
+async def test_a_rematch_is_called_off_when_a_guest_stays_away_and_leaves_nothing_behind(
+    room, autojump_clock, step, passed
+):
+    *others, di = await strike_a_rematch(room, PARTNERS, step, passed, room.cut_off_at)
+    await trio.sleep(REMATCH_SECONDS + 5)
+    for program in others:
+        assert program.all(LinkChanged)[-1] == LinkChanged("left", "gone", "Di", seat=3)
+        assert (program.kept, len(program.all(Seated))) == ([".spite"], 1)
+    if step is First:  # Di has saved it, and cannot know that the host has not
+        await di.next(NotBegun)
+        room.unreachable.clear()
+        assert isinstance(await di.end(), NeverBegan)
+    else:
+        assert di.all(LinkChanged)[-1] == LinkChanged("left", "gone", "Ann", seat=0)
+    assert di.kept == [".spite"]
+
+
+async def test_a_guest_is_told_at_once_that_there_is_no_rematch_with_a_host_at_another_table(room, autojump_clock):
+    ann, bob = await room.take_up(nearly_over(PAIR), 0, 1)
+    await ann.kill()
+    await room.host(PAIR)
+    assert (await bob.next(LinkChanged, state="left")).cause == "gone" and trio.current_time() < 1
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+async def test_whoever_resumes_a_complete_match_alone_is_told_that_the_other_has_gone(room, autojump_clock, seat):
+    [program] = await room.take_up(nearly_over(PAIR).fork().finish(), seat)
+    await trio.sleep(REMATCH_SECONDS + 5)
+    assert program.all(LinkChanged)[-1] == LinkChanged("left", "gone", NAMES[1 - seat], seat=1 - seat)
+
+
+async def test_a_guest_counts_its_nonces_for_a_rematch_over_all_its_links(room, autojump_clock):
+    ann, bob = await room.take_up(nearly_over(PAIR), 0, 1)
+    for _ in range(MOST_REVEALS):
+        room.cut_at("Bob", Nonces)
+    for program in (ann, bob):
+        program.do(Rematch())
+    assert isinstance(await bob.end(), TooManyRosters) and len(room.on_wire("Bob", Reveal)) == MOST_REVEALS
 
 
 async def test_a_guest_that_has_left_is_sent_nothing_after_its_own_seed(room, autojump_clock):

@@ -1,7 +1,6 @@
 """A guest's side of the seating. It has a match only once the host's first entry has come."""
 
 from collections.abc import Iterator
-from itertools import count
 
 from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
@@ -44,9 +43,9 @@ class GuestSeating(Seating):
         self._askers: set[int] = set()
 
     @classmethod
-    def after(cls, last: Signer, player: Player, link: Link) -> "GuestSeating":
+    def after(cls, last: Signer, player: Player, link: Link, reveals: Iterator[int]) -> "GuestSeating":
         host, guest = last.header.players[HOST], last.header.players[last.seat]
-        seating = cls(last.machine, player, link, host.key, Credentials(guest.name), last.endpoint, count())
+        seating = cls(last.machine, player, link, host.key, Credentials(guest.name), last.endpoint, reveals)
         seating._last, seating.wanted = last, False
         return seating
 
