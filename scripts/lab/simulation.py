@@ -1,6 +1,8 @@
-"""A real host and real guests on memory streams and a mock clock, with faults wherever an entry meets the disk.
+"""A real host, guests and watchers on memory streams and a mock clock, with faults at their disks and on their wires.
 
-Guests sit in the order of their arrival, so a process's number is not always its seat. The host's is 0.
+Guests sit in the order of their arrival, so a process's number is not always its seat. The host's is 0, and the
+watchers' come last. A person leaves only when the program has told of something that is a reason to, and every program
+has to end. So a wait with no way out is seen as a long time in which nothing happens.
 
 Nothing is patched: each one is handed a `Machine` and a `Disk` of the simulation's. The seed fixes the cards, the
 players' choices and the faults. Only the order in which trio runs the tasks of one instant is left to trio.
@@ -8,6 +10,7 @@ players' choices and the faults. Only the order in which trio runs the tasks of 
 
 import errno
 import io
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
@@ -21,15 +24,25 @@ import trio.testing
 from p2pspite.game.moves import PAY_OFF
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address
-from p2pspite.net.errors import DialFailed, LinkDown, NeverBegan, TableClosed, TableFull
+from p2pspite.net.errors import (
+    DialFailed,
+    HostOutOfReach,
+    LinkDown,
+    NeverBegan,
+    TableClosed,
+    TableFull,
+    WithdrawalUnconfirmed,
+)
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.host import Host, OpenTable
 from p2pspite.peer.machine import Arguments, Machine, R
-from p2pspite.peer.player import Command, Event, Over, Quit, Resign, Turn, Undo
+from p2pspite.peer.notices import NotBegun
+from p2pspite.peer.player import Command, Event, LinkChanged, Over, Quit, Rematch, Resign, Seated, Turn, Undo
 from p2pspite.peer.session import Session
 from p2pspite.peer.signer import Signer
-from p2pspite.protocol.entries import Envelope, envelope_of
+from p2pspite.peer.watcher import Watcher
+from p2pspite.protocol.entries import Envelope, MixEntry, envelope_of
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.record import Frame, Kind, RecordReader
 from p2pspite.protocol.roster import TooManyRosters
@@ -44,13 +57,17 @@ Fault = Literal[
     "cut", "silence", "kill before the mark", "kill before the write", "tear", "kill after", "kill both", "roll back"
 ]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
-Schedule = Callable[[int, Envelope], Fault | None]  # asked once for each process and position
+LINK_FAULTS: tuple[Fault, ...] = ("cut", "silence")
+_BEFORE_THE_WRITE = ("kill before the mark", "kill before the write", "tear", "roll back")
+Schedule = Callable[[int, Envelope], Fault | None]  # asked once for each process, match and position
+# When a message may be struck, and at what share of the writes to a wire.
+MOMENTS = {"in the seating": 0.04, "after a withdrawal": 0.5, "after a match": 0.15, "while watching": 0.02}
 
 _HOST = Address("127.0.0.1")
 _INSTANT = 0.001  # mock seconds
-_SEATING_RATE = 0.04  # of the writes to a wire
 _MOST_RESTARTS = 5000
-_LONGEST_RUN = 10**6  # mock seconds
+_PATIENCE = 100  # mock seconds for which a person stays, once the program has said that it may be in vain
+_LONGEST_WAIT = 400  # mock seconds with no entry written, and nobody gone home
 
 
 class Killed(BaseException):
@@ -60,15 +77,55 @@ class Killed(BaseException):
 class Scatterbrain:
     """A player that may choose otherwise after a restart, as a person would, and so might sign twice."""
 
-    def __init__(self, chance: random.Random, brief: bool, leaves_at: int | None) -> None:
-        """It resigns when it is to move and the log is `leaves_at` long."""
-        self._chance, self._brief, self._leaves_at = chance, brief, leaves_at
-        self._give, self._commands = trio.open_memory_channel[Command](10)
+    def __init__(self, world: "World", process: int, life: int) -> None:
+        self._world, self._process, self._chance = world, process, world.chance("player", process, life)
+        self._give, self._commands = trio.open_memory_channel[Command](math.inf)
+        self._is_over = self._has_left = False  # the match; somebody else
+        self._patience, self._gives_up = trio.CancelScope(), Quit()
+        self.told: list[Event] = []
 
     def tell(self, event: Event) -> None:
-        if isinstance(event, Turn) and self._has_had_enough(event):
+        self.told.append(event)
+        match event:
+            case Seated():
+                self._is_over = self._has_left = False
+                self._patience.deadline = math.inf
+            case NotBegun():
+                self._patience.deadline, self._gives_up = trio.current_time() + _PATIENCE, Quit(for_good=True)
+            case LinkChanged(state):
+                self._has_left |= state == "left"
+                if state == "up" and not self._is_over:
+                    self._patience.deadline = math.inf
+            case Over(match_over=True):
+                self._is_over = True
+                self._after_the_match(event)
+            case Turn():
+                self._move(event)
+        if self._is_over and self._has_left:
+            self._give.send_nowait(Quit())
+
+    async def command(self) -> Command:
+        with trio.CancelScope(deadline=self._patience.deadline) as self._patience:
+            return await self._commands.receive()
+        return self._gives_up
+
+    def _after_the_match(self, over: Over) -> None:
+        world, process = self._world, self._process
+        if process in world.watchers:
+            return  # until the host has left
+        if not world.rematch or process in world.in_rematch:
+            self._give.send_nowait(Quit())
+        elif over.can_rematch:
+            self._patience.deadline = math.inf
+            world.in_rematch.add(process)
+            self._give.send_nowait(Rematch())
+        else:
+            self._patience.deadline, self._gives_up = trio.current_time() + _PATIENCE, Quit()
+
+    def _move(self, event: Turn) -> None:
+        if self._has_had_enough(event):
             self._give.send_nowait(Resign())
-        elif isinstance(event, Turn):
+        else:
             legal = event.view.legal_moves()
             plays = [move for move in legal if not move.is_discard]
             plays.sort(key=lambda move: (move.source != PAY_OFF, -event.view.needs(move.target.index)))
@@ -76,15 +133,11 @@ class Scatterbrain:
             self._give.send_nowait(
                 event.answer(Undo() if event.view.can_undo and self._chance.random() < 0.05 else move)
             )
-        elif isinstance(event, Over) and event.match_over:
-            self._give.send_nowait(Quit())
-
-    async def command(self) -> Command:
-        return await self._commands.receive()
 
     def _has_had_enough(self, turn: Turn) -> bool:
-        is_late = self._leaves_at is not None and turn.position.entries >= self._leaves_at
-        return is_late or (self._brief and bool(turn.view.returned))
+        world = self._world
+        is_late = turn.position.entries >= world.leavers.get(self._process, math.inf)
+        return is_late or self._process in world.in_rematch or (world.brief and bool(turn.view.returned))
 
 
 class Wire:
@@ -159,7 +212,8 @@ class _Disk(Disk):
         if first and strikes(first, "kill before the write", "tear"):
             raise Killed
         path.write_bytes(data)
-        if first and strikes(first, *FAULTS) not in (None, "cut", "silence"):
+        self._world.created[self._process].append(path)
+        if first and strikes(first, *FAULTS) not in (None, *LINK_FAULTS):
             raise Killed
 
     def append(self, path: Path, data: bytes, at: int) -> None:
@@ -172,7 +226,7 @@ class _Disk(Disk):
         elif fault != "kill before the write":
             with path.open("ab") as file:
                 file.write(data[: world.chance(signed).randrange(1, len(data))] if fault == "tear" else data)
-        if fault not in (None, "cut", "silence"):
+        if fault not in (None, *LINK_FAULTS):
             raise Killed
 
 
@@ -185,40 +239,60 @@ class World:
         schedule: Schedule,
         brief: bool = False,
         leavers: Mapping[int, int] | None = None,
-        seating_faults: int = 0,
+        message_faults: int = 0,
+        kills: bool = True,
+        rematch: bool = False,
+        watchers: int = 0,
     ) -> None:
-        """A `brief` match is resigned once a completed stack has been shuffled.
+        """A `brief` match is resigned once a completed stack has been shuffled, and a `rematch` at the first turns.
 
-        `leavers` gives the length of the log at which a process resigns. So many `seating_faults` strike messages, at
-        random, before the host has a match.
+        `leavers` gives the length of the log at which a process resigns. Up to so many `message_faults` strike at each
+        of the `MOMENTS`. Without `kills` they strike only links.
         """
-        self._rules, self._seed, self._schedule, self._brief = rules, seed, schedule, brief
-        self._leavers, self._seating_faults = leavers or {}, seating_faults
-        self._seating_chance = self.chance("seating")
-        self._processes = range(rules.players)
+        self._rules, self._seed, self._schedule, self._kills = rules, seed, schedule, kills
+        self.brief, self.leavers, self.rematch = brief, leavers or {}, rematch
+        self._to_strike, self._message_chance = dict.fromkeys(MOMENTS, message_faults), self.chance("messages")
+        self._players, self.watchers = range(rules.players), range(rules.players, rules.players + watchers)
+        self._processes = [*self._players, *self.watchers]
         self.folders = [Folder(home / str(number), disk=_Disk(self, number)) for number in self._processes]
         self.pace = {folder.path: 1 + number / 7 for number, folder in enumerate(self.folders)}  # so few steps tie
         self.faults: Counter[str] = Counter()
         self.signed: defaultdict[tuple[int, int, bytes], set[bytes]] = defaultdict(set)  # all that reached any disk
         self.marks: set[bytes] = set()
-        self._planned: dict[tuple[int, int], Fault | None] = {}
-        self._wires: dict[int, Wire] = {}  # each guest's latest
+        self.created: defaultdict[int, list[Path]] = defaultdict(list)  # each process's records, the oldest first
+        self.in_rematch: set[int] = set()  # the processes that have asked for it
+        self._struck: list[tuple[int, Envelope, Fault]] = []  # each with the seat that it struck
+        self._planned: dict[tuple[int, bool, int], Fault | None] = {}
+        self._wires: dict[int, Wire] = {}  # each caller's latest
         self._scopes = [trio.CancelScope() for _ in self._processes]
+        self._sessions: dict[int, Session] = {}
+        self._present: dict[int, Scatterbrain] = {}  # who has not gone home
+        self._seen: list[tuple[str | None, Over]] = []  # the watchers' results, with the match's check code
         self._calls: trio.MemorySendChannel[Wire] | None = None
-        self._whole = trio.CancelScope()
+        self._stillness = trio.CancelScope()
 
-    def run(self) -> Verdict:
-        """Play one match to its end, and raise AssertionError unless it ends as it must."""
+    def run(self) -> list[Verdict]:
+        """Play a match and any rematch, and raise AssertionError unless they end as they must."""
         trio.run(self._all, clock=trio.testing.MockClock(autojump_threshold=0))
         assert all(len(bodies) == 1 for bodies in self.signed.values()), "a seat signed twice"
-        ours, *records = (record for record in map(self._newest, self._processes) if record)
-        verdict, whole = verdicts.check(ours), ours.read_bytes()
-        assert verdict.status == "fair", "the log does not verify"
-        assert len(records) + 1 == self._rules.players
-        for record in records:
-            expected = whole[: record.stat().st_size] if _has_withdrawn(record, verdict) else whole
-            assert record.read_bytes() == expected, "the logs differ"
-        return verdict
+        played = [verdicts.check(ours) for ours in self._records(HOST)]
+        for ours, verdict in zip(self._records(HOST), played, strict=True):
+            assert verdict.status == "fair", "the log does not verify"
+            assert self._is_delivered(ours), "the logs differ"
+        was_killed = any(not fault.startswith(LINK_FAULTS) for fault in self.faults)
+        assert len(played) == 1 + self.rematch or was_killed, "a broken link has cost the rematch"
+        scores = {verdict.header.check_code: verdict.score for verdict in played if verdict.header}
+        assert all(scores[code or ""] == over.score for code, over in self._seen), "a watcher saw another result"
+        return played
+
+    @property
+    def struck_before_a_mix(self) -> int:
+        """The faults that have struck a drawer once it had the last `pass`, and before its `mix` was in its record."""
+        mixes = {one.previous: one.seat for one in map(envelope_of, self.marks) if isinstance(one.entry(), MixEntry)}
+        return sum(
+            seat == mixes.get(envelope.previous if fault in _BEFORE_THE_WRITE else envelope.hash)
+            for seat, envelope, fault in self._struck
+        )
 
     def chance(self, *purpose: object) -> random.Random:
         return random.Random(repr((self._seed, *purpose)))
@@ -227,47 +301,62 @@ class World:
         await trio.lowlevel.checkpoint()
         if not self._calls:
             raise DialFailed(_HOST, errno.ECONNREFUSED)
-        self._wires[process] = wire = Wire(partial(self._strike_seating, process))
+        self._wires[process] = wire = Wire(partial(self._strike_message, process))
         self._calls.send_nowait(wire)
         return wire.guest_end
 
     def strikes(self, process: int, signed: bytes, *faults: Fault) -> Fault | None:
         """The fault that is planned for this process and entry, if it is one of these. It strikes only once."""
-        place = process, envelope_of(signed).position
+        place = process, process in self.in_rematch, envelope_of(signed).position
         if place not in self._planned:
             self._planned[place] = self._schedule(process, envelope_of(signed))
         if (fault := self._planned[place]) is None or fault not in faults:
             return None
         self._planned[place] = None
         self.faults[fault] += 1
+        if signer := self._sessions[process].signer:
+            self._struck.append((signer.seat, envelope_of(signed), fault))
         self._break(process, silently=fault == "silence")
         if fault == "kill both":
-            self._kill(self.chance("other", *place).choice([one for one in self._processes if one != process]))
+            self._kill(self.chance("other", *place).choice([one for one in self._players if one != process]))
         return fault
 
     def note(self, signed: bytes) -> None:
         envelope = envelope_of(signed)
         self.signed[envelope.seat, envelope.position, envelope.previous].add(envelope.body)
+        self._note_progress()
 
     def roll_back(self, process: int, record: Path) -> None:
         """Put back an older copy of the record, unless nobody who is sure to come back could make up for it."""
         data = record.read_bytes()
-        others = [self._newest(other) for other in self._processes if other != process]
+        others = [self._newest(other) for other in self._players if other != process]
         is_safe = any(other and _is_staying(other) and other.read_bytes().startswith(data) for other in others)
         reader = RecordReader(io.BytesIO(data).read)
         reader.header()
         if is_safe and seed_file.load(seed_path(record)).stage == "playing":
             record.write_bytes(data[: max(reader.offset, len(data) - self.chance(process, len(data)).randrange(3000))])
 
-    def _strike_seating(self, process: int) -> None:
-        if self._seating_faults and not self._newest(HOST) and self._seating_chance.random() < _SEATING_RATE:
-            self._seating_faults -= 1
-            fault = self._seating_chance.choice(("cut", "silence", "kill the guest", "kill the host"))
-            self.faults[f"{fault} in the seating"] += 1
+    def _strike_message(self, process: int) -> None:
+        moment, chance = self._moment(process), self._message_chance
+        if moment and self._to_strike[moment] and chance.random() < MOMENTS[moment]:
+            self._to_strike[moment] -= 1
+            fault = chance.choice([*LINK_FAULTS, *("kill the caller", "kill the host") * self._kills])
+            self.faults[f"{fault} {moment}"] += 1
             if fault.startswith("kill"):
                 self._kill(HOST if fault == "kill the host" else process)
             else:
                 self._break(process, silently=fault == "silence")
+
+    def _moment(self, process: int) -> str | None:
+        if process in self.watchers:
+            return "while watching"
+        if not self._newest(HOST):
+            return "in the seating"
+        if not (signer := self._sessions[process].signer):
+            return None
+        if signer.seat in signer.log.gone:
+            return "after a withdrawal"
+        return "after a match" if signer.log.is_complete else None
 
     def _break(self, process: int, silently: bool = False) -> None:
         for guest, wire in self._wires.items():
@@ -278,49 +367,97 @@ class World:
         self._break(process)
         self._scopes[process].cancel()
 
+    def _note_progress(self) -> None:
+        self._stillness.deadline = trio.current_time() + _LONGEST_WAIT
+
     async def _all(self) -> None:
-        with trio.fail_after(_LONGEST_RUN), self._whole:
+        with self._stillness:
+            self._note_progress()
             async with trio.open_nursery() as nursery:
                 for process in self._processes:
                     nursery.start_soon(self._live, process)
+        last_told = {
+            process: [repr(one)[:120] for one in person.told[-3:]] for process, person in self._present.items()
+        }
+        assert not last_told, f"left waiting with no way out: {last_told}"
 
     async def _live(self, process: int) -> None:
         for life in range(_MOST_RESTARTS):
             machine = _Machine(self.folders[process], self.chance("machine", process, life), self, process)
-            player = Scatterbrain(self.chance("player", process, life), self._brief, self._leavers.get(process))
-            session = Session(player)
+            self._present[process] = person = Scatterbrain(self, process, life)
+            is_unconfirmed = False
             try:
                 with trio.CancelScope() as self._scopes[process]:
-                    if record := self._newest(process):
-                        [stored] = matches.to_resume(machine.folder, record)
-                        session.sit(Signer.resume(machine, record, stored.header, stored.seat))
-                    await (self._host if process == HOST else self._guest)(machine, session)
-            except* (Killed, LinkDown, TableClosed, TableFull, NeverBegan, TooManyRosters):
+                    await self._start(process, machine, person)
+            except* WithdrawalUnconfirmed:
+                is_unconfirmed = True
+            except* (Killed, LinkDown, TableClosed, TableFull, NeverBegan, TooManyRosters, HostOutOfReach):
                 pass
-            if self._is_delivered():  # only receipts can be missing, and whoever owes one may have left for good
-                self._whole.cancel()
-            if (record := self._newest(process)) and not _is_open(record):
-                return
+            if process in self.watchers:
+                self._note_results(person.told)
+            if self._is_finished(process, is_unconfirmed):
+                del self._present[process]
+                return self._note_progress()
             await trio.sleep(self.chance("pause", process, life).choice((0, 0.1, 1, 20)))
         raise AssertionError("the match does not end")
 
-    def _is_delivered(self) -> bool:
-        """The host's log is complete, and every guest that has not withdrawn has all of it."""
-        ours = self._newest(HOST)
-        if not ours or (seed_path(ours).exists() and seed_file.load(seed_path(ours)).stage != "complete"):
+    async def _start(self, process: int, machine: Machine, person: Scatterbrain) -> None:
+        if process in self.watchers:
+            await Watcher(person, machine, Credentials(f"Watcher {process}")).run([_HOST])
+            return
+        self._sessions[process] = session = Session(person)
+        if record := self._newest(process):
+            [stored] = matches.to_resume(machine.folder, record)
+            session.sit(Signer.resume(machine, record, stored.header, stored.seat))
+        await (self._host if process == HOST else self._guest)(machine, session)
+
+    def _note_results(self, told: list[Event]) -> None:
+        code = None
+        for event in told:
+            if isinstance(event, Seated):
+                code = event.check_code
+            elif isinstance(event, Over) and event.match_over:
+                self._seen.append((code, event))
+
+    def _is_finished(self, process: int, is_unconfirmed: bool) -> bool:
+        """A person resumes whatever can be, unless the program has given up and the others need nothing more."""
+        if process in self.watchers:
+            return HOST not in self._present
+        if not (record := self._newest(process)):
+            return False
+        ours = self.folders[HOST].path / f"{record.stem[:-2]}-{HOST}{record.suffix}"
+        if is_unconfirmed or (record.parent / "unreceipted" / record.stem).exists():
+            return self._is_delivered(ours)
+        return not seed_path(record).exists()
+
+    def _is_delivered(self, ours: Path) -> bool:
+        """This record of the host's is complete, and each guest has all of it, or all up to its withdrawal."""
+        if seed_path(ours).exists() and seed_file.load(seed_path(ours)).stage != "complete":
             return False
         verdict, whole = verdicts.recall(self.folders[HOST], ours), ours.read_bytes()
-        records = map(self._newest, self._processes)
-        return verdict.status == "fair" and all(
-            record and (record.read_bytes() == whole or _has_withdrawn(record, verdict)) for record in records
+        records = [
+            one for process in self._players for one in self._records(process) if one.stem[:-2] == ours.stem[:-2]
+        ]
+        return (
+            verdict.status == "fair"
+            and verdict.header is not None
+            and len(records) == len(verdict.header.players)
+            and all(
+                one.read_bytes() == (whole[: one.stat().st_size] if _has_withdrawn(one, verdict) else whole)
+                for one in records
+            )
         )
 
+    def _records(self, process: int) -> list[Path]:
+        return [record for record in self.created[process] if record.exists()]
+
     def _newest(self, process: int) -> Path | None:
-        return max(self.folders[process].records(), key=lambda path: path.stat().st_size, default=None)
+        return next(reversed(self._records(process)), None)
 
     async def _host(self, machine: Machine, session: Session) -> None:
         assert machine.identity  # which makes the certificate
-        host = Host(session, machine, Endpoint("host", _HOST.host, _HOST.port), OpenTable("Ann", self._rules))
+        endpoint = Endpoint("host", _HOST.host, _HOST.port, watchers=bool(self.watchers))
+        host = Host(session, machine, endpoint, OpenTable("Ann", self._rules))
 
         async def serve() -> None:
             self._calls, calls = trio.open_memory_channel[Wire](100)
@@ -338,11 +475,6 @@ class World:
         await session.run(guest.come_back if session.signer else partial(guest.join, [_HOST]))
 
 
-def _is_open(record: Path) -> bool:
-    """Its seat may still be resumed."""
-    return seed_path(record).exists() or (record.parent / "unreceipted" / record.stem).exists()
-
-
 def _is_staying(record: Path) -> bool:
     is_host = record.stem.endswith(f"-{HOST}")
     return seed_path(record).exists() and (is_host or not seed_file.load(seed_path(record)).resigning)
@@ -352,9 +484,9 @@ def _has_withdrawn(record: Path, verdict: Verdict) -> bool:
     return any(record.stem.endswith(f"-{one.seat}") for game in verdict.games for one in game.withdrawals)
 
 
-def at_random(seed: int, rate: float) -> Schedule:
+def at_random(seed: int, rate: float, faults: tuple[Fault, ...] = FAULTS) -> Schedule:
     def schedule(seat: int, envelope: Envelope) -> Fault | None:
         chance = random.Random(f"{seed} {seat} {envelope.position}")
-        return chance.choice(FAULTS) if chance.random() < rate else None
+        return chance.choice(faults) if chance.random() < rate else None
 
     return schedule

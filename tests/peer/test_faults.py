@@ -1,12 +1,15 @@
+import math
 import random
 from dataclasses import replace
 
 import pytest
 
 from lab.duel import SHORT
-from lab.simulation import FAULTS, World
+from lab.simulation import FAULTS, LINK_FAULTS, MOMENTS, World, at_random
+from p2pspite.peer import match, presence, watcher
+from p2pspite.peer.guest import Guest
 from p2pspite.peer.signer import Signer
-from p2pspite.protocol.entries import CommitEntry, KeyEntry, ResignEntry, SeedEntry
+from p2pspite.protocol.entries import CommitEntry, ResignEntry, SeedEntry
 from p2pspite.store import verdicts
 from p2pspite.store.order import newest_first
 
@@ -23,6 +26,7 @@ def test_a_short_game_survives_this_fault_at_every_position_on_both_sides(tmp_pa
     verdict = verdict_in(world)
     assert verdict.games[0].shuffles > 1
     assert world.faults[fault] >= verdict.entries * (1 if fault == "kill before the mark" else 2)
+    assert world.struck_before_a_mix > 0
 
 
 @pytest.mark.parametrize("rules", [replace(SHORT, match_to=6), replace(SHORT, payoff=12, completed="into")], ids=str)
@@ -30,7 +34,7 @@ def test_a_short_game_survives_this_fault_at_every_position_on_both_sides(tmp_pa
 def test_a_long_match_survives_random_faults_and_one_at_each_step_between_games(tmp_path, rules):
     def schedule(seat, envelope):
         chance = random.Random(f"{seat} {envelope.position}")
-        is_struck = isinstance(envelope.entry(), CommitEntry | KeyEntry | SeedEntry) or chance.random() < 0.02
+        is_struck = isinstance(envelope.entry(), CommitEntry | SeedEntry) or chance.random() < 0.02
         return chance.choice(FAULTS) if is_struck else None
 
     world = World(tmp_path, rules, 1, schedule)
@@ -58,6 +62,43 @@ def test_a_larger_table_survives_faults_in_the_seating_and_at_each_step_of_a_wit
         is_struck = isinstance(envelope.entry(), CommitEntry | ResignEntry | SeedEntry) or chance.random() < 0.01
         return chance.choice(FAULTS) if is_struck else None
 
-    world = World(tmp_path, replace(SHORT, players=players), 2, schedule, leavers=leavers, seating_faults=6)
-    assert len(world.run().games[0].withdrawals) == len(leavers)
+    world = World(tmp_path, replace(SHORT, players=players), 2, schedule, leavers=leavers, message_faults=6)
+    assert len(world.run()[0].games[0].withdrawals) == len(leavers)
     assert sum(count for fault, count in world.faults.items() if "seating" in fault) >= 3
+
+
+def evening(home, seed, kills):
+    """Everybody at a table for three resigns at once, and asks for a rematch, with a watcher looking on."""
+    schedule, leavers = at_random(seed, 0.05, FAULTS if kills else LINK_FAULTS), dict.fromkeys(range(3), 0)
+    rules = replace(SHORT, players=3)
+    return World(home, rules, seed, schedule, leavers=leavers, message_faults=3, kills=kills, rematch=True, watchers=1)
+
+
+@pytest.mark.parametrize("kills", [False, True], ids=["links", "kills"])
+def test_nobody_is_left_waiting_by_faults_in_rematches_withdrawals_and_watching(tmp_path, kills):
+    worlds = [evening(tmp_path / str(seed), seed, kills) for seed in range(3)]
+    matches = [len(world.run()) for world in worlds]
+    assert matches == [2, 2, 2] or kills
+    assert all(any(fault.endswith(moment) for world in worlds for fault in world.faults) for moment in MOMENTS)
+
+
+async def no_redial(*_):
+    return None
+
+
+@pytest.mark.parametrize(
+    ("broken", "complaint"),
+    [
+        ((match, "FAREWELL_SECONDS", math.inf), "no way out"),
+        ((presence, "REMATCH_SECONDS", math.inf), "no way out"),
+        ((watcher, "REMATCH_SECONDS", math.inf), "no way out"),
+        ((Guest, "_find_for_rematch", no_redial), "cost the rematch"),
+    ],
+    ids=["farewell", "host", "watcher", "redial"],
+)
+@pytest.mark.slow
+def test_the_simulation_notices_a_wait_without_bound_and_a_lost_rematch(tmp_path, monkeypatch, broken, complaint):
+    monkeypatch.setattr(*broken)
+    with pytest.raises(AssertionError, match=complaint):
+        for seed in range(30):
+            evening(tmp_path / str(seed), seed, kills=complaint == "no way out").run()
