@@ -5,23 +5,20 @@ left the table; a `Failure` comes out bare, with the terminal given back; and `S
 """
 
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import trio
 
 from p2pspite.peer.autopilot import autopilot
-from p2pspite.peer.errors import OpponentCheated
 from p2pspite.peer.player import Command, Decided, Departed, Event, Over, Player, Quit
 from p2pspite.protocol.printable import printable
 from p2pspite.store.folder import Folder
 from p2pspite.text import closing, play
-from p2pspite.text.errors import SeveralBreaches
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
-from p2pspite.text.narration import breaches_in
 from p2pspite.ui import jsonlines
 from p2pspite.ui.model import Model
 from p2pspite.ui.output import STDOUT
@@ -35,7 +32,7 @@ T = TypeVar("T")
 _GOODBYE_SECONDS = 1
 
 
-def run(work: Callable[[], Awaitable[T]], ask_to_stop: Callable[[], None] | None = None) -> T:
+def run(work: Callable[[], Awaitable[T]], ask_to_stop: Callable[[Quit], None] | None = None) -> T:
     """A signal cancels the work, which is what gives the terminal back, and raises `Stopped`.
 
     Output that breaks or stalls does the same, and raises its own error. Work that can be asked to stop gets a moment
@@ -62,7 +59,7 @@ def run(work: Callable[[], Awaitable[T]], ask_to_stop: Callable[[], None] | None
         async def stop() -> None:
             await must_stop.wait()
             if ask_to_stop:
-                ask_to_stop()
+                ask_to_stop(Quit(had_to=bool(output_errors)))
                 await trio.sleep(_GOODBYE_SECONDS)
             nursery.cancel_scope.cancel()
 
@@ -109,8 +106,7 @@ def sit(ui: UiOptions, play: Callable[[Player], Awaitable[object]]) -> None:
             raise
         _take_leave(ui, witness)
 
-    with witness.naming_every_breach():
-        run(work, witness.quit)
+    run(work, witness.quit)
 
 
 def _take_leave(ui: UiOptions, witness: "Witness") -> None:
@@ -192,7 +188,7 @@ class Witness:
     def __init__(self) -> None:
         self.model = Model()
         self.has_closed = False  # the match, for good
-        self._asking = trio.CancelScope()
+        self._asking, self._parting = trio.CancelScope(), Quit()
 
     @property
     def ending(self) -> Decided | Over | Departed | None:
@@ -208,18 +204,8 @@ class Witness:
                 command = await self.player.command()
                 self.has_closed = command == Quit(for_good=True)
                 return command
-        return Quit()
+        return self._parting
 
-    def quit(self) -> None:
+    def quit(self, how: Quit) -> None:
+        self._parting = how
         self._asking.cancel()
-
-    @contextmanager
-    def naming_every_breach(self) -> Iterator[None]:
-        """The failure has only the one that is blamed."""
-        try:
-            with ungrouped():
-                yield
-        except OpponentCheated as error:
-            if self.model.cheated and (others := breaches_in(self.model.cheated)[1:]):
-                raise SeveralBreaches(error.violation, error.names, error.record, others) from None
-            raise

@@ -8,6 +8,6 @@ from p2pspite.protocol.errors import Failure, Violation
 
 @dataclass(eq=False)
 class OpponentCheated(Failure):
-    violation: Violation
+    breaches: tuple[Violation, ...]  # the first is the one that is blamed
     names: tuple[str, ...]
     record: Path

@@ -279,6 +279,7 @@ class Quit:
     """Leave. An unfinished match is kept for `resume`, unless it is closed `for_good`, which the others are told."""
 
     for_good: bool = False
+    had_to: bool = False  # the program cannot go on, and the player has not chosen this
 
 
 @dataclass(frozen=True, slots=True)

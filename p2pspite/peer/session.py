@@ -138,7 +138,8 @@ class Session:
             if self.closed_for_good and (signer := self.signer):
                 StoredSeat(signer.machine.folder, signer.record, signer.header, signer.seat).abandon()
         if self.signer and (violation := self.signer.log.violation):
-            raise OpponentCheated(violation, self.signer.header.names, self.signer.record)
+            breaches = findings.breaches if (findings := self.signer.log.findings) else (violation,)
+            raise OpponentCheated(breaches, self.signer.header.names, self.signer.record)
 
     @property
     def _seating(self) -> Seating | None:
@@ -159,9 +160,10 @@ class Session:
                     job = await self._jobs.receive()
                 if isinstance(job, Quit):
                     self.closed_for_good = job.for_good and self.signer is not None and not self.signer.settled
-                    break
+                    reason = "closed" if self.closed_for_good else "stopped" if job.had_to else "quit"
+                    return
                 await job()
-            reason = "closed" if self.closed_for_good else "quit"
+            reason = "quit"
         except Fork:
             for link in self._open:
                 link.send(Refusal("fork"))

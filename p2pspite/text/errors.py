@@ -1,12 +1,10 @@
 """Any expected error as its cause and the next step."""
 
-from dataclasses import dataclass
-
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.errors import MoveError
 from p2pspite.net.addresses import BadAddress
 from p2pspite.peer.errors import OpponentCheated
-from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer, Violation
+from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
 from p2pspite.protocol.printable import printable
 from p2pspite.review.errors import NothingDealt, NothingFinished, Unsound
 from p2pspite.store.errors import StoreError
@@ -23,11 +21,6 @@ from .settings import bad_settings
 from .store import store_failure
 from .system import system_reason
 from .verdict import summary
-
-
-@dataclass(eq=False)
-class SeveralBreaches(OpponentCheated):
-    others: tuple[Violation, ...]  # that the same audit found
 
 
 def failure(error: Failure | MoveError | UnsafeLibrary) -> str:
@@ -78,9 +71,8 @@ def _failure(error: Failure | MoveError | UnsafeLibrary) -> str:
                 "are. Was one of them restored from an older copy? Put the newest back and resume, "
                 "or start a new match."
             )
-        case OpponentCheated(violation, names, record):
-            every = (violation, *error.others) if isinstance(error, SeveralBreaches) else (violation,)
-            told = [cheated(one, told_apart(names)[one.seat]) for one in every]
+        case OpponentCheated(breaches, names, record):
+            told = [cheated(one, told_apart(names)[one.seat]) for one in breaches]
             return " ".join([*told, _("The proof is in {record}.").format(record=record)])
         case UnsafeLibrary():
             return _(

@@ -105,7 +105,7 @@ def limits() -> list[str]:
             "And whoever sent this page could have changed it, this check included."
         ),
         _(
-            "If you played, compare the commitments below with those that your screen showed before the deal. "
+            "If you played, compare the commitments below with those that your program had before the deal. "
             "To rely on nobody, ask for the match's record, and check it with your own copy of p2pspite."
         ),
     ]

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -15,6 +16,7 @@ from p2pspite.cli.options import UiOptions
 from p2pspite.net.errors import HostOutOfReach, NoTables, TooFar, WithdrawalUnconfirmed
 from p2pspite.peer import start
 from p2pspite.peer.errors import OpponentCheated
+from p2pspite.peer.player import Quit
 from p2pspite.store.settings import Display
 from p2pspite.text.language import speaking
 from tests.pseudo import PSEUDO
@@ -60,12 +62,27 @@ def test_a_table_that_is_too_far_or_out_of_reach_is_a_failure(cli, monkeypatch, 
     assert result.exit_code == 1 and words in result.stderr and words in json.loads(result.stdout)["message"]
 
 
+def test_a_player_whose_output_fails_had_to_stop_and_has_not_quit(cli, monkeypatch):
+    partings = []
+
+    def full_disk(_data):
+        raise OSError(errno.ENOSPC, "full")
+
+    async def play(player, *_):
+        monkeypatch.setattr(sys.stdout.buffer, "write", full_disk)
+        player.tell(SEATED)
+        partings.append(await player.command())
+
+    monkeypatch.setattr(start, "play", play)
+    assert cli("play", "--ui", "json", "--bot", "easy").exit_code == 1 and partings == [Quit(had_to=True)]
+
+
 @pytest.mark.parametrize("mode", ["json", "plain"])
 def test_the_failure_of_a_match_names_every_breach(cli, monkeypatch, mode):
     async def play(player, *_):
         player.tell(SEATED)
         player.tell(CHEATED)
-        raise OpponentCheated(CHEATED.violation, SEATED.names, Path("a.spite"))
+        raise OpponentCheated(CHEATED.findings.breaches, SEATED.names, Path("a.spite"))
 
     monkeypatch.setattr(start, "play", play)
     result = cli("play", "--ui", mode)

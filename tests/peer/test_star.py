@@ -159,7 +159,7 @@ ALL_CHEATS = CHEATS | WIDER_CHEATS
 
 
 def assert_convicted(program, failure, seat, rule):
-    assert isinstance(failure, OpponentCheated) and (failure.violation.seat, failure.violation.rule) == (seat, rule)
+    assert isinstance(failure, OpponentCheated) and [(one.seat, one.rule) for one in failure.breaches] == [(seat, rule)]
     assert [told.violation for told in program.all(Cheated)] == [failure.violation]
     violation = verdicts.recall(program.folder, program.record).violation
     assert (violation.seat, violation.rule) == (seat, rule)

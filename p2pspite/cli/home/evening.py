@@ -10,7 +10,7 @@ import trio
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.rules import Rules
 from p2pspite.peer.notices import SmallStock
-from p2pspite.peer.player import Decided, Departed, Event, Over, Player
+from p2pspite.peer.player import Decided, Departed, Event, Over, Player, Quit
 from p2pspite.protocol.errors import Failure
 from p2pspite.store import settings_file
 from p2pspite.store.folder import Folder
@@ -101,9 +101,8 @@ class Evening:
     async def sit(self, way: Callable[[Player], Awaitable[object]]) -> None:
         self._witness = witness = _Forewarned()
         try:
-            with witness.naming_every_breach():
-                async with self.interface.seat() as witness.player:
-                    await way(witness)
+            async with self.interface.seat() as witness.player:
+                await way(witness)
         finally:
             seated = witness.model.seated
             self._witness, self.was_at_table = None, seated is not None
@@ -112,11 +111,11 @@ class Evening:
             raise InputEnded
         self.news = _after(witness)
 
-    def stop(self) -> None:
+    def stop(self, how: Quit) -> None:
         """A signal has come. Only a table has to be taken leave of."""
         self._stopping = True
         if self._witness:
-            self._witness.quit()
+            self._witness.quit(how)
         else:
             self.scope.cancel()
 

@@ -11,6 +11,7 @@ from p2pspite.bots import LEVELS
 from p2pspite.cli.home import resuming
 from p2pspite.game.rules import RULE_SETS
 from p2pspite.net import errors
+from p2pspite.peer.player import Quit
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import settings_file
@@ -121,7 +122,7 @@ async def test_a_closed_terminal_ends_it_from_a_table_too(ann):
 
 async def test_a_signal_at_a_table_does_not_return_home(ann):
     await ann.choose(MENU, then="Play your ace")
-    ann.evening.stop()
+    ann.evening.stop(Quit())
     await ann.until(lambda: ann.has_left)
 
 
