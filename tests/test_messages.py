@@ -1,5 +1,7 @@
 """The script that keeps the catalogues."""
 
+import ast
+
 import pytest
 from babel.messages import Catalog
 
@@ -62,3 +64,11 @@ def test_a_stale_a_fuzzy_and_a_hand_edited_message_fail(filled, source):
     source.delete(", ", "list")
     found = " ".join(messages.faults(catalogue, source))
     assert all(word in found for word in ("placeholders", "fuzzy", "stale"))
+
+
+def test_no_message_hides_from_the_catalogues():
+    """Babel does not see into an f-string before Python 3.12."""
+    nodes = (node for path in messages.PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes())))
+    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "_"]
+    said = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert len(said) > 1000 and said <= {message.id for message in messages.template()}

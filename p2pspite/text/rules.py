@@ -111,7 +111,7 @@ def _barred(rules: Rules) -> str:
 def _aim(rules: Rules) -> list[str]:
     if rules.partners:
         aim = _("You and the player opposite are partners. Be the first team to play both its pay-off piles.")
-        paragraphs = [f"{aim} {_('Suits play no part.')}"]
+        paragraphs = [" ".join([aim, _("Suits play no part.")])]
     elif rules.payoffs:
         paragraphs = [_("Be the first to play all the cards of your pay-off pile. Suits play no part.")]
     else:

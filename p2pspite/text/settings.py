@@ -18,7 +18,7 @@ def bad_settings(error: BadSettings) -> str:
         return f"{place} {impossible_rules(facts, in_file=True)}"
     place = _("There is a mistake in {path}, line {line}.").format(path=error.path, line=facts.line)
     if facts.why == "syntax":
-        return f"{place} {_cause(facts)} {_('That line reads: {text}').format(text=_visible(facts.written))}"
+        return " ".join([place, _cause(facts), _("That line reads: {text}").format(text=_visible(facts.written))])
     step = _("Mend that, or remove the file.")
     if facts.why == "misplaced" and facts.allowed:
         step = _("Move it there. If the file lacks that heading, add it at the end.")
@@ -48,8 +48,10 @@ def impossible_rules(error: RuleError, in_file: bool = False) -> str:
         return message.format(count=error.count, players=error.players)
     cause = small_stock(error)
     if error.packs not in RANGES["packs"]:
-        return f"{cause} {_('Choose smaller pay-off piles.')}"
-    return f"{cause} {_('Choose {choice}, or smaller pay-off piles.').format(choice=choice('packs', error.packs))}"
+        return " ".join([cause, _("Choose smaller pay-off piles.")])
+    return " ".join(
+        [cause, _("Choose {choice}, or smaller pay-off piles.").format(choice=choice("packs", error.packs))]
+    )
 
 
 def small_stock(error: RuleError) -> str:
