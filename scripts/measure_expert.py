@@ -16,8 +16,7 @@ from pathlib import Path
 from statistics import mean
 
 from p2pspite import bots
-from p2pspite.arena.contest import LONGEST_GAME
-from p2pspite.arena.tally import Tally
+from p2pspite.arena.contest import LONGEST_GAME, Tally
 from p2pspite.bots.chances import is_calibrated
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import RULE_SETS, Rules, resolve_rules

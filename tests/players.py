@@ -18,9 +18,9 @@ from p2pspite.net.link import Link
 from p2pspite.peer.player import Chat, Quit, SendChat
 from p2pspite.peer.session import Session
 from p2pspite.peer.start import resume_signer
+from p2pspite.protocol.chat import sign_speech
 from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.messages import ChatMessage, Head
-from p2pspite.protocol.speech import sign_speech
 from p2pspite.store import files
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path

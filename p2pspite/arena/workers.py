@@ -14,9 +14,8 @@ import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import wait
 
-from .contest import Contest, Winner, play_deals
+from .contest import Contest, Tally, Winner, play_deals
 from .errors import ArenaError, WorkerDied, WorkerNotStarted
-from .tally import Tally
 
 if sys.platform == "win32":
     from multiprocessing.connection import PipeConnection as Pipe

@@ -14,8 +14,7 @@ from .options import rule_options
 from .translated import Seconds, WholeNumber, argument, command, option
 
 if TYPE_CHECKING:
-    from p2pspite.arena.contest import Contest
-    from p2pspite.arena.tally import Tally
+    from p2pspite.arena.contest import Contest, Tally
 
 _MOST_GAMES = 1_000_000_000
 

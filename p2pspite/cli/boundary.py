@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from p2pspite.protocol.errors import Failure
-from p2pspite.store.location import NoHome
+from p2pspite.store.errors import NoHome
 from p2pspite.text.interface import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
 from p2pspite.text.language import ENGLISH, speaking, switch_to
 

@@ -195,7 +195,7 @@ def _all_named(text: str) -> list[tuple[Path, "Verdict | None"]]:
 
 
 def _sound(path: Path, watch: "Observer") -> "Verdict":
-    from p2pspite.review.errors import Unsound
+    from p2pspite.review.checks import Unsound
     from p2pspite.store import verdicts
 
     with Progress(1, 1) as progress:

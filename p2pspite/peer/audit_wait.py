@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import trio
 
-from p2pspite.protocol.log import Log
+from p2pspite.protocol.referee import Log
 
 from . import narration
 from .notices import AuditedLate

@@ -17,10 +17,9 @@ from p2pspite.protocol import sync
 from p2pspite.protocol.entries import ResignEntry, envelope_of
 from p2pspite.protocol.errors import Damage, Fork, Garbled
 from p2pspite.protocol.header import HOST
-from p2pspite.protocol.mark import WayToMark
 from p2pspite.protocol.messages import EntryMessage, Farewell, Head
 from p2pspite.protocol.referee import Accepted
-from p2pspite.protocol.sync import Sync, SyncMessage
+from p2pspite.protocol.sync import Sync, SyncMessage, WayToMark
 
 from . import narration
 from .audit_wait import AuditWait

@@ -9,8 +9,7 @@ from p2pspite.game.view import TableView
 from p2pspite.protocol.entries import ShuffleEntry, kind_of
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
-from p2pspite.protocol.log import Log
-from p2pspite.protocol.referee import Accepted
+from p2pspite.protocol.referee import Accepted, Log
 from p2pspite.store import known
 
 from .notices import TornEntryDropped

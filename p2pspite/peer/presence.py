@@ -9,9 +9,9 @@ import trio
 from p2pspite.net.link import Link
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST
-from p2pspite.protocol.log import Log
 from p2pspite.protocol.messages import Present, Whereabouts
 from p2pspite.protocol.printable import printable
+from p2pspite.protocol.referee import Log
 
 from .match import Match
 from .player import LinkChanged, Player, Watching

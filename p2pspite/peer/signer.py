@@ -23,11 +23,10 @@ from p2pspite.game.view import View
 from p2pspite.protocol.entries import Entry, ResignEntry, UndoEntry, envelope_of, seal
 from p2pspite.protocol.errors import Damage, Fork, Violation
 from p2pspite.protocol.header import Header
-from p2pspite.protocol.log import Log
-from p2pspite.protocol.mark import WayToMark
 from p2pspite.protocol.prover import Prover
 from p2pspite.protocol.record import Frame, Kind
-from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.protocol.referee import Accepted, Log, Referee
+from p2pspite.protocol.sync import WayToMark
 from p2pspite.protocol.verdict import hear, verdict_of
 from p2pspite.store import seed_file, verdicts
 from p2pspite.store.errors import BadRecord, BadSeedFile, OtherIdentity, StoreError
@@ -230,7 +229,7 @@ class Signer:
         folder = self.machine.folder
         if self.waited_in_vain and not self.settled:
             with suppress(StoreError):
-                self._files.put_by()
+                self._files.shelve()
         if folder.scratch and self.settled:
             self.discard()
         elif self._in_step and self._files.is_untouched and not folder.scratch:

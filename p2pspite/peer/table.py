@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from p2pspite.net.link import Link
+from p2pspite.protocol.chat import Speech
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import Claim, Farewell, Head, Message, Present, name_of
-from p2pspite.protocol.speech import Speech
 from p2pspite.protocol.sync import SyncMessage
 
 from .chat import ChatLimits

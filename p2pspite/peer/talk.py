@@ -9,11 +9,11 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from p2pspite.net.link import Link
+from p2pspite.protocol.chat import Speech, is_genuine, is_genuine_in_lobby, sign_lobby_chat, sign_speech
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST, Nonce
 from p2pspite.protocol.messages import ChatMessage, LobbyChat
 from p2pspite.protocol.printable import printable
-from p2pspite.protocol.speech import Speech, is_genuine, is_genuine_in_lobby, sign_lobby_chat, sign_speech
 
 from .chat import BURST, ChatLimits
 from .match import Match

@@ -18,10 +18,10 @@ from typing import TypeVar
 
 from .entries import envelope_of
 from .errors import Damage
-from .formats import FORMATS
 from .header import Hash, Header
 from .identity import has_signed
 from .record import RecordReader
+from .referee import FORMATS
 
 Copy = TypeVar("Copy")
 

@@ -10,19 +10,43 @@ could cut a copy short, add one, and have a second verdict. As it is, any other 
 seat at one place, and `conflicts` finds those.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from p2pspite.game.events import GameEvent, Outcome
-from p2pspite.game.match import Scoreboard
+from p2pspite.game.rules import MOST_DRAWS
+from p2pspite.game.scoreboard import Scoreboard
 
-from .audit import Findings, Opened, forfeit_for, lay_open
+from . import old_game
+from .audit import Findings, Opened, audit, forfeit_for, hides_an_ace, is_unproven, lay_open
 from .entries import Entry, Envelope, SeedEntry, envelope_of
 from .errors import BrokenRule, Damage, Malformed, Offence, Violation
-from .formats import FORMATS
 from .header import Hash, Header
 from .hidden import Due, HiddenGame, Withdrawal
 from .identity import has_signed
+from .sync import Chain
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """How a match of each format is refereed. A header says which it is."""
+
+    game: type[HiddenGame]
+    audit: Callable[[HiddenGame, int, int], Findings | None]  # after each seed, with its seat and position
+    is_unproven: Callable[[HiddenGame], bool]
+    hides_an_ace: Callable[[HiddenGame, int], bool]  # of a violation by that seat, which then takes the result back
+    blames_strays: bool  # an entry out of turn or for an old position forfeits, where otherwise it is damage
+    most_draws: int | None = MOST_DRAWS
+
+
+_SECOND = Format(old_game.OldGame, old_game.audit, old_game.is_unproven, lambda *_: False, blames_strays=True)
+FORMATS = {
+    1: replace(_SECOND, most_draws=None),
+    2: _SECOND,
+    3: Format(HiddenGame, audit, is_unproven, hides_an_ace, blames_strays=False),
+}
+
 
 LONGEST_LOG = 256 * 2**20  # bytes of entries. It also keeps games and shuffles within their 16-bit counters.
 
@@ -243,3 +267,33 @@ class Referee:
             withdrawals=tuple(game.withdrawals),
             unproven=self._format.is_unproven(game),
         )
+
+
+class Log(Chain, Protocol):
+    """What may be read of a referee, without the means to add to its log."""
+
+    @property
+    def header(self) -> Header: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def due(self) -> Due | None: ...
+    @property
+    def still_in(self) -> tuple[int, ...]: ...
+    @property
+    def gone(self) -> tuple[int, ...]: ...
+    @property
+    def last_signer(self) -> int: ...
+    @property
+    def game(self) -> HiddenGame: ...
+    @property
+    def audited(self) -> Sequence[GameReport]: ...
+    @property
+    def score(self) -> tuple[int, ...]: ...
+    @property
+    def result(self) -> Outcome | None: ...
+    @property
+    def violation(self) -> Violation | None: ...
+    @property
+    def findings(self) -> Findings | None: ...
+    def signed_up_to(self, seat: int) -> int: ...

@@ -12,7 +12,7 @@ from p2pspite.protocol.record import beginning
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.store import files
 from p2pspite.store.errors import StoreError
-from p2pspite.store.folder import LONGEST_RECORD, Folder
+from p2pspite.store.folder import Folder
 from p2pspite.store.records import reading
 
 
@@ -51,8 +51,8 @@ def disputes_with(record: Path, folder: Folder) -> list[Dispute]:
     with suppress(StoreError), reading(record) as (header, _):
         start, copies = beginning(header), [record]
         for other in folder.records():
-            with suppress(StoreError), files.opened(other, LONGEST_RECORD) as file:
-                copies += [other] if other != record and file.read(len(start)) == start else []
+            with suppress(StoreError):
+                copies += [other] if other != record and files.start_of(other, len(start)) == start else []
         return _compare(header, copies) if copies[1:] else []
     return []
 

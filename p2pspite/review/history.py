@@ -15,7 +15,7 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.identity import existing_identity
 from p2pspite.store.matches import is_abandoned
 
-from .claims import ends_unconfirmed
+from .checks import ends_unconfirmed
 from .conflicts import Conflict, Dispute, disputes_among
 from .luck import Luck, luck_of
 

@@ -7,7 +7,7 @@ separates the line that was played from the best that it finds is the *loss*. Ne
 card to be shown, so a good choice that turned out badly loses nothing. Moves that were taken back do not count.
 
 *Luck.* Whenever a card is drawn or turned up, the mover's chance with that card is compared with the average over the
-cards that could have come instead (`fortune`). The mover's team gains the difference, and the other teams lose it.
+cards that could have come instead (`luck_at`). The mover's team gains the difference, and the other teams lose it.
 
 It would be cheaper to call luck whatever play leaves unexplained. But then every error of the judge would count as
 luck, and a weak player would seem lucky or unlucky for life. Measured directly, luck averages zero whatever the judge
@@ -17,23 +17,26 @@ Without all the seeds only the shown cards are known. A turn is then judged if e
 and luck is not measured.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from random import Random
 from typing import Literal
 
 from p2pspite.bots.chances import Analysis, ends_line, is_calibrated
+from p2pspite.bots.estimator import Estimator
 from p2pspite.bots.hints import cards_of
+from p2pspite.bots.ladder import ladder_of
 from p2pspite.game.cards import Card
+from p2pspite.game.engine import Handle
 from p2pspite.game.errors import IllegalMove
 from p2pspite.game.moves import Move
 from p2pspite.game.seats import Team
 from p2pspite.game.view import View
 
-from .fortune import fortune
 from .reasons import MistakeReason, why_better
-from .script import Script, decision_points
+from .script import DecisionPoint, Script, decision_points
 
 MISTAKE = 0.02  # a smaller loss is too near the judge's own error to be named
 MOST_MISTAKES = 3  # for each seat
@@ -179,7 +182,7 @@ def _lines(script: Script, with_luck: bool, progress: GameProgress) -> Iterator[
         view = point.game.view(point.seat, script.faces)
         if line is None:
             progress(len(point.game.moves), len(script.moves))
-            line = _Line(view, len(point.game.moves), fortune(point, script.faces) if with_luck and point.shown else 0)
+            line = _Line(view, len(point.game.moves), luck_at(point, script.faces) if with_luck and point.shown else 0)
         line.moves += [point.move] if point.move else []
         line.gave_up = not point.move
         if not point.move or ends_line(view, point.move):
@@ -219,3 +222,55 @@ def _share_out(line: _Line, standing: dict[Team, float], luck: list[float]) -> N
     for team, share in shares.items():
         for seat in team:
             luck[seat] += share * line.luck
+
+
+_SAMPLES = 12  # of a draw of several cards. For one card, every rank is tried.
+
+
+def luck_at(point: DecisionPoint, faces: Mapping[Handle, Card]) -> float:
+    """In the mover's chance of winning. Its average over fair shuffles is zero, however good or bad the judge is."""
+    view, ladder = point.game.view(point.seat, faces), ladder_of(point.game.rules)
+    is_draw = point.shown[0] in point.game.hands[point.seat]
+    owner = view.owner(point.game.moves[-1].source) if not is_draw else point.seat
+    worths: dict[tuple[int, ...], float] = {}
+
+    def worth(cards: tuple[Card, ...]) -> float:
+        if (ranks := tuple(sorted(ladder.ranks(cards)))) not in worths:
+            other = replace(view, hand=view.hand[: -len(cards)] + cards) if is_draw else _topped(view, owner, cards[0])
+            worths[ranks] = Estimator(other).glance()
+        return worths[ranks]
+
+    others = Counter(_in_its_place(point, faces))
+    average = sum(worth(cards) * count for cards, count in others.items()) / others.total()
+    return worth(tuple(faces[handle] for handle in point.shown)) - average
+
+
+def _in_its_place(point: DecisionPoint, faces: Mapping[Handle, Card]) -> Iterator[tuple[Card, ...]]:
+    """Each as likely as what came: a card could have been any of its own shuffle that nobody had yet seen."""
+    game, pools = point.game, defaultdict(list)
+    for card in (*point.shown, *game.stock, *(card for pile in game.payoffs for card in pile)):
+        if isinstance(card, Handle):
+            pools[card.shuffle].append(faces[card])
+    wanted = Counter(handle.shuffle for handle in point.shown)
+    if len(point.shown) == 1:
+        yield from ((card,) for card in pools[point.shown[0].shuffle])
+        return
+    # Sorted, so that the samples owe nothing to where the cards really lay; seeded, so that a review never changes.
+    unseen = {shuffle: sorted(pools[shuffle], key=str) for shuffle in wanted}
+    chance = Random(" ".join([str(len(game.moves)), *(str(card) for pool in unseen.values() for card in pool)]))
+    deals = [_deals(unseen[shuffle], count, chance) for shuffle, count in wanted.items()]
+    for _ in range(_SAMPLES):
+        yield tuple(card for deal in deals for card in next(deal))
+
+
+def _deals(pool: list[Card], count: int, chance: Random) -> Iterator[list[Card]]:
+    """Right through the pool before any card comes again, which makes a small sample more even."""
+    while True:
+        chance.shuffle(pool)
+        yield from (pool[at : at + count] for at in range(0, len(pool) - count + 1, count))
+
+
+def _topped(view: View, seat: int, card: Card) -> View:
+    players = list(view.players)
+    players[seat] = replace(players[seat], payoff_top=card)
+    return replace(view, players=tuple(players))

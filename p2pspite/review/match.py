@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
-from .claims import is_claim
-from .errors import NothingFinished, Unsound
+from .checks import Unsound, is_claim
 from .judgement import GameReview, review_game
 from .script import Script, ScriptCollector
 
@@ -37,3 +37,11 @@ def review_record(
     if not collector.scripts:
         raise Unsound(record, verdict) if verdict.flaw else NothingFinished(record, verdict)
     return review_of(verdict, collector.scripts, is_claim(record, verdict), progress)
+
+
+@dataclass(eq=False)
+class NothingFinished(Failure):
+    """No game was played to its end, so there is none to review."""
+
+    record: Path
+    verdict: Verdict

@@ -10,14 +10,14 @@ from p2pspite.game.events import GameEvent, Outcome
 from p2pspite.game.view import Stack, TableView
 from p2pspite.protocol.audit import redo
 from p2pspite.protocol.entries import SeedEntry
+from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.hands import origins_in
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
-from .claims import is_claim
-from .errors import NothingDealt, Unsound
+from .checks import Unsound, is_claim
 from .script import Script, ScriptCollector
 
 
@@ -108,3 +108,8 @@ def replay_record(record: Path, observers: Sequence[Observer] = ()) -> Replay:
     if collector.steps[1:] and collector.steps[-1].outcome and is_claim(record, verdict):
         collector.steps[-1] = replace(collector.steps[-1], outcome=None, score=collector.steps[-2].score)
     return collector.replay(verdict)
+
+
+@dataclass(eq=False)
+class NothingDealt(Failure):
+    record: Path

@@ -97,3 +97,13 @@ class SeveralRecords(StoreError):
 
     pattern: str
     count: int
+
+
+class NoHome(Failure):
+    """The system knows no home folder for this user."""
+
+
+@dataclass(eq=False)
+class PageNotSaved(Failure):
+    path: Path
+    cause: OSError | None  # None if something else is there

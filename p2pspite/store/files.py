@@ -10,47 +10,37 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
-from .errors import FileAction, FileError, NotPlain, RecordUnusable, TooLarge
+from .errors import FileAction, FileError, NotPlain, PageNotSaved, RecordUnusable, TooLarge
 
 if sys.platform == "darwin":
     import fcntl
-
-if sys.platform == "win32":  # before Python 3.12, Path itself cannot be a base
-    from pathlib import WindowsPath as _LocalPath
-else:
-    from pathlib import PosixPath as _LocalPath
 
 T = TypeVar("T")
 
 _HELD = (5, 32, 33)  # Windows: access denied, sharing violation, lock violation
 _PAUSES = (0.01, 0.04, 0.1, *[0.25] * 40)  # ten seconds in all
 
-
-class Drained(_LocalPath):
-    """The name of a pipe, with all that came out of it. Unlike the pipe, it can be `opened` again and again."""
-
-    content = b""
+_piped: dict[Path, bytes] = {}
 
 
-def drain(path: Path, limit: int) -> Drained | None:
-    """None if it is no pipe. One that has neither bytes nor a writer is refused at once."""
-    try:
-        if not stat.S_ISFIFO(path.stat().st_mode):
-            return None
-    except (OSError, ValueError):
-        return None
-    with file_errors(path, "read"), open(path, "rb", opener=_without_waiting) as pipe:
-        if sys.platform != "win32":
-            os.set_blocking(pipe.fileno(), True)
-        drained = Drained(path)
-        drained.content = pipe.read(limit + 1)
-        if len(drained.content) > limit:
-            raise TooLarge(limit)
-        if not drained.content:
-            raise NotPlain
-    return drained
+def read_pipe(path: Path, limit: int) -> bool:
+    """If it is a pipe, keep all that comes out, so that it can be `opened` again and again.
+
+    One that has neither bytes nor a writer is refused at once.
+    """
+    _piped.pop(path, None)
+    with suppress(OSError, ValueError):
+        if not path.is_fifo():
+            return False
+        with file_errors(path, "read"), open(path, "rb", opener=_without_waiting) as pipe:
+            if sys.platform != "win32":
+                os.set_blocking(pipe.fileno(), True)
+            if not 0 < len(content := pipe.read(limit + 1)) <= limit:
+                raise TooLarge(limit) if content else NotPlain
+        _piped[path] = content
+    return path in _piped
 
 
 @contextmanager
@@ -62,10 +52,10 @@ def file_errors(path: Path, action: FileAction) -> Iterator[None]:
 
 
 @contextmanager
-def opened(path: Path, limit: int) -> Iterator[BinaryIO]:
+def opened(path: Path, limit: int) -> Iterator[io.BufferedIOBase]:
     """To read a plain file of at most `limit` bytes. Anything else is a FileError at once, as is a failed read."""
-    if isinstance(path, Drained) and path.content:
-        yield io.BytesIO(path.content)
+    if path in _piped:
+        yield io.BytesIO(_piped[path])
         return
     with file_errors(path, "read"):
         _require_plain(path.stat(), limit)  # merely opening a device can set it off
@@ -77,6 +67,11 @@ def opened(path: Path, limit: int) -> Iterator[BinaryIO]:
 def read(path: Path, limit: int) -> bytes:
     with opened(path, limit) as file:
         return file.read(limit)
+
+
+def start_of(path: Path, length: int) -> bytes:
+    with opened(path, sys.maxsize) as file:
+        return file.read(length)
 
 
 def exists(path: Path) -> bool:
@@ -115,7 +110,7 @@ def make_folder(path: Path) -> None:
 
 def replace(path: Path, data: bytes, mode: int = 0o600) -> None:
     """Windows ignores the mode; there it is the user's own profile folder that keeps others out."""
-    draft = path.with_name(f".{path.name}.p2pspite-draft")  # no file of a person's own is called that
+    draft = path.with_name(f".{path.name[:80]}.p2pspite-draft")  # no file of a person's own is called that
     with file_errors(path, "write"):
         try:
             _patiently(lambda: draft.unlink(missing_ok=True))  # a leftover would keep its own mode
@@ -129,6 +124,22 @@ def replace(path: Path, data: bytes, mode: int = 0o600) -> None:
                 draft.unlink()
             raise
         _sync_folder(path.parent)
+
+
+def save_page(target: Path, name: str, page: bytes, beginning: bytes) -> Path:
+    """Among files that are not ours, so only an empty one, or one with a page's `beginning`, is replaced.
+
+    `name` is for a target that is a folder.
+    """
+    path = target
+    try:
+        path = target / name if target.is_dir() else target
+        if path.exists() and not (path.is_file() and start_of(path, len(beginning)) in (b"", beginning)):
+            raise PageNotSaved(path, None)
+        replace(Path(os.path.realpath(path)), page, 0o666)  # a link stays one
+        return path.absolute()
+    except (OSError, FileError) as error:
+        raise PageNotSaved(path, error.cause if isinstance(error, FileError) else error) from None
 
 
 def append(path: Path, data: bytes, at: int) -> None:

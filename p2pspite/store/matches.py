@@ -14,7 +14,7 @@ from .folder import Folder
 from .identity import existing_identity
 from .order import newest_first
 from .records import reading
-from .seat_files import SeatFiles, seed_path, take_back
+from .seat_files import SeatFiles, seed_path, unshelve
 from .seed_file import SeatState
 
 
@@ -69,7 +69,7 @@ def to_resume(folder: Folder, record: Path | None) -> Iterator[StoredSeat]:
     """The seat of this record, or by default each that can go on, the newest first. Only taking one shows it free."""
     if record:
         for stored in _places(folder, record)[1]:
-            take_back(seed_path(_usual(stored)))
+            unshelve(seed_path(_usual(stored)))
     for candidate in [record] if record else _in_line(folder):
         yield _seat_of(folder, candidate)
 

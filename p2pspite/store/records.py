@@ -33,7 +33,7 @@ def reading(record: Path) -> Iterator[tuple[Header, RecordReader]]:
 
 def piped(text: str) -> Path | None:
     """The record in a pipe, if `text` is the very name of one. A pipe that a search meets is never read."""
-    return files.drain(Path(text), LONGEST_RECORD)
+    return Path(text) if files.read_pipe(Path(text), LONGEST_RECORD) else None
 
 
 def find_record(folder: Folder, text: str) -> Path:

@@ -106,9 +106,9 @@ class SeatFiles:
         if self._size and files.exists(self.record):
             self._note_played()
 
-    def put_by(self) -> None:
-        """Keep a spent seed file where only `take_back` looks."""
-        files.make_folder((kept := _put_by(self.seed)).parent)
+    def shelve(self) -> None:
+        """Keep a spent seed file where only `unshelve` looks."""
+        files.make_folder((kept := _shelf(self.seed)).parent)
         files.replace(kept, seed_file.encode(seed_file.load(self.seed)))
         self.forget_seed()
 
@@ -135,12 +135,12 @@ def seed_path(record: Path) -> Path:
     return record.with_suffix(".seed")
 
 
-def take_back(seed: Path) -> None:
-    """Make a match that was put by resumable again, so that it can send its end to whoever lacks it."""
-    if files.exists(kept := _put_by(seed)):
+def unshelve(seed: Path) -> None:
+    """Make a match that was shelved resumable again, so that it can send its end to whoever lacks it."""
+    if files.exists(kept := _shelf(seed)):
         files.replace(seed, seed_file.encode(seed_file.load(kept)))
         files.remove(kept)
 
 
-def _put_by(seed: Path) -> Path:
+def _shelf(seed: Path) -> Path:
     return seed.parent / "unreceipted" / seed.stem

@@ -93,9 +93,8 @@ def _slot(folder: Folder, record: Path) -> Path | None:
     """None for what is plainly no record, which is not read any further."""
     with suppress(FileError), files.opened(record, LONGEST_RECORD) as file:
         if file.read(len(MAGIC)) == MAGIC:
-            digest = hashlib.sha256(MAGIC)
-            while block := file.read(2**18):
-                digest.update(block)
+            file.seek(0)
+            digest = hashlib.file_digest(file, "sha256")
             return folder.path / "cache" / __version__ / digest.hexdigest()
     return None
 

@@ -1,8 +1,7 @@
 """The result of a contest between bots, and why one could not go on."""
 
 from p2pspite.arena import errors
-from p2pspite.arena.contest import Contest
-from p2pspite.arena.tally import Tally
+from p2pspite.arena.contest import Contest, Tally
 from p2pspite.bots import LEVELS
 from p2pspite.game.errors import UnreadableMove
 from p2pspite.protocol.printable import printable

@@ -6,10 +6,10 @@ from p2pspite.net.addresses import BadAddress
 from p2pspite.peer.errors import OpponentCheated
 from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
 from p2pspite.protocol.printable import printable
-from p2pspite.review.errors import NothingDealt, NothingFinished, Unsound
-from p2pspite.store.errors import StoreError
-from p2pspite.store.location import NoHome
-from p2pspite.store.pages import PageNotSaved
+from p2pspite.review.checks import Unsound
+from p2pspite.review.match import NothingFinished
+from p2pspite.review.timeline import NothingDealt
+from p2pspite.store.errors import NoHome, PageNotSaved, StoreError
 from p2pspite.store.settings import BadSettings
 
 from .faults import cheated, needs_newer

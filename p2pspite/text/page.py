@@ -8,8 +8,7 @@ from p2pspite.game.cards import FACES, RANK_SIGNS
 from p2pspite.game.rules import SIDE_STACKS, Rules
 from p2pspite.protocol.referee import GameReport
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.checks import breaches_in
-from p2pspite.review.claims import ends_unconfirmed
+from p2pspite.review.checks import breaches_in, ends_unconfirmed
 
 from . import play
 from .cards import a_rank, card_name

@@ -11,8 +11,7 @@ from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.printable import printable, short
 from p2pspite.protocol.verdict import Flaw, Status, Verdict
-from p2pspite.review.checks import breaches_in, checks_of, deciding_breach
-from p2pspite.review.claims import ends_unconfirmed, is_claim
+from p2pspite.review.checks import breaches_in, checks_of, deciding_breach, ends_unconfirmed, is_claim
 from p2pspite.review.conflicts import Conflict, Dispute, Parting
 from p2pspite.review.luck import luck_of
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from p2pspite.game.errors import IllegalMove
 from p2pspite.game.events import GameEvent
-from p2pspite.game.match import Scoreboard
 from p2pspite.game.moves import Move
 from p2pspite.game.open_game import OpenGame
+from p2pspite.game.scoreboard import Scoreboard
 from p2pspite.game.view import View
 from p2pspite.peer.player import (
     Changed,

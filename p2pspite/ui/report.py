@@ -6,8 +6,7 @@ from pathlib import Path
 
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.checks import breaches_in, deciding_breach
-from p2pspite.review.claims import is_claim
+from p2pspite.review.checks import breaches_in, deciding_breach, is_claim
 from p2pspite.review.conflicts import Conflict, Dispute, Parting
 from p2pspite.review.derivation import Derivation
 from p2pspite.review.export import verdict_facts

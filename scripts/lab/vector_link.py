@@ -10,12 +10,12 @@ import spake2
 from p2pspite.deck.group import NEUTRAL
 from p2pspite.net.password import folded
 from p2pspite.protocol import codec, messages
+from p2pspite.protocol.chat import sign_lobby_chat, sign_speech
 from p2pspite.protocol.entries import UndoEntry, seal
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.messages import Claim, First, LobbyMessage, LobbySeat, Message, Nonces, Roster, RosterPlace
 from p2pspite.protocol.roster import HostRoster, place_of
 from p2pspite.protocol.rule_pairs import encode_rules
-from p2pspite.protocol.speech import sign_lobby_chat, sign_speech
 
 from .duel import Duel
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from p2pspite.arena import errors
-from p2pspite.arena.contest import Contest, play_deals
-from p2pspite.arena.tally import Tally
+from p2pspite.arena.contest import Contest, Tally, play_deals
 from p2pspite.game.cards import JOKER
 from p2pspite.game.errors import FitsNowhere
 from p2pspite.game.rules import Rules

@@ -1,8 +1,8 @@
 import pytest
 
 from p2pspite.game.events import Outcome
-from p2pspite.game.match import Scoreboard
 from p2pspite.game.rules import Rules
+from p2pspite.game.scoreboard import Scoreboard
 
 DRAW = Outcome(None, "stock", 0)
 

@@ -25,9 +25,9 @@ from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.machine import Machine
 from p2pspite.peer.player import Chat, Listening, Lobby, Quit, Seated
+from p2pspite.protocol.chat import sign_speech
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.messages import Admitted, Claim, EntryMessage, Head, Ping
-from p2pspite.protocol.speech import sign_speech
 from p2pspite.store import files, seed_file
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of, identity_path

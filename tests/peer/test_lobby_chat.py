@@ -8,10 +8,10 @@ from lab.duel import Duel
 from p2pspite.peer import chat
 from p2pspite.peer.notices import ChatFlood, ChatHeld, ChatRefused, LinkClosed
 from p2pspite.peer.player import Chat, Hold, Lobby, Seated, SendChat, SwapSeats
+from p2pspite.protocol.chat import is_genuine_in_lobby, sign_lobby_chat
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.messages import ChatMessage, Claim, LobbyChat, LobbyMessage, LobbySeat, Nonces
 from p2pspite.protocol.rule_pairs import encode_rules
-from p2pspite.protocol.speech import is_genuine_in_lobby, sign_lobby_chat
 from tests.peer.room import PAIR, PARTNERS, THREE, quiet
 
 ANN, _, CY, EVE = Duel(PARTNERS).identities

@@ -9,8 +9,7 @@ from p2pspite.bots.estimator import Estimator
 from p2pspite.game.engine import Handle
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry, UndoEntry
-from p2pspite.review.fortune import fortune
-from p2pspite.review.judgement import losses, review_game
+from p2pspite.review.judgement import losses, luck_at, review_game
 from p2pspite.review.script import decision_points
 from tests.review.games import played, scripts_of
 
@@ -83,7 +82,7 @@ def errors_from_zero(lucks):
 @pytest.mark.parametrize("completed", ["under", "into"])
 def test_over_many_fair_games_luck_averages_zero(crude_judge, completed):
     scripts = (played(replace(SHORT, completed=completed), seed) for seed in range(40))
-    lucks = (sum(fortune(cue, one.faces) for cue in decision_points(one) if cue.shown) for one in scripts)
+    lucks = (sum(luck_at(cue, one.faces) for cue in decision_points(one) if cue.shown) for one in scripts)
     assert abs(errors_from_zero(lucks)) < 3
 
 
@@ -93,7 +92,7 @@ def test_luck_does_not_average_zero_if_the_cards_are_stacked(crude_judge):
         return {**faces, cue.shown[0]: faces[best], best: faces[cue.shown[0]]}
 
     scripts = (played(SHORT, seed) for seed in range(12))
-    lucks = (sum(fortune(cue, stacked(one.faces, cue)) for cue in decision_points(one) if cue.shown) for one in scripts)
+    lucks = (sum(luck_at(cue, stacked(one.faces, cue)) for cue in decision_points(one) if cue.shown) for one in scripts)
     assert errors_from_zero(lucks) > 3
 
 

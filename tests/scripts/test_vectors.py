@@ -11,6 +11,7 @@ from p2pspite.game.cards import FACES
 from p2pspite.game.events import Restocked, Tied
 from p2pspite.game.moves import Centre, Move, Side
 from p2pspite.protocol import messages
+from p2pspite.protocol.chat import is_genuine, is_genuine_in_lobby
 from p2pspite.protocol.conflicts import parted, signed_in, signed_twice
 from p2pspite.protocol.entries import HandEntry, PlayEntry, ResignEntry, UndoEntry, envelope_of, seal
 from p2pspite.protocol.errors import Garbled, LinkError, Malformed, NeedsNewer
@@ -21,7 +22,6 @@ from p2pspite.protocol.record import RecordReader
 from p2pspite.protocol.referee import Referee
 from p2pspite.protocol.roster import GuestRoster, OtherSeating
 from p2pspite.protocol.rule_pairs import pairs_of
-from p2pspite.protocol.speech import is_genuine, is_genuine_in_lobby
 from p2pspite.protocol.verdict import check_record
 
 ROOT = vectors.FOLDER.parent

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from p2pspite.protocol.printable import short
 from p2pspite.protocol.verdict import Observer, Verdict
-from p2pspite.review.claims import ends_unconfirmed
-from p2pspite.review.errors import Unsound
+from p2pspite.review.checks import Unsound, ends_unconfirmed
 from p2pspite.review.match import MatchProgress, review_of
 from p2pspite.review.script import ScriptCollector
-from p2pspite.store import pages, verdicts
+from p2pspite.store import files, verdicts
 
 from .document import BEGINNING, document
 from .steps import MomentCollector
@@ -29,7 +28,7 @@ class SharedPage:
 
     def save(self, target: Path) -> Path:
         """To a file, or into a folder under its `name`. Gives the file."""
-        return pages.save(target, self.name, self.html, BEGINNING.encode())
+        return files.save_page(target, self.name, self.html, BEGINNING.encode())
 
 
 def make_page(
