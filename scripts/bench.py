@@ -31,14 +31,6 @@ from statistics import mean
 assert sys.platform != "win32"  # it needs wait4 and a pseudo-terminal
 
 
-from environment import ROOT
-from lab import stopwatch
-from lab.console import Console
-from lab.duel import Duel
-from lab.folders import folder_of
-from lab.process import Event, finish
-from lab.stopwatch import Span, Times, span, unit
-from lab.trips import count_trips
 from p2pspite import bots
 from p2pspite.deck import sums
 from p2pspite.deck.seeds import Seed, salt_of
@@ -50,6 +42,14 @@ from p2pspite.protocol.entries import ResignEntry
 from p2pspite.protocol.verdict import verdict_of
 from p2pspite.store import seed_file, verdicts
 from p2pspite.store.folder import Folder
+from scripts.lab import stopwatch
+from scripts.lab.console import Console
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
+from scripts.lab.process import Event, finish
+from scripts.lab.stopwatch import Span, Times, span, unit
+from scripts.lab.trips import count_trips
+from scripts.setup.environment import ROOT
 
 GAMES = 8  # under each rule set
 REPEATS = range(9)

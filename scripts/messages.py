@@ -1,29 +1,23 @@
 """Keeps the catalogues in p2pspite/locale in step with the source.
 
-    python scripts/messages.py update [LANGUAGE...]   add new messages and drop stale ones; starts a new language
-    python scripts/messages.py todo LANGUAGE [--all]  list what is untranslated, one numbered message a line
-    python scripts/messages.py fill LANGUAGE FILE     take in lines of the form "NUMBER translation"
-    python scripts/messages.py check [LANGUAGE...]    fail on a missing, fuzzy or stale message, or a wrong one
-
-A message's number is a hash of its English, so it holds while others come and go. In a line, \\n is a line break, \\t a
-tab, ␣ a space at either end, and || parts the plural forms. Any editor of .po files does as well as todo and fill.
+python scripts/messages.py update [LANGUAGE...]   add new messages and drop stale ones; starts a new language
+python scripts/messages.py check [LANGUAGE...]    fail on a missing, fuzzy or stale message, or a wrong one
 """
 
 import argparse
-import hashlib
 import re
 import string
+import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
 import click
-from babel import Locale
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
-from babel.plural import to_gettext
 
 from p2pspite.bots import LEVELS
 from p2pspite.text.words import words_in
@@ -41,19 +35,6 @@ FROM_CLICK = (
     *("{value!r} is not a valid {number_type}", "{value} is not in the range", "{name} {filename!r} is not readable"),
     *("path", "Aborted!", "env var: "),
 )
-HEADER = """\
-# p2pspite in {name}. Model-translated: no native speaker has checked it.
-msgid ""
-msgstr ""
-"Project-Id-Version: p2pspite\\n"
-"Language: {code}\\n"
-"Last-Translator: a language model\\n"
-"Plural-Forms: {plurals}\\n"
-"MIME-Version: 1.0\\n"
-"Content-Type: text/plain; charset=utf-8\\n"
-"Content-Transfer-Encoding: 8bit\\n"
-
-"""
 
 
 def template() -> Catalog:
@@ -90,34 +71,17 @@ def _path(code: str) -> Path:
 
 
 def read(code: str) -> Catalog:
-    if _path(code).exists():
-        return read_po(BytesIO(_path(code).read_bytes()), abort_invalid=True)
-    plurals = re.sub(r"\bi\b", "n", re.sub(r"\b[vwftce]\b", "0", to_gettext(Locale.parse(code).plural_form)))
-    return read_po(BytesIO(HEADER.format(name="", code=code, plurals=plurals).encode()))
+    return read_po(BytesIO(_path(code).read_bytes()), abort_invalid=True)
 
 
-def write(code: str, catalogue: Catalog) -> None:
-    """With a header of our own, since Babel's has the time in it."""
-    body = BytesIO()
-    write_po(body, catalogue, width=120, omit_header=True, include_lineno=False)
-    header = HEADER.format(name=Locale.parse(code).english_name, code=code, plurals=catalogue.plural_forms)
-    _path(code).parent.mkdir(parents=True, exist_ok=True)
-    _path(code).write_bytes(header.encode() + body.getvalue().rstrip() + b"\n")
-
-
-def updated(code: str, source: Catalog) -> Catalog:
+def update(code: str, source: Catalog) -> None:
     """A message whose English has changed is translated afresh: a near match would be a wrong sentence."""
-    catalogue = read(code)
-    before = {number(message): message for message in _messages(catalogue)}
-    for message in before.values():
-        catalogue.delete(message.id, message.context)
-    for message in _messages(source):
-        now = message.clone()
-        now.flags, now.string = set(), ("",) * catalogue.num_plurals if now.pluralizable else ""
-        if old := before.get(number(message)):
-            now.string, now.user_comments, now.flags = old.string, old.user_comments, old.flags & {"fuzzy"}
-        catalogue[now.id] = now
-    return catalogue
+    how = "update --init-missing --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date --width 120"
+    with tempfile.TemporaryDirectory() as folder:
+        with (pot := Path(folder, "p2pspite.pot")).open("wb") as file:
+            write_po(file, source, include_lineno=False)
+        where = ["--input-file", str(pot), "--output-dir", str(LOCALE), "--domain", "p2pspite", "--locale", code]
+        subprocess.run([sys.executable, "-m", "babel.messages.frontend", *how.split(), *where], check=True)
 
 
 def _messages(catalogue: Catalog) -> list[Message]:
@@ -126,54 +90,6 @@ def _messages(catalogue: Catalog) -> list[Message]:
 
 def _forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:
     return [text or ""] if text is None or isinstance(text, str) else list(text)
-
-
-def number(message: Message) -> str:
-    return hashlib.sha256("\0".join([message.context or "", *_forms(message.id)]).encode()).hexdigest()[:7]
-
-
-def _is_done(message: Message) -> bool:
-    return all(_forms(message.string)) and not message.fuzzy
-
-
-def _line(forms: list[str]) -> str:
-    escaped = (form.replace("\n", "\\n").replace("\t", "\\t") for form in forms)
-    return " || ".join(re.sub("^ +| +$", lambda spaces: "␣" * len(spaces[0]), form) for form in escaped)
-
-
-def _unline(line: str, is_plural: bool) -> list[str]:
-    forms = line.split("||") if is_plural else [line]
-    return [form.strip().replace("\\n", "\n").replace("\\t", "\t").replace("␣", " ") for form in forms]
-
-
-def todo(catalogue: Catalog, everything: bool) -> Iterator[str]:
-    place = None
-    for message in _messages(catalogue):
-        if everything or not _is_done(message):
-            if place != (place := message.locations[0][0]):
-                yield f"# {place}"
-            if message.auto_comments:
-                yield f"# note: {' '.join(message.auto_comments)}"
-            context = f"<{message.context}> " if message.context else ""
-            yield f"{number(message)} {context}{_line(_forms(message.id))}"
-            if any(_forms(message.string)):
-                yield f"      = {_line(_forms(message.string))}"
-
-
-def fill(catalogue: Catalog, lines: list[str]) -> Iterator[str]:
-    """Takes every line that is right, and says what is wrong with the others."""
-    by_number = {number(message): message for message in _messages(catalogue)}
-    for line in filter(None, map(str.strip, lines)):
-        if line.startswith("#"):
-            continue
-        key, _space, text = line.partition(" ")
-        if not (message := by_number.get(key)):
-            yield f"{key}: no message has this number"
-        elif fault := _fault(message, forms := _unline(text, message.pluralizable), catalogue.num_plurals):
-            yield f"{key}: {fault}"
-        else:
-            message.string = tuple(forms) if message.pluralizable else forms[0]
-            message.flags.discard("fuzzy")
 
 
 def _placeholders(text: str) -> set[str]:
@@ -202,7 +118,9 @@ def _fault(message: Message, forms: list[str], plurals: int) -> str | None:
 
 
 def faults(catalogue: Catalog, source: Catalog) -> Iterator[str]:
-    have, wanted = ({number(message): message for message in _messages(one)} for one in (catalogue, source))
+    have, wanted = (
+        {(message.context, message.id): message for message in _messages(one)} for one in (catalogue, source)
+    )
     for key, message in (wanted | have).items():
         if key not in wanted:
             fault: str | None = "stale"
@@ -211,7 +129,7 @@ def faults(catalogue: Catalog, source: Catalog) -> Iterator[str]:
         else:
             fault = "fuzzy" if message.fuzzy else _fault(message, _forms(message.string), catalogue.num_plurals)
         if fault:
-            yield f"{key}: {fault}: {_line(_forms(message.id))}"
+            yield f"{fault}: {message.id!r}"
     yield from collisions(catalogue)
 
 
@@ -219,43 +137,27 @@ def collisions(catalogue: Catalog) -> Iterator[str]:
     """A word that plain mode takes has one meaning, which cannot be another than it has in English."""
     typed = [message for message in _messages(catalogue) if message.context == "typed"]
     meanings = {message.id: message.id for message in typed}
-    for message in filter(_is_done, typed):
+    for message in typed:
         for word in words_in(str(message.string)):
             if not word.isalpha():
-                yield f"{number(message)}: {word!r} is not one word"
+                yield f"{word!r} is not one word"
             elif meanings.setdefault(word, message.id) != message.id:
-                yield f"{number(message)}: {word!r} cannot mean both {message.id} and {meanings[word]}"
+                yield f"{word!r} cannot mean both {message.id} and {meanings[word]}"
             elif word != message.id and (has_meaning(word) or word in ONE_LETTER or word in LEVELS):
-                yield f"{number(message)}: {word!r} means something in English already"
+                yield f"{word!r} means something in English already"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("update", "check"):
-        commands.add_parser(name).add_argument("codes", nargs="*", metavar="LANGUAGE")
-    listing, filling = commands.add_parser("todo"), commands.add_parser("fill")
-    for command in (listing, filling):
-        command.add_argument("codes", nargs=1, choices=languages())
-    listing.add_argument("--all", action="store_true", help="with what is translated already")
-    filling.add_argument("file", type=Path)
+    parser.add_argument("command", choices=("update", "check"))
+    parser.add_argument("codes", nargs="*", metavar="LANGUAGE")
     asked = parser.parse_args()
-
     source, wrong = template(), []
     for code in asked.codes or languages():
-        if asked.command == "check":
-            wrong += [f"{code} {fault}" for fault in faults(read(code), source)]
-            continue
-        catalogue = updated(code, source)
-        if asked.command == "todo":
-            print(*todo(catalogue, asked.all), sep="\n")
-            continue
-        if asked.command == "fill":
-            wrong += fill(catalogue, asked.file.read_text("utf-8-sig").splitlines())
-            wrong += collisions(catalogue)
-        write(code, catalogue)
-        messages = _messages(catalogue)
-        print(f"{code}: {sum(map(_is_done, messages))} of {len(messages)} messages are translated.")
+        if asked.command == "update":
+            update(code, source)
+        else:
+            wrong += [f"{code}: {fault}" for fault in faults(read(code), source)]
     for fault in wrong:
         print(fault, file=sys.stderr)
     return 1 if wrong else 0

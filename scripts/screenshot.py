@@ -10,7 +10,7 @@ assert sys.platform != "win32"  # which has no pseudo-terminals
 
 import pyte
 
-from lab.console import Console
+from scripts.lab.console import Console
 
 DOCS = Path(__file__).parent.parent / "docs"
 WIDTH, HEIGHT, MARGIN = 9, 18, 10  # of a cell, and around them all

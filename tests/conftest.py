@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from lab.duel import Duel
-from lab.process import Peer, seeded_command
 from p2pspite.cli import main
 from p2pspite.text.language import switch_to
+from scripts.lab.duel import Duel
+from scripts.lab.process import Peer, seeded_command
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -11,7 +11,6 @@ import trio
 import trio.testing
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from lab.duel import Duel
 from p2pspite.net.channel import LONGEST_MESSAGE, Channel
 from p2pspite.net.errors import LinkDown
 from p2pspite.net.link import Link
@@ -24,6 +23,7 @@ from p2pspite.protocol.messages import ChatMessage, Head
 from p2pspite.store import files
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
+from scripts.lab.duel import Duel
 
 PATIENCE = 60  # seconds; only a failure waits this long
 

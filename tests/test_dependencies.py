@@ -1,4 +1,4 @@
-"""What we use of libraries that they do not promise to keep. scripts/check_wheels.py tries the bounds on versions."""
+"""What we use of libraries that they do not promise to keep. scripts/checks/wheels.py tries the bounds on versions."""
 
 import gettext
 import sys

@@ -7,19 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from lab.process import finish
 from p2pspite.cli import main
 from p2pspite.game.rules import RULE_KEYS
 from p2pspite.protocol import entries, messages
 from p2pspite.store import settings_file
+from scripts.lab.process import finish
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
+PAGES = {
+    path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("scripts/*.md"))
+}
 STRUCTURE = r"\[((?:[^][]|\[[^][]*\])*)\]"  # as protocol.md writes one
 
 
 def test_the_readmes_commands_host_join_and_verify_a_game(tmp_path, home, start, cli):
-    """Those that play and install are run by scripts/check_install.py, and `scripts/test` is what runs this."""
+    """Those that play and install are run by scripts/checks/install.py, and `scripts/test` is what runs this."""
     blocks = re.findall(r"```sh\n(.*?)```", PAGES[ROOT / "README.md"], re.DOTALL)
     lines = [shlex.split(line, comments=True) for line in "".join(blocks).splitlines()]
     _, testing, _, hosting, joining, verifying = lines

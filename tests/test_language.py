@@ -14,9 +14,6 @@ from pathlib import Path
 import pytest
 import trio
 
-from lab.duel import Duel
-from lab.folders import folder_of
-from lab.process import PATIENCE
 from p2pspite.bots import LEVELS
 from p2pspite.cli import main, menu, options
 from p2pspite.game.rules import CHOICES, RULE_KEYS, RULE_SETS
@@ -24,6 +21,9 @@ from p2pspite.protocol.entries import ResignEntry
 from p2pspite.text import explain
 from p2pspite.text.language import ENGLISH, speaking
 from p2pspite.ui import lines
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
+from scripts.lab.process import PATIENCE
 from tests.german import GERMAN
 from tests.pseudo import Pseudo, accented, unaccented, untranslated
 

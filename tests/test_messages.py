@@ -4,8 +4,9 @@ import ast
 
 import pytest
 from babel.messages import Catalog
+from babel.messages.pofile import write_po
 
-import messages
+from scripts import messages
 
 ONE, MANY = "{count} card for {name}", "{count} cards for {name}"
 
@@ -20,40 +21,44 @@ def source():
 
 @pytest.fixture
 def filled(source, tmp_path, monkeypatch):
-    """Takes translations in the order of the source, and gives what `fill` refused and what `check` then finds."""
+    """Takes translations in the order of the source, and gives what `check` then finds."""
     monkeypatch.setattr(messages, "LOCALE", tmp_path)
+    messages.update("de", source)
 
-    def filled(hi="Hallo {name}", cards="eine für {name} || {count} für {name}", yes="ja, klar", no="nein"):
-        catalogue = messages.updated("de", source)
-        numbers = [line.split()[0] for line in messages.todo(catalogue, False) if line[0] != "#"]
-        lines = map(" ".join, zip(numbers, (hi, cards, ";␣", yes, no), strict=True))
-        refused = list(messages.fill(catalogue, list(lines)))
-        messages.write("de", catalogue)
-        return refused, " ".join(messages.faults(messages.read("de"), source))
+    def filled(hi="Hallo {name}", cards=("eine für {name}", "{count} für {name}"), yes="ja, klar", no="nein"):
+        catalogue = messages.read("de")
+        for message, text in zip(list(catalogue)[1:], (hi, cards, "; ", yes, no), strict=True):
+            message.string = text
+        with (tmp_path / "de/LC_MESSAGES/p2pspite.po").open("wb") as file:
+            write_po(file, catalogue)
+        return " ".join(messages.faults(messages.read("de"), source))
 
     return filled
 
 
-def test_what_is_filled_in_is_kept_and_passes(filled, source):
-    assert filled() == ([], "")
-    assert messages.updated("de", source).get(", ", "list").string == "; "
+def test_an_update_keeps_what_is_translated_and_guesses_at_nothing(filled, source):
+    assert filled() == ""
+    source.delete("Hi {name}")
+    source.add("Hi, {name}")
+    messages.update("de", source)
+    assert messages.read("de").get(", ", "list").string == "; "
+    assert list(messages.faults(messages.read("de"), source)) == ["missing: 'Hi, {name}'"]
 
 
 @pytest.mark.parametrize(
     "wrong",
     [
         *({"hi": text} for text in ("Hallo", "Hallo {Name}", "Hallo {name", "Hallo {name.x}", "{name} {}")),
-        *({"cards": text} for text in ("{count} für {name}", "eine für {name} || viele für {name}")),
+        *({"cards": text} for text in (("{count} für {name}", ""), ("eine für {name}", "viele für {name}"))),
     ],
 )
-def test_a_wrong_placeholder_or_form_is_refused_and_so_missing(filled, wrong):
-    refused, found = filled(**wrong)
-    assert len(refused) == 1 and "missing" in found
+def test_a_wrong_placeholder_or_form_fails(filled, wrong):
+    assert any(fault in filled(**wrong) for fault in ("placeholders", "brace", "form(s)"))
 
 
 @pytest.mark.parametrize("yes", ["nein", "no", "j", "hint", "na klar", "easy"])
 def test_a_typed_word_with_two_meanings_fails(filled, yes):
-    assert repr(yes) in filled(yes=yes)[1]
+    assert repr(yes) in filled(yes=yes)
 
 
 def test_a_stale_a_fuzzy_and_a_hand_edited_message_fail(filled, source):

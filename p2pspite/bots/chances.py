@@ -36,7 +36,7 @@ MOST_TABLES = 1000
 MOST_DISCARDING = 100
 SHORTLIST = 4
 _MOST_ENDINGS = MOST_TABLES + MOST_DISCARDING * HAND_SIZE * SIDE_STACKS
-CALIBRATED = ("standard",)  # for two players; scripts/measure_expert.py checks each
+CALIBRATED = ("standard",)  # for two players; scripts/bots/measure_expert.py checks each
 
 
 def is_calibrated(rules: Rules) -> bool:

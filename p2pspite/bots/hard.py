@@ -1,4 +1,4 @@
-"""The weights of `hard`, in pay-off cards. Written by scripts/tune_bot.py."""
+"""The weights of `hard`, in pay-off cards. Written by scripts/bots/tune_hard.py."""
 
 WEIGHTS = {
     "discard different heights": -0.1345,

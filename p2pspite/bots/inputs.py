@@ -1,6 +1,6 @@
 """The inputs of the network. Each is one value of one kind of fact, and is either on or off.
 
-The simulator in scripts/training gets its numbering from here. A change needs new weights.
+The simulator in scripts/bots/training gets its numbering from here. A change needs new weights.
 """
 
 from itertools import accumulate

@@ -15,7 +15,7 @@ from .search import Candidate, Search
 from .sight import Inputs, Sight
 
 # The network is too hopeful. This line, in log-odds, corrects that without changing the order of any two endings.
-# It is fitted to the weights: set it to 1 and 0, and read it off `scripts/measure_expert.py chances standard`.
+# It is fitted to the weights: set it to 1 and 0, and read it off `scripts/bots/measure_expert.py chances standard`.
 SLOPE, OPTIMISM = 0.87, 0.37
 
 

@@ -1,7 +1,7 @@
 """The network that turns the inputs of an ending into a chance of winning. Importing this loads numpy.
 
 Its two hidden layers are worked out in whole numbers, small enough to be exact, so no processor or library can add
-them up differently. scripts/train_expert.py writes the weights, as little-endian 16-bit numbers, layer after layer.
+them up differently. scripts/bots/train_expert.py writes the weights, layer by layer, as little-endian 16-bit numbers.
 """
 
 import os

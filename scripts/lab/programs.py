@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from environment import ROOT
+from scripts.setup.environment import ROOT
 
 RELEASES = {1: "43f03be", 2: "341dca4"}  # the commit that brought each format
 

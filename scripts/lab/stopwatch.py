@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from nacl.bindings import crypto_scalarmult_ed25519_noclamp
 
-import sparring_bot
 from p2pspite.deck.group import encode, generator
+from scripts import sparring_bot
 
 from .process import Peer, seeded_command
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from environment import ROOT
+from scripts.setup.environment import ROOT
 
 PYTHON_VERSION = "3.13"
 _WINE = Path("/usr/lib/wine/wine64")

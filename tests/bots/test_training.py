@@ -13,7 +13,7 @@ from p2pspite.bots.sight import Sight
 from p2pspite.game.moves import PayOff, Side
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import resolve_rules
-from training.simulator import COMPILER, Simulator, packed
+from scripts.bots.training.simulator import COMPILER, Simulator, packed
 
 pytestmark = pytest.mark.skipif(not COMPILER, reason="the training simulator needs gcc or clang")
 ROOM = 4_000_000

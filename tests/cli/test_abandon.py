@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.cli import abandon, main
 from p2pspite.store import matches
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import SeatFiles
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "format-1"
 

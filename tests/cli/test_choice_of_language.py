@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from lab.folders import folder_of
-from lab.process import PATIENCE, seeded_command
 from p2pspite.cli import language, main
 from p2pspite.text.language import catalogue
 from p2pspite.ui import terminals
+from scripts.lab.folders import folder_of
+from scripts.lab.process import PATIENCE, seeded_command
 
 ABOUT_THE_TERMINAL = ("TERM", "TERM_PROGRAM", "VTE_VERSION", "KONSOLE_VERSION")
 

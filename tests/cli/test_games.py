@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from lab.process import finish
+from scripts.lab.process import finish
 
 pytestmark = pytest.mark.slow
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from lab.process import finish, seeded_command
+from scripts.lab.process import finish, seeded_command
 
 pytestmark = pytest.mark.slow
 

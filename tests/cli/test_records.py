@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from lab.cheats import CHEATS, attempt
-from lab.duel import SHORT, Duel
-from lab.folders import folder_of
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.store import verdicts
+from scripts.lab.cheats import CHEATS, attempt
+from scripts.lab.duel import SHORT, Duel
+from scripts.lab.folders import folder_of
 
 CHECK_DEAL = Path(__file__).parents[2] / "scripts" / "check_deal.py"
 TESTS = Path(__file__).parents[1]

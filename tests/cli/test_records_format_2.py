@@ -11,9 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from lab.cheats import keep_an_ace
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.game.cards import Card
 from p2pspite.game.events import Outcome, Undone, Withdrew
 from p2pspite.game.rules import RuleError, Rules
@@ -24,6 +21,9 @@ from p2pspite.review.timeline import StepCollector
 from p2pspite.store import records, verdicts
 from p2pspite.store.seat_files import seed_path
 from p2pspite.text.verdict import checklist
+from scripts.lab.cheats import keep_an_ace
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 
 pytestmark = pytest.mark.slow
 

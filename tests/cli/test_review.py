@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.cli.boundary import Stopped
 from p2pspite.review import match
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 from tests.review.games import scripts_of
 
 pytestmark = pytest.mark.slow

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lab.duel import Duel
+from scripts.lab.duel import Duel
 
 RESIGNED = (Path(__file__).parents[1] / "vectors" / "resigned.spite").read_bytes()
 BEGUN = Duel().record()  # only a header, which takes no time to check

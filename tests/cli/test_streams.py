@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from lab.process import seeded_command
 from p2pspite.cli import main
+from scripts.lab.process import seeded_command
 
 pytestmark = pytest.mark.slow
 

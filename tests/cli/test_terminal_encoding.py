@@ -21,7 +21,7 @@ async def test_a_terminal_is_read_in_the_encoding_that_it_is_written_in(monkeypa
 @pytest.mark.slow
 @pytest.mark.parametrize(("encoding", "name"), [("iso8859-15", "Jürgen Œ€"), ("euc-jp", "花子"), ("utf-8", "Юра")])
 def test_the_screen_reads_it_so_too_where_it_draws_in_ascii(tmp_path, encoding, name):
-    from lab.console import Console
+    from scripts.lab.console import Console
 
     with Console(tmp_path, LC_ALL="C", PYTHONIOENCODING=encoding) as console:
         console.wait_for("Your name")

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from lab.process import PATIENCE
+from scripts.lab.process import PATIENCE
 
 
 @pytest.mark.parametrize(("version", "advice"), [(2, "Upgrade the other"), (4, "Upgrade this one")])

@@ -4,12 +4,12 @@ from dataclasses import fields, replace
 
 import pytest
 
-from lab.cheats import BAD_POINTS
 from p2pspite.deck import pass_proof, sums
 from p2pspite.deck.group import BASE, NEUTRAL, ORDER, ProofError, encode, minus, plus, times
 from p2pspite.deck.masking import decrypt, face_up, flat, remask, share_of
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.transcript import Context
+from scripts.lab.cheats import BAD_POINTS
 
 SEED, SECRETS, FACES = Seed(b"s" * 32), (1234567, 7654321, 1111111), [3, 52, 3]
 CONTEXT = Context(b"h" * 32, 0, tuple(times(secret, BASE) for secret in SECRETS))

@@ -5,12 +5,12 @@ from dataclasses import fields, replace
 import pytest
 from nacl import bindings
 
-from lab.cheats import BAD_POINTS
 from p2pspite.deck import group, key_proof, shuffle_proof
 from p2pspite.deck.group import BASE, ORDER, ProofError, encode, minus, plus, times
 from p2pspite.deck.masking import face_of, face_up, remask, share_of
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.transcript import Context, framed
+from scripts.lab.cheats import BAD_POINTS
 from tests.saying import raises_saying
 
 SEED, SECRETS = Seed(b"s" * 32), (1234567, 7654321)

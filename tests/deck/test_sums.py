@@ -3,11 +3,11 @@ from contextlib import nullcontext
 
 import pytest
 
-from lab.cheats import BAD_POINTS
 from p2pspite.deck import sums
 from p2pspite.deck.group import BASE, NEUTRAL, ORDER, ProofError, generator, plus, times
 from p2pspite.deck.masking import MAX_FACES, decrypt, face_up, remask
 from p2pspite.deck.sums import is_known, known_sum, multiple_of_base, weighted_sum
+from scripts.lab.cheats import BAD_POINTS
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,4 +1,4 @@
-"""With a stand-in for zeroconf, which opens no socket. scripts/lan.py tries the real one."""
+"""With a stand-in for zeroconf, which opens no socket. scripts/checks/lan.py tries the real one."""
 
 import threading
 import time

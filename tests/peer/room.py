@@ -12,8 +12,6 @@ from functools import cache, partial
 import trio
 import trio.testing
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.game.rules import Rules
 from p2pspite.net import discovery, handshake, sockets, tls
 from p2pspite.net.addresses import Address
@@ -32,6 +30,8 @@ from p2pspite.store import files, seed_file
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of, identity_path
 from p2pspite.store.seat_files import seed_path
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 from tests.players import PATIENCE, Puppet
 
 NAMES = ("Ann", "Bob", "Cy", "Di")

@@ -4,7 +4,6 @@ import pytest
 import trio
 import trio.testing
 
-from lab.duel import Duel
 from p2pspite.net import tls
 from p2pspite.net.errors import OtherVersion, PasswordNeeded, SentAway, TableNotLocked, WrongPassword
 from p2pspite.peer import start
@@ -14,6 +13,7 @@ from p2pspite.peer.player import Lobby, Seated
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.messages import Hello, LobbyMessage, LobbySeat, Refusal, Spake, Waiting
 from p2pspite.protocol.rule_pairs import encode_rules
+from scripts.lab.duel import Duel
 from tests.peer.room import HERE, PAIR, THREE, quiet
 
 ANN = Duel(PAIR).identities[0]

@@ -4,8 +4,6 @@ from contextlib import nullcontext
 
 import pytest
 
-from lab.cheats import CHEATS, attempt, honest_duel
-from lab.folders import folder_of
 from p2pspite.peer.errors import OpponentCheated
 from p2pspite.peer.notices import LinkClosed
 from p2pspite.peer.player import Cheated, Over, Turn
@@ -13,6 +11,8 @@ from p2pspite.protocol.entries import envelope_of
 from p2pspite.protocol.errors import Fork, Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.messages import EntryMessage, Head, Present, Refusal
+from scripts.lab.cheats import CHEATS, attempt, honest_duel
+from scripts.lab.folders import folder_of
 from tests.players import raises, reopen, resumed
 
 

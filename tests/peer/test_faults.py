@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from lab.duel import SHORT
-from lab.simulation import FAULTS, LINK_FAULTS, MOMENTS, World, at_random
 from p2pspite.peer import match, presence, watcher
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.signer import Signer
 from p2pspite.protocol.entries import CommitEntry, ResignEntry, SeedEntry
 from p2pspite.store import verdicts
 from p2pspite.store.order import newest_first
+from scripts.lab.duel import SHORT
+from scripts.lab.simulation import FAULTS, LINK_FAULTS, MOMENTS, World, at_random
 
 
 def verdict_in(world):

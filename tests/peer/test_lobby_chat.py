@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from lab.duel import Duel
 from p2pspite.peer import chat
 from p2pspite.peer.notices import ChatFlood, ChatHeld, ChatRefused, LinkClosed
 from p2pspite.peer.player import Chat, Hold, Lobby, Seated, SendChat, SwapSeats
@@ -12,6 +11,7 @@ from p2pspite.protocol.chat import is_genuine_in_lobby, sign_lobby_chat
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.messages import ChatMessage, Claim, LobbyChat, LobbyMessage, LobbySeat, Nonces
 from p2pspite.protocol.rule_pairs import encode_rules
+from scripts.lab.duel import Duel
 from tests.peer.room import PAIR, PARTNERS, THREE, quiet
 
 ANN, _, CY, EVE = Duel(PARTNERS).identities

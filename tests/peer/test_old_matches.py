@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from lab.duel import Duel
 from p2pspite.game.rules import Rules
 from p2pspite.peer.notices import NotBegun
 from p2pspite.peer.player import Chat, Over, Rematch, Resign, Seated, SendChat, Turn
@@ -14,6 +13,7 @@ from p2pspite.protocol.entries import envelope_of, kind_of
 from p2pspite.protocol.header import Header
 from p2pspite.store import verdicts
 from p2pspite.store.records import reading
+from scripts.lab.duel import Duel
 from tests.peer.room import PAIR, PARTNERS, quiet
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

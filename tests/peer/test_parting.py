@@ -5,7 +5,6 @@ from functools import cache
 import pytest
 import trio
 
-from lab.duel import Duel
 from p2pspite.net.errors import MatchClosed, TableClosed
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import LinkChanged, Lobby, Over, Resign, Seated, SendChat, Turn
@@ -14,6 +13,7 @@ from p2pspite.protocol.messages import Bye, Done, Hello, Refusal
 from p2pspite.store import files, matches
 from p2pspite.store.errors import NoMatch, StoreError
 from p2pspite.store.identity import identity_of
+from scripts.lab.duel import Duel
 from tests.peer.room import NAMES, PAIR, PARTNERS, THREE, dealt, quiet
 from tests.players import full_disk
 

@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 import trio
 
-from lab.duel import Duel
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import (
     LinkDown,
@@ -55,6 +54,7 @@ from p2pspite.protocol.roster import HostRoster, OtherSeating, TooManyRosters, p
 from p2pspite.store import files
 from p2pspite.store.errors import StoreError
 from p2pspite.store.records import reading
+from scripts.lab.duel import Duel
 from tests.peer.room import PAIR, PARTNERS, THREE, claim_of, dealt, quiet
 from tests.players import full_disk
 

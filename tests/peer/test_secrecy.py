@@ -8,8 +8,6 @@ from types import FunctionType, ModuleType
 
 import pytest
 
-from lab.duel import SHORT, Duel, eager
-from lab.folders import folder_of
 from p2pspite.deck.group import BASE, NEUTRAL, encode, minus, plus, times
 from p2pspite.deck.masking import face_up, flat, remask, share_of
 from p2pspite.deck.pass_proof import Pass
@@ -27,6 +25,8 @@ from p2pspite.store import seed_file
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
+from scripts.lab.duel import SHORT, Duel, eager
+from scripts.lab.folders import folder_of
 
 FACE_POINTS = {times(face + 1, BASE): card for face, card in enumerate(FACES)}
 

@@ -8,8 +8,6 @@ from dataclasses import replace
 import pytest
 import trio
 
-from lab.duel import SHORT, Duel
-from lab.folders import folder_of
 from p2pspite.deck.pass_proof import Pass
 from p2pspite.peer import chat
 from p2pspite.peer.notices import ChatFlood, ChatRefused, LinkClosed, Notice, PutBy
@@ -37,6 +35,8 @@ from p2pspite.store.errors import NoMatch, SeatTaken, StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 from p2pspite.text.notices import notice
+from scripts.lab.duel import SHORT, Duel
+from scripts.lab.folders import folder_of
 from tests.peer.room import speech
 from tests.players import full_disk, on_disk, raises, reopen, resumed, unlinked
 from tests.saying import raises_saying, said

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from lab.duel import SHORT, Duel
-from lab.folders import folder_of
 from p2pspite.deck.group import BASE, minus, times
 from p2pspite.game.cards import FACES
 from p2pspite.peer.machine import Machine
@@ -22,6 +20,8 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_path
 from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
+from scripts.lab.duel import SHORT, Duel
+from scripts.lab.folders import folder_of
 from tests.players import full_disk, on_disk, raises, reopen, resumed
 from tests.saying import raises_saying
 

@@ -5,9 +5,6 @@ from dataclasses import replace
 import pytest
 import trio
 
-from lab import cheats
-from lab.cheats import CHEATS, WIDER_CHEATS, attempt
-from lab.duel import Duel
 from p2pspite.peer import chat
 from p2pspite.peer.errors import OpponentCheated
 from p2pspite.peer.notices import BrokePromise, ChatFlood, ForgedChat, LinkClosed, Notice, WillResign
@@ -33,6 +30,9 @@ from p2pspite.protocol.record import Frame, Kind, beginning
 from p2pspite.store import verdicts
 from p2pspite.store.records import reading
 from p2pspite.store.seat_files import seed_path
+from scripts.lab import cheats
+from scripts.lab.cheats import CHEATS, WIDER_CHEATS, attempt
+from scripts.lab.duel import Duel
 from tests.peer.room import NAMES, PARTNERS, THREE, dealt, quiet, speech
 
 

@@ -4,7 +4,6 @@ import ifaddr
 import pytest
 import trio
 
-from lab.duel import Duel
 from p2pspite.net.addresses import is_nearby
 from p2pspite.net.errors import SentAway, TableClosed, TableFull, TooFar
 from p2pspite.peer import start
@@ -28,6 +27,7 @@ from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.messages import Admitted, Claim, LobbyMessage, Ping, Refusal, Waiting
 from p2pspite.store import known
 from p2pspite.store.identity import identity_of
+from scripts.lab.duel import Duel
 from tests.net.adapters import plug_in
 from tests.peer.room import HERE, PAIR, PARTNERS, THREE, quiet
 

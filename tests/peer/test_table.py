@@ -11,8 +11,6 @@ from functools import partial
 import pytest
 import trio
 
-from lab.duel import SHORT, Duel
-from lab.folders import folder_of
 from p2pspite.net import handshake, pending, sockets, tls
 from p2pspite.net import password as passwords
 from p2pspite.net.addresses import Address, OwnAddress
@@ -53,6 +51,8 @@ from p2pspite.store.errors import StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of, identity_path
 from p2pspite.text.notices import new_key_warning
+from scripts.lab.duel import SHORT, Duel
+from scripts.lab.folders import folder_of
 from tests.players import Puppet, raises
 from tests.saying import said
 

@@ -3,7 +3,6 @@ from functools import partial
 
 import pytest
 
-from lab.duel import SHORT
 from p2pspite.net.addresses import Address
 from p2pspite.net.errors import PasswordNeeded, RulesChanged
 from p2pspite.peer import start
@@ -11,6 +10,7 @@ from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Listening, Lobby, Occupant, Seated
 from p2pspite.store.folder import Folder
+from scripts.lab.duel import SHORT
 from tests.peer.test_table import running
 from tests.players import Puppet, raises
 

@@ -3,7 +3,6 @@
 import pytest
 import trio
 
-from lab.duel import Duel
 from p2pspite.net import discovery
 from p2pspite.net.errors import HostOutOfReach, PasswordNeeded, WatcherRefused, WrongPassword
 from p2pspite.peer.host import Host, OpenTable
@@ -28,6 +27,7 @@ from p2pspite.protocol.entries import ResignEntry
 from p2pspite.protocol.messages import ChatMessage, Claim, EntryMessage, Head, HeaderMessage, Resigning
 from p2pspite.protocol.referee import Referee
 from p2pspite.store.seed_file import Endpoint
+from scripts.lab.duel import Duel
 from tests.peer.room import HERE, PAIR, PARTNERS, dealt, quiet, speech
 
 EVE = Duel(PARTNERS).identities[3]

@@ -5,7 +5,6 @@ from functools import cache
 import pytest
 import trio
 
-from lab.duel import Duel
 from p2pspite.deck import shuffle_proof
 from p2pspite.net.errors import NeverBegan, WithdrawalUnconfirmed
 from p2pspite.peer import start
@@ -47,6 +46,7 @@ from p2pspite.protocol.messages import (
 from p2pspite.protocol.roster import MOST_REVEALS, TooManyRosters
 from p2pspite.store import matches, verdicts
 from p2pspite.store.records import reading
+from scripts.lab.duel import Duel
 from tests.peer.room import NAMES, PAIR, PARTNERS, THREE, claim_of, dealt, quiet, speech
 
 REMEMBERING = {name: vars(Machine)[name] for name in ("note_made", "made_here")}  # before a room replaces them

@@ -6,8 +6,6 @@ from functools import cache
 
 import pytest
 
-from lab.cheats import CHEATS, attempt, honest_duel, keep_an_ace, shuffle_in_a_wrong_order, shuffle_with_other_masks
-from lab.duel import SHORT, Duel
 from p2pspite.deck import shuffle_proof
 from p2pspite.deck.seeds import Seed
 from p2pspite.game.events import Outcome
@@ -16,6 +14,15 @@ from p2pspite.protocol.conflicts import signed_in, signed_twice
 from p2pspite.protocol.entries import MixEntry, ResignEntry, SeedEntry, UndoEntry, seal
 from p2pspite.protocol.record import Frame, Kind, RecordReader, beginning
 from p2pspite.protocol.verdict import check_record, verdict_of
+from scripts.lab.cheats import (
+    CHEATS,
+    attempt,
+    honest_duel,
+    keep_an_ace,
+    shuffle_in_a_wrong_order,
+    shuffle_with_other_masks,
+)
+from scripts.lab.duel import SHORT, Duel
 
 TWO = replace(SHORT, payoff=15, forced_hand_aces=True)
 THREE = Rules(players=3, payoff=8, centre_stacks=5, forced_hand_aces=True)

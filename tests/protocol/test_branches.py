@@ -4,7 +4,6 @@ from itertools import product
 
 import pytest
 
-from lab.duel import Duel
 from p2pspite.deck.group import BASE, minus, plus, times
 from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed
@@ -12,6 +11,7 @@ from p2pspite.game.cards import FACES
 from p2pspite.game.engine import Deal
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.hidden import Due
+from scripts.lab.duel import Duel
 
 LABELS = {2: "branches 215", 3: "branches 245"}  # the host can soon play its last hand card
 FACE_POINTS = {times(face + 1, BASE): card for face, card in enumerate(FACES)}

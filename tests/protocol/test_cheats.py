@@ -2,13 +2,13 @@
 
 import pytest
 
-from lab.cheats import AUDITED, CHEATS, FOUR, RULES, THREE, WIDER_CHEATS, attempt
 from p2pspite.deck import sums
 from p2pspite.protocol.entries import HandEntry, SeedEntry, ShuffleEntry, envelope_of
 from p2pspite.protocol.errors import Damage
 from p2pspite.protocol.referee import Accepted
 from p2pspite.protocol.verdict import verdict_of
 from p2pspite.text import faults
+from scripts.lab.cheats import AUDITED, CHEATS, FOUR, RULES, THREE, WIDER_CHEATS, attempt
 
 TRICKS = CHEATS | WIDER_CHEATS
 

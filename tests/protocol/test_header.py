@@ -8,7 +8,6 @@ from dataclasses import fields, replace
 import pytest
 from hypothesis import given, settings
 
-from lab.duel import Duel
 from p2pspite.game.rules import CHOICES, RANGES, Rules
 from p2pspite.protocol import codec, rule_pairs
 from p2pspite.protocol.entries import ResignEntry, seal
@@ -19,6 +18,7 @@ from p2pspite.protocol.record import MAGIC, Frame, Kind, beginning
 from p2pspite.protocol.rule_pairs import decode_rules, encode_rules
 from p2pspite.protocol.verdict import check_record
 from p2pspite.text import faults
+from scripts.lab.duel import Duel
 from tests.strategies import mutations
 
 FOUR = Duel(Rules(players=4, packs=4))

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from nacl import bindings
 
-from lab.cheats import CHEATS, attempt, honest_duel
-from lab.duel import Duel
 from p2pspite.deck import sums
 from p2pspite.protocol.hindsight import FARTHEST, Hindsight
 from p2pspite.protocol.record import Frame, Kind
 from p2pspite.protocol.verdict import check_record
+from scripts.lab.cheats import CHEATS, attempt, honest_duel
+from scripts.lab.duel import Duel
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 

@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from lab.cheats import keep_an_ace
-from lab.duel import SHORT, Duel
 from p2pspite.game.events import Outcome
 from p2pspite.game.moves import PAY_OFF, Centre, Move, PayOff, Side
 from p2pspite.game.rules import Rules
@@ -15,6 +13,8 @@ from p2pspite.protocol import messages
 from p2pspite.protocol.entries import LONGEST_ENTRY, PlayEntry, ResignEntry, envelope_of, seal
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.verdict import check_record, verdict_of
+from scripts.lab.cheats import keep_an_ace
+from scripts.lab.duel import SHORT, Duel
 
 ACES = replace(SHORT, forced_hand_aces=True, bonus=3)
 

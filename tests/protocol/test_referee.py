@@ -5,8 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lab.cheats import hand_entry
-from lab.duel import SHORT, Duel
 from p2pspite.deck.seeds import Seed
 from p2pspite.game.cards import Card
 from p2pspite.game.events import Outcome
@@ -16,6 +14,8 @@ from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.review.luck import luck_in
+from scripts.lab.cheats import hand_entry
+from scripts.lab.duel import SHORT, Duel
 from tests.strategies import any_rules, every_move
 
 

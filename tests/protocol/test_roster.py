@@ -8,7 +8,6 @@ import pytest
 from msgpack import packb
 from nacl.signing import SigningKey
 
-from lab.duel import Duel
 from p2pspite.deck.group import BASE, NEUTRAL
 from p2pspite.game.rules import Rules
 from p2pspite.protocol import codec, messages
@@ -16,6 +15,7 @@ from p2pspite.protocol.chat import is_genuine, sign_speech
 from p2pspite.protocol.errors import Garbled, NeedsNewer
 from p2pspite.protocol.messages import First, Nonces, Reveal, Roster
 from p2pspite.protocol.roster import GuestRoster, HostRoster, OtherSeating, place_of
+from scripts.lab.duel import Duel
 
 RULES = Rules(players=3, packs=3, centre_stacks=4, wild_barred=(2, 7))
 PAIRS = [["centre_stacks", 4], ["packs", 3], ["wild_barred", ["2", "7"]]]

@@ -6,7 +6,6 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from lab.duel import SHORT, Duel
 from p2pspite.deck.seeds import Seed, salt_of
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry, envelope_of, kind_of, seal
@@ -16,6 +15,7 @@ from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.rounds import Round
 from p2pspite.protocol.verdict import check_record
+from scripts.lab.duel import SHORT, Duel
 
 THREE = Rules(players=3, payoff=5, centre_stacks=4)
 

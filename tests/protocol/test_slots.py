@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from lab.cheats import hand_entry, honest_duel
-from lab.duel import SHORT, Duel
 from p2pspite import bots
 from p2pspite.deck import shuffle_proof
 from p2pspite.deck.seeds import Seed
@@ -20,6 +18,8 @@ from p2pspite.game.notation import parse_move
 from p2pspite.protocol.entries import HandEntry, MixEntry, UndoEntry
 from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.prover import Prover
+from scripts.lab.cheats import hand_entry, honest_duel
+from scripts.lab.duel import SHORT, Duel
 from tests.players import reopen
 
 CHANCE = 3.5  # standard deviations, which chance exceeds once in 2,000 times

@@ -7,8 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lab.cheats import BAD_POINTS
-from lab.duel import Duel
 from p2pspite.protocol import codec
 from p2pspite.protocol.entries import ResignEntry, envelope_of
 from p2pspite.protocol.errors import Damage, Malformed
@@ -17,6 +15,8 @@ from p2pspite.protocol.record import MAGIC, Frame, Kind, RecordReader, beginning
 from p2pspite.protocol.referee import Referee
 from p2pspite.protocol.verdict import check_record, hear
 from p2pspite.text import faults
+from scripts.lab.cheats import BAD_POINTS
+from scripts.lab.duel import Duel
 from tests.strategies import mutations
 
 

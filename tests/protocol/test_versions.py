@@ -2,12 +2,12 @@ from dataclasses import make_dataclass
 
 import pytest
 
-from lab.duel import Duel
 from p2pspite.game.rules import Rules, resolve_rules
 from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Malformed
 from p2pspite.protocol.header import Header
 from p2pspite.protocol.versions import RulesV1
+from scripts.lab.duel import Duel
 
 HEADER = Duel(Rules(), format=1).header
 STANDARD = [20, 3, "under", False, True, False, "draw", True, 0]

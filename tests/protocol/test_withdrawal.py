@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from lab.duel import Duel
 from p2pspite.game.events import Outcome, Withdrew
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.audit import redo
@@ -19,6 +18,7 @@ from p2pspite.protocol.referee import Referee
 from p2pspite.protocol.verdict import check_record, hear, verdict_of
 from p2pspite.store import verdicts
 from p2pspite.store.folder import Folder
+from scripts.lab.duel import Duel
 
 THREE = Rules(players=3, payoffs=(5, 6, 7), centre_stacks=4, bonus=2, match_to=1000)
 FOUR = Rules(players=4, payoff=5, centre_stacks=4)

@@ -4,11 +4,11 @@ import io
 import random
 from functools import cache
 
-from lab.duel import Duel, eager
 from p2pspite.bots.chances import Analysis
 from p2pspite.game.open_game import OpenGame
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.script import Script, ScriptCollector
+from scripts.lab.duel import Duel, eager
 
 
 def played(rules, seed, choose=eager):

@@ -14,12 +14,12 @@ from pathlib import Path
 import pytest
 from nacl import bindings
 
-from lab.duel import SHORT, Duel
-from lab.folders import folder_of
 from p2pspite.protocol.entries import ResignEntry, UndoEntry
 from p2pspite.protocol.record import Frame, Kind, RecordReader, beginning
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of
+from scripts.lab.duel import SHORT, Duel
+from scripts.lab.folders import folder_of
 
 ENDINGS = Path(__file__).parents[1] / "fixtures" / "two-endings"
 TRUE, REWRITTEN = ENDINGS / "true.spite", ENDINGS / "rewritten.spite"

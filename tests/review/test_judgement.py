@@ -3,7 +3,6 @@ from statistics import fmean, stdev
 
 import pytest
 
-from lab.duel import SHORT, Duel, eager
 from p2pspite.bots.chances import Analysis, ends_line
 from p2pspite.bots.estimator import Estimator
 from p2pspite.game.engine import Handle
@@ -11,6 +10,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry, UndoEntry
 from p2pspite.review.judgement import losses, luck_at, review_game
 from p2pspite.review.script import decision_points
+from scripts.lab.duel import SHORT, Duel, eager
 from tests.review.games import played, scripts_of
 
 

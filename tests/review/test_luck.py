@@ -3,13 +3,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from lab.duel import eager
 from p2pspite.game.cards import PACK
 from p2pspite.game.events import Drew
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import Rules
 from p2pspite.protocol import audit
 from p2pspite.review.luck import ONE_IN, Edge, edge_in, luck_in
+from scripts.lab.duel import eager
 
 GAMES = 100
 

@@ -3,13 +3,13 @@ from importlib import resources
 
 import pytest
 
-from lab.duel import SHORT, Duel
-from lab.folders import folder_of
 from p2pspite.bots import network
 from p2pspite.cli import records
 from p2pspite.review import judgement, trend
 from p2pspite.review.trend import Trend
 from p2pspite.text.history import trend_lines
+from scripts.lab.duel import SHORT, Duel
+from scripts.lab.folders import folder_of
 
 
 @pytest.mark.parametrize(

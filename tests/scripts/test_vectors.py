@@ -6,7 +6,6 @@ import json
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-import vectors
 from p2pspite.game.cards import FACES
 from p2pspite.game.events import Restocked, Tied
 from p2pspite.game.moves import Centre, Move, Side
@@ -23,6 +22,7 @@ from p2pspite.protocol.referee import Referee
 from p2pspite.protocol.roster import GuestRoster, OtherSeating
 from p2pspite.protocol.rule_pairs import pairs_of
 from p2pspite.protocol.verdict import check_record
+from scripts.vectors import write as vectors
 
 ROOT = vectors.FOLDER.parent
 RECORDS = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.spite"))

@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.store import known, matches, order
 from p2pspite.store.folder import Folder
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 
 COMMANDS = ["verify", "export", "replay", "resume", "abandon"]
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from lab.process import finish
 from p2pspite.game.rules import Rules
 from p2pspite.store import known, settings_file
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of
 from p2pspite.store.settings import Display
+from scripts.lab.process import finish
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.peer.machine import Machine
 from p2pspite.peer.player import Over, Rematch, Seated
 from p2pspite.peer.signer import Signer
@@ -15,6 +13,8 @@ from p2pspite.store import matches, order
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of
 from p2pspite.store.seed_file import Endpoint
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 from tests.peer.test_table import Hasty, hosting, joining
 
 

@@ -1,8 +1,8 @@
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.store import verdicts
 from p2pspite.store.folder import Folder
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 
 
 def test_a_verdict_comes_out_of_the_cache_as_it_went_in(home, finished, monkeypatch):

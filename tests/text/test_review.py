@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from lab.duel import SHORT
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.events import Outcome
 from p2pspite.review import reasons
@@ -10,6 +9,7 @@ from p2pspite.review.judgement import GameReview, Slip, TurnReview
 from p2pspite.review.script import Script
 from p2pspite.text import review
 from p2pspite.text.language import speaking
+from scripts.lab.duel import SHORT
 from tests.pseudo import PSEUDO, untranslated
 
 NAMES = ("Ann", "Bob")

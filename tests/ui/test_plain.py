@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from lab.process import seeded_command
 from p2pspite.ui import lines
+from scripts.lab.process import seeded_command
 from tests.review.games import brief_record
 
 LESSON = "AS c1\n2\np\n4 to c1\nk\nc1\np\n9 s1\ns1\nT\nj\nq\nA\n2s\np\n"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from lab.console import Console
+from scripts.lab.console import Console
 
 PLAIN, TALL = ("--ui", "plain"), (200, 200)
 

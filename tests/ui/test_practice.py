@@ -1,7 +1,6 @@
 import io
 from dataclasses import replace
 
-from lab.duel import SHORT, Duel, eager
 from p2pspite.game.moves import PAY_OFF, Move, Side
 from p2pspite.peer.player import Over, Quit, Refused, Seated, Turn
 from p2pspite.protocol.entries import UndoEntry
@@ -10,6 +9,7 @@ from p2pspite.review.script import decision_points
 from p2pspite.review.timeline import StepCollector
 from p2pspite.ui.practice import practise, table_at
 from p2pspite.ui.study import Study
+from scripts.lab.duel import SHORT, Duel, eager
 from tests.review.games import played
 
 

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from lab.console import Console
+from scripts.lab.console import Console
 
 pytestmark = pytest.mark.slow
 

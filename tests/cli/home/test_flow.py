@@ -5,8 +5,6 @@ import stat
 import pytest
 import trio
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.bots import LEVELS
 from p2pspite.cli.home import resuming
 from p2pspite.game.rules import RULE_SETS
@@ -19,6 +17,8 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.order import note_played
 from p2pspite.text.home import refusal
 from p2pspite.text.language import speaking
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 from tests.cli.home.visitor import MENU, Visitor
 from tests.german import GERMAN, cut
 from tests.pseudo import PSEUDO, unaccented, untranslated

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address, address_in
 from p2pspite.net.discovery import Announcement, FoundTable
 from p2pspite.store import files, last_setup, matches, seed_file
 from p2pspite.store.folder import Folder
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 
 
 def table(port, **said):

@@ -3,11 +3,11 @@ import threading
 
 import pytest
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.cli.home import past
 from p2pspite.game.rules import Rules
 from p2pspite.store import verdicts
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 from tests.cli.home.visitor import MENU
 from tests.players import PATIENCE
 from tests.review.games import brief_record

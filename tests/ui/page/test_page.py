@@ -1,4 +1,4 @@
-"""What is in the page. How it behaves in a browser is for scripts/check_page.py."""
+"""What is in the page. How it behaves in a browser is for scripts/checks/page.py."""
 
 import re
 from html.parser import HTMLParser
@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from lab import cheats
-from lab.duel import Duel
-from lab.pages import HOSTILE_NAMES, data_of
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.review.match import review_record
 from p2pspite.text.language import speaking
 from p2pspite.ui.page import make_page
+from scripts.lab import cheats
+from scripts.lab.duel import Duel
+from scripts.lab.pages import HOSTILE_NAMES, data_of
 from tests.pseudo import PSEUDO, untranslated
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

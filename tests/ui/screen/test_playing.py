@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from lab.console import Console
+from scripts.lab.console import Console
 
 pytestmark = pytest.mark.slow
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from lab.duel import Duel
-from lab.folders import folder_of
 from p2pspite.game.rules import Rules
 from p2pspite.review.timeline import replay_record
 from p2pspite.ui.plain.replay import _heading
+from scripts.lab.duel import Duel
+from scripts.lab.folders import folder_of
 from tests.ui.screen.harness import Dialogue
 
 

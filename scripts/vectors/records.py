@@ -9,9 +9,15 @@ from p2pspite.game.rules import Rules
 from p2pspite.protocol import codec
 from p2pspite.protocol.entries import PlayEntry, ResignEntry, SeedEntry, UndoEntry, seal
 from p2pspite.protocol.record import MAGIC, Frame, Kind, beginning
-
-from .cheats import CHEATS, WIDER_CHEATS, Attempt, keep_an_ace, shuffle_in_a_wrong_order, shuffle_with_other_masks
-from .duel import Duel
+from scripts.lab.cheats import (
+    CHEATS,
+    WIDER_CHEATS,
+    Attempt,
+    keep_an_ace,
+    shuffle_in_a_wrong_order,
+    shuffle_with_other_masks,
+)
+from scripts.lab.duel import Duel
 
 TWO = Rules(payoff=7, centre_stacks=4, forced_hand_aces=True)
 THREE = Rules(players=3, payoff=6, centre_stacks=4, forced_hand_aces=True, match_to=100)

@@ -19,11 +19,11 @@ from pathlib import Path
 
 assert sys.platform != "win32"  # there, run scripts/test
 
-from environment import ROOT
-from lab import wine
-from lab.console import Console
-from lab.process import PATIENCE, Peer, finish, seeded_command
-from lab.scenes import LIFETIME, perform, require
+from scripts.lab import wine
+from scripts.lab.console import Console
+from scripts.lab.process import PATIENCE, Peer, finish, seeded_command
+from scripts.lab.scenes import LIFETIME, perform, require
+from scripts.setup.environment import ROOT
 
 CANNOT_RUN = 77
 # What touches files, locks, paths, sockets, streams or encodings, and the released vectors and data folders.

@@ -16,13 +16,13 @@ from gettext import NullTranslations
 from pathlib import Path
 from typing import Any
 
-from environment import ROOT
-from lab.browser import Tab, chromium
-from lab.duel import Duel
-from lab.pages import HOSTILE_NAMES, data_of, with_data
 from p2pspite.game.rules import Rules
 from p2pspite.text.language import speaking
 from p2pspite.ui.page import make_page
+from scripts.lab.browser import Tab, chromium
+from scripts.lab.duel import Duel
+from scripts.lab.pages import HOSTILE_NAMES, data_of, with_data
+from scripts.setup.environment import ROOT
 
 CANNOT_RUN = 77
 VECTORS, FIXTURES = ROOT / "tests" / "vectors", ROOT / "tests" / "fixtures"

@@ -1,6 +1,6 @@
 """Whether a review's luck averages zero, and how much of a result luck and play explain. For docs/review.md.
 
-python scripts/measure_luck.py GAMES LEVEL LEVEL
+python scripts/bots/measure_luck.py GAMES LEVEL LEVEL
 """
 
 import random

@@ -17,10 +17,10 @@ from typing import Any
 
 assert sys.platform != "win32"  # it needs network namespaces and a pseudo-terminal
 
-from lab.machines import Machine, can_make_namespaces, lan, switch
-from lab.process import PATIENCE, Event, Peer, finish
-from lab.programs import Program, install_checkout, install_release
-from lab.scenes import perform, require
+from scripts.lab.machines import Machine, can_make_namespaces, lan, switch
+from scripts.lab.process import PATIENCE, Event, Peer, finish
+from scripts.lab.programs import Program, install_checkout, install_release
+from scripts.lab.scenes import perform, require
 
 CANNOT_RUN = 77
 AT_ONCE = 4
@@ -168,7 +168,7 @@ def looking_for_a_table_to_watch(here: Machine, there: Machine, release: Program
 def from_the_menu_alone(here: Machine, there: Machine) -> None:
     """The guest is looking before there is a table, so only a live list can show it."""
     assert sys.platform != "win32"
-    from lab.console import Console
+    from scripts.lab.console import Console
 
     def open_menu(machine: Machine, name: str) -> Console:
         machine.home.mkdir(exist_ok=True)

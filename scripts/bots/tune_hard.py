@@ -1,6 +1,6 @@
 """Tune the weights of the `hard` bot by self-play, and write them to p2pspite/bots/hard.py.
 
-    python scripts/tune_bot.py
+    python scripts/bots/tune_hard.py
 
 It starts from `normal`'s rules of thumb. Each round plays games between two randomly disturbed copies of the current
 weights, and fits new weights to predict, from the end of each plan, how many pay-off cards its player went on to gain
@@ -23,7 +23,7 @@ from p2pspite.bots.search import best_plan
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import RULE_SETS
 
-TARGET = Path(__file__).parent.parent / "p2pspite" / "bots" / "hard.py"
+TARGET = Path(__file__).parents[2] / "p2pspite" / "bots" / "hard.py"
 TRUST = 0.7  # lambda: how far a return follows what happened, rather than what was predicted
 WIN = 3  # on top of the lead, in pay-off cards
 NOISE = 0.012  # added to each weight of each player, so that some of what looks worse is tried too
@@ -117,7 +117,7 @@ def main() -> None:
             weights = evidence.fit()
             lines = "".join(f'    "{name}": {weight},\n' for name, weight in weights.items() if weight)
             options.out.write_text(
-                '"""The weights of `hard`, in pay-off cards. Written by scripts/tune_bot.py."""\n\n'
+                '"""The weights of `hard`, in pay-off cards. Written by scripts/bots/tune_hard.py."""\n\n'
                 f"WEIGHTS = {{\n{lines}}}\n"
             )
             print(f"round {number + 1} of {options.rounds}", flush=True)

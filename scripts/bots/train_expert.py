@@ -12,7 +12,7 @@ from p2pspite.bots import network
 from p2pspite.bots.inputs import INPUTS
 from p2pspite.bots.network import NARROW, WIDE
 from p2pspite.game.rules import RULE_SETS, RuleError, Rules, resolve_rules
-from training.simulator import Floats, Simulator
+from scripts.bots.training.simulator import Floats, Simulator
 
 ROUND = 2000  # games between checkpoints
 STRAY = 15  # of a thousand choices are random, so that the network also learns what bad endings are worth

@@ -1,4 +1,4 @@
-/* Self-play for scripts/train_expert.py, which compiles this and defines the sizes and the inputs' numbers.
+/* Self-play for scripts/bots/train_expert.py, which compiles this and defines the sizes and the inputs' numbers.
  *
  * It is the engine, the search and the inputs over again, many times as fast.
  * tests/bots/test_training.py holds each to its original.

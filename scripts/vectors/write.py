@@ -10,9 +10,6 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from lab.duel import Duel
-from lab.vector_link import link
-from lab.vector_records import Matches, Said, cases, header_with, pairs
 from p2pspite.deck import pass_proof, shuffle_proof
 from p2pspite.deck.group import NEUTRAL, encode, generator
 from p2pspite.deck.masking import flat
@@ -25,8 +22,11 @@ from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.record import RecordReader
 from p2pspite.protocol.referee import Referee
 from p2pspite.protocol.verdict import Verdict, check_record, hear
+from scripts.lab.duel import Duel
+from scripts.vectors.link import link
+from scripts.vectors.records import Matches, Said, cases, header_with, pairs
 
-FOLDER = Path(__file__).parent.parent / "tests" / "vectors" / "format-3"
+FOLDER = Path(__file__).parents[2] / "tests" / "vectors" / "format-3"
 
 _HEADERS: list[tuple[str, list[list[object]], int, str]] = [
     ("no house rule", [], 2, "sound"),

@@ -17,11 +17,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from environment import ROOT
-from lab.process import Event, Peer
-from lab.programs import RELEASES, Program, install_release
-from lab.scenes import perform, require
-from lab.stage import BOT, HOST, Launcher, Stage, address_of, play_a_rematch, require_fair_end, stage_for
+from scripts.lab.process import Event, Peer
+from scripts.lab.programs import RELEASES, Program, install_release
+from scripts.lab.scenes import perform, require
+from scripts.lab.stage import BOT, HOST, Launcher, Stage, address_of, play_a_rematch, require_fair_end, stage_for
+from scripts.setup.environment import ROOT
 
 AT_ONCE = 3
 FORMAT = 3

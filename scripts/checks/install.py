@@ -1,8 +1,8 @@
 """Install p2pspite in a clean environment outside the checkout, and play and verify a game with that.
 
-python scripts/check_install.py wheel    from a wheel that is built here; this also plays at tables of every kind
-python scripts/check_install.py git      from a git+file:// URL, and so from what has been committed
-python scripts/check_install.py readme   by the README's own commands, in a fresh clone
+python scripts/checks/install.py wheel    from a wheel that is built here; this also plays at tables of every kind
+python scripts/checks/install.py git      from a git+file:// URL, and so from what has been committed
+python scripts/checks/install.py readme   by the README's own commands, in a fresh clone
 """
 
 import os
@@ -11,9 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from environment import ROOT
-from lab.tables import play_at_every_table
-from lab.trial import try_out
+from scripts.lab.tables import play_at_every_table
+from scripts.lab.trial import try_out
+from scripts.setup.environment import ROOT
 
 
 def check(source: str, place: Path) -> None:

@@ -21,7 +21,7 @@ from p2pspite.bots.chances import is_calibrated
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import RULE_SETS, Rules, resolve_rules
 from p2pspite.game.seats import Team
-from training.simulator import Simulator
+from scripts.bots.training.simulator import Simulator
 
 LEAST_SHARE = 0.58  # of decided games under `standard`; elsewhere, an equal player's share
 MEAN_TURN, SLOWEST_TURN = 0.1, 1.0  # seconds

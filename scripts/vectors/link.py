@@ -16,8 +16,7 @@ from p2pspite.protocol.header import HOST
 from p2pspite.protocol.messages import Claim, First, LobbyMessage, LobbySeat, Message, Nonces, Roster, RosterPlace
 from p2pspite.protocol.roster import HostRoster, place_of
 from p2pspite.protocol.rule_pairs import encode_rules
-
-from .duel import Duel
+from scripts.lab.duel import Duel
 
 GREETING = b"p2pspite\0\3\0\3\r\n"
 # A ligature and a loose accent for NFKC, a Persian and an Arabic digit, and each Arabic letter that is folded.

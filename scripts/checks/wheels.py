@@ -19,12 +19,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from environment import ROOT
-from lab.machines import can_make_namespaces, lan
-from lab.process import finish
-from lab.programs import Program
-from lab.scenes import perform, require
-from lab.trial import try_out
+from scripts.lab.machines import can_make_namespaces, lan
+from scripts.lab.process import finish
+from scripts.lab.programs import Program
+from scripts.lab.scenes import perform, require
+from scripts.lab.trial import try_out
+from scripts.setup.environment import ROOT
 
 PLATFORMS = {
     "Windows": "x86_64-pc-windows-msvc",

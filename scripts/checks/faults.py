@@ -9,10 +9,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from lab.simulation import FAULTS, LINK_FAULTS, MOMENTS, Fault, Schedule, World, at_random
 from p2pspite.deck.pass_proof import Pass
 from p2pspite.game.rules import Rules, resolve_rules
 from p2pspite.protocol.entries import Envelope, MixEntry, ResignEntry, SeedEntry
+from scripts.lab.simulation import FAULTS, LINK_FAULTS, MOMENTS, Fault, Schedule, World, at_random
 
 MOST_MATCHES = 10_000
 
