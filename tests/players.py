@@ -17,7 +17,7 @@ from p2pspite.net.link import Link
 from p2pspite.peer.player import Chat, Quit, SendChat
 from p2pspite.peer.session import Session
 from p2pspite.peer.start import resume_signer
-from p2pspite.protocol.chat import sign_speech
+from p2pspite.protocol.chat import sign_line
 from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.messages import ChatMessage, Head
 from p2pspite.store import files
@@ -136,7 +136,7 @@ async def unlinked(record, heartbeats=False):
     counters = count(signer.counter(far_seat) + 1)
 
     def speech(said):
-        return sign_speech(identity, signer.header.match_id, far_seat, next(counters), said)
+        return sign_line(identity, signer.header.match_id, far_seat, next(counters), said)
 
     def connect():
         near, far = trio.testing.memory_stream_pair()

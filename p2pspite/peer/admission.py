@@ -14,8 +14,8 @@ from p2pspite.protocol.messages import Claim, Refusal, Waiting
 from p2pspite.protocol.printable import printable
 from p2pspite.store import known
 
-from .machine import Machine
 from .player import AnswerRequest, JoinRequest, JoinRequests, Player
+from .runtime import Runtime
 
 MOST_WAITING = 8
 
@@ -40,15 +40,15 @@ class Admission:
         self._waiters: list[_Waiter] = []
         self._numbers = count(1)
 
-    async def standing(self, machine: Machine, key: PublicKey, claim: Claim, can_ask: bool) -> Standing:
+    async def standing(self, runtime: Runtime, key: PublicKey, claim: Claim, can_ask: bool) -> Standing:
         """Of a caller who has given the table's password, if it has one."""
         if claim.role == "watcher" and key in self._may_watch:
             return "welcome"
         if key in self.turned_away:
             return "ask" if can_ask else "refuse"
-        if not can_ask or claim.has_password or key in self._may_sit or key == machine.identity.key:
+        if not can_ask or claim.has_password or key in self._may_sit or key == runtime.identity.key:
             return "welcome"
-        return "welcome" if await machine.blocking(known.has_met, machine.folder, key) else "ask"
+        return "welcome" if await runtime.blocking(known.has_met, runtime.folder, key) else "ask"
 
     async def ask(self, link: Link, key: PublicKey, claim: Claim, address: str) -> bool:
         """Wait for the host's answer. If that is no, the caller is told so."""

@@ -8,7 +8,7 @@ import trio
 
 from p2pspite.protocol.referee import Log
 
-from . import narration
+from . import reporting
 from .notices import AuditedLate
 from .player import Cheated, Decided, Event, Over, Player
 
@@ -63,7 +63,7 @@ class AuditWait:
             self._wait = _Wait(wait.game, wait.result, None)
         else:
             return []
-        return [narration.over(self._log, wait.game, wait.result, can_rematch and settled)]
+        return [reporting.over(self._log, wait.game, wait.result, can_rematch and settled)]
 
     def _begin(self, result: Decided) -> None:
         self._wait = _Wait(self._log.game.number, result, trio.current_time() + SEED_SECONDS)

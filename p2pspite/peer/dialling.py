@@ -16,8 +16,8 @@ from p2pspite.net.password import give_password
 from p2pspite.protocol.header import Hash
 from p2pspite.protocol.messages import Admitted, Claim, Spake
 
-from .machine import Machine
 from .player import LinkChanged, Player
+from .runtime import Runtime
 
 R = TypeVar("R")
 
@@ -37,9 +37,9 @@ class Credentials:
 
 
 @asynccontextmanager
-async def calling(machine: Machine, address: Address) -> AsyncIterator[tuple[tls.Tunnel, str]]:
+async def calling(runtime: Runtime, address: Address) -> AsyncIterator[tuple[tls.Tunnel, str]]:
     """A tunnel for the length of a handshake, and the IP address that it reached. It stays open if that succeeds."""
-    stream, ip = await machine.dial(address)
+    stream, ip = await runtime.dial(address)
     try:
         with trio.move_on_after(HANDSHAKE_SECONDS):
             yield await tls.as_guest(stream), ip
@@ -57,11 +57,11 @@ def growing_pauses() -> Iterator[float]:
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
-async def knock(tunnel: tls.Tunnel, machine: Machine, claim: Claim, password: str | None = None) -> None:
+async def knock(tunnel: tls.Tunnel, runtime: Runtime, claim: Claim, password: str | None = None) -> None:
     """Say who we are, and return once we are admitted. With a password, that is only by a host that knows it too."""
-    await handshake.introduce(tunnel, machine.identity, replace(claim, has_password=bool(password)))
+    await handshake.introduce(tunnel, runtime.identity, replace(claim, has_password=bool(password)))
     if password:
-        await give_password(tunnel, machine.identity.key, password, await hear_host(tunnel.channel, Spake))
+        await give_password(tunnel, runtime.identity.key, password, await hear_host(tunnel.channel, Spake))
     await hear_host(tunnel.channel, Admitted)
 
 

@@ -26,10 +26,10 @@ from .signer import Signer
 _MOST_MATCHES = 5
 
 
-async def look_elsewhere(session: Session, signer: Signer) -> None:
+async def find_other_match(session: Session, signer: Signer) -> None:
     """Until everybody has come, or has been found."""
     await trio.sleep(LONGEST_PAUSE)
-    places = await signer.machine.blocking(_places, signer) if session.table and session.table.missing else set()
+    places = await signer.runtime.blocking(_places, signer) if session.table and session.table.missing else set()
     while places and (table := session.table) and table.signer is signer and table.missing:
         for key, address in list(places):
             seats = [seat for seat in table.missing if signer.header.players[seat].key == key]
@@ -42,7 +42,7 @@ async def look_elsewhere(session: Session, signer: Signer) -> None:
 def _places(signer: Signer) -> set[tuple[PublicKey, Address]]:
     places, ours = set(), signer.endpoint
     with suppress(StoreError):
-        for other in islice(matches.unfinished(signer.machine.folder), _MOST_MATCHES):
+        for other in islice(matches.unfinished(signer.runtime.folder), _MOST_MATCHES):
             to = other.state.endpoint
             if to.kind == "guest" and (to.address, to.port) != (ours.address, ours.port):
                 places.add((other.header.players[HOST].key, Address(to.address, to.port)))
@@ -51,9 +51,9 @@ def _places(signer: Signer) -> set[tuple[PublicKey, Address]]:
 
 async def _is_at(signer: Signer, key: PublicKey, address: Address) -> bool:
     try:
-        async with calling(signer.machine, address) as (tunnel, _):
+        async with calling(signer.runtime, address) as (tunnel, _):
             if tunnel.host_key == key:
-                await knock(tunnel, signer.machine, claim_of(signer))
+                await knock(tunnel, signer.runtime, claim_of(signer))
             await trio.aclose_forcefully(tunnel.channel.stream)
     except LinkError as error:
         return isinstance(error, UnknownMatch)

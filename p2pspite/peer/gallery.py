@@ -21,7 +21,7 @@ _NEWS_SECONDS = 1  # between two words to the players of who is watching
 _CLOSING_SECONDS = 3
 
 
-class Gallery:
+class WatcherFeeds:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._links: set[Link] = set()
@@ -107,7 +107,7 @@ class Gallery:
 
     async def _send_entries(self, link: Link, signer: Signer, sent: int) -> int:
         while sent < signer.frames:
-            for entry in await signer.machine.blocking(signer.entries, sent, sent + _BATCH):
+            for entry in await signer.runtime.blocking(signer.entries, sent, sent + _BATCH):
                 link.send(EntryMessage(entry))
                 sent += 1
             await self._flush(link)

@@ -39,10 +39,10 @@ from .dialling import (
     growing_pauses,
     knock,
 )
-from .machine import Machine
 from .notices import NotBegun
 from .player import LinkChanged, Lobby
 from .presence import REMATCH_SECONDS
+from .runtime import Runtime
 from .seating.guest import GuestSeating, lobby_of
 from .session import Session
 from .signer import Signer
@@ -50,8 +50,8 @@ from .table import Table
 
 
 class Guest:
-    def __init__(self, session: Session, machine: Machine, credentials: Credentials) -> None:
-        self._session, self._machine, self._credentials = session, machine, credentials
+    def __init__(self, session: Session, runtime: Runtime, credentials: Credentials) -> None:
+        self._session, self._runtime, self._credentials = session, runtime, credentials
         self._tell = session.player.tell
         self._table: tuple[Address, PublicKey] | None = None  # where this guest has sat down
         self._reveals = count()
@@ -83,12 +83,12 @@ class Guest:
                     link = await self._find(table.signer, was_linked=link is not None)
                 except MatchClosed:
                     if table.signer.log.result:  # which a host that has lost must not be able to make void
-                        return await self._session.ask(table.put_by)
+                        return await self._session.ask(table.give_up_on_host)
                     self._session.closed_for_good = True
                     raise
                 except WrongTable as error:
                     if table.signer.log.is_complete and isinstance(error, OtherMatch):  # only a receipt is missing
-                        return await self._session.ask(table.put_by)
+                        return await self._session.ask(table.give_up_on_host)
                     if table.match.has_left(table.signer.seat):  # the host has most likely finished, and moved on
                         raise WithdrawalUnconfirmed(table.signer.header.match_id) from None
                     raise
@@ -166,10 +166,10 @@ class Guest:
         await self._session.ask(move)
 
     async def _return(self, signer: Signer, address: Address) -> Link:
-        async with calling(self._machine, address) as (tunnel, _):
+        async with calling(self._runtime, address) as (tunnel, _):
             if tunnel.host_key != signer.header.players[HOST].key:
                 raise OtherTable(address, signer.header.names[HOST])
-            await knock(tunnel, self._machine, claim_of(signer))
+            await knock(tunnel, self._runtime, claim_of(signer))
         return Link(tunnel.channel)
 
     async def _enter_again(self, if_full: LinkError) -> Link:
@@ -188,26 +188,26 @@ class Guest:
         raise TableClosed
 
     async def _enter(self, address: Address) -> Link:
-        machine, session, credentials = self._machine, self._session, self._credentials
-        guest = machine.participant(credentials.name)
-        async with calling(machine, address) as (tunnel, ip):
+        runtime, session, credentials = self._runtime, self._session, self._credentials
+        guest = runtime.participant(credentials.name)
+        async with calling(runtime, address) as (tunnel, ip):
             if self._table and tunnel.host_key != self._table[1]:
                 raise TableClosed
             await knock(
-                tunnel, machine, Claim("player", guest.name, pledge=pledge_of(guest.nonce)), credentials.password
+                tunnel, runtime, Claim("player", guest.name, pledge=pledge_of(guest.nonce)), credentials.password
             )
         link, self._table = Link(tunnel.channel), (address, tunnel.host_key)
         endpoint = Endpoint("guest", address.host, address.port, discovery=not is_loopback(ip))
         session.lobby = GuestSeating(
-            machine, session.player, link, tunnel.host_key, credentials, endpoint, self._reveals, pledged=guest
+            runtime, session.player, link, tunnel.host_key, credentials, endpoint, self._reveals, pledged=guest
         )
         return link
 
 
-async def visit(machine: Machine, credentials: Credentials, address: Address) -> Lobby:
+async def visit(runtime: Runtime, credentials: Credentials, address: Address) -> Lobby:
     """See an open table without sitting down."""
-    async with calling(machine, address) as (tunnel, _):
-        await knock(tunnel, machine, Claim("visitor", credentials.name), credentials.password)
+    async with calling(runtime, address) as (tunnel, _):
+        await knock(tunnel, runtime, Claim("visitor", credentials.name), credentials.password)
         tunnel.channel.limit = LONGEST_MESSAGE
         lobby = lobby_of(await hear_host(tunnel.channel, LobbyMessage))
         await trio.aclose_forcefully(tunnel.channel.stream)

@@ -9,7 +9,7 @@ import trio
 
 from p2pspite.deck.shuffle_proof import warm_up
 from p2pspite.game.rules import Rules
-from p2pspite.net import handshake, sockets, tls
+from p2pspite.net import handshake, tcp, tls
 from p2pspite.net.addresses import is_loopback, is_nearby
 from p2pspite.net.errors import OtherVersion, WrongPassword
 from p2pspite.net.link import Link
@@ -24,12 +24,12 @@ from p2pspite.store.matches import is_abandoned
 from p2pspite.store.seed_file import Endpoint
 
 from .admission import Ask
-from .computer import Computers
-from .gallery import Gallery
-from .inviting import Inviting
-from .machine import Machine
+from .computers import Computers
+from .gallery import WatcherFeeds
+from .inviting import Announcer
 from .notices import AtAnotherMatch, FarCaller, Notice, SmallStock, TurnedAway, WatchersNeedPassword
 from .player import SeatComputer
+from .runtime import Runtime
 from .seating.host import Arrival
 from .seating.lobby import OpenLobby
 from .session import Job, Session
@@ -49,8 +49,8 @@ class OpenTable:
     can_ask: bool = False  # a person hosts, and says whether a stranger may come in. A script is never asked.
 
 
-async def open_lobby(session: Session, machine: Machine, table: OpenTable, endpoint: Endpoint, by: Computers) -> None:
-    session.lobby = lobby = OpenLobby(machine, session.player, table.name, table.rules, endpoint, by.summon)
+async def open_lobby(session: Session, runtime: Runtime, table: OpenTable, endpoint: Endpoint, by: Computers) -> None:
+    session.lobby = lobby = OpenLobby(runtime, session.player, table.name, table.rules, endpoint, by.summon)
     lobby.turned_away = session.admission.turned_away
     warm_up(len(table.rules.deck))
     if table.rules.stock_may_run_out:
@@ -61,24 +61,24 @@ async def open_lobby(session: Session, machine: Machine, table: OpenTable, endpo
 
 class Host:
     def __init__(
-        self, session: Session, machine: Machine, endpoint: Endpoint, table: OpenTable, pace: float = 0
+        self, session: Session, runtime: Runtime, endpoint: Endpoint, table: OpenTable, pace: float = 0
     ) -> None:
         """If the session has its match already, the `table` only says how watchers get in."""
-        self._session, self._machine, self._endpoint, self._table = session, machine, endpoint, table
-        self._context = tls.host_context(identity_path(machine.folder))
+        self._session, self._runtime, self._endpoint, self._table = session, runtime, endpoint, table
+        self._context = tls.host_context(identity_path(runtime.folder))
         self._gate = PasswordGate(table.password) if table.password else None
         self._pending = PendingConnections()
-        self._computers, self._gallery = Computers(session, machine, pace), Gallery(session)
+        self._computers, self._watchers = Computers(session, runtime, pace), WatcherFeeds(session)
         self._noticed: set[Notice] = set()
 
     async def run(self, *companions: Job) -> None:
         """Listen, and play until the player quits."""
-        listeners = await sockets.listen(self._endpoint.address, self._endpoint.port)
+        listeners = await tcp.listen(self._endpoint.address, self._endpoint.port)
         try:
-            self._endpoint = replace(self._endpoint, port=sockets.port_of(listeners))
-            inviting = Inviting(self._session, self._endpoint, self._table.name, self._table.rules, self._notice)
-            inviting.invite()
-            await self.play(partial(sockets.serve, listeners, self.answer), inviting.run, *companions)
+            self._endpoint = replace(self._endpoint, port=tcp.port_of(listeners))
+            announcer = Announcer(self._session, self._endpoint, self._table.name, self._table.rules, self._notice)
+            announcer.invite()
+            await self.play(partial(tcp.serve, listeners, self.answer), announcer.run, *companions)
         finally:
             for listener in listeners:
                 listener.socket.close()
@@ -89,10 +89,10 @@ class Host:
         if session.signer:
             await self._computers.resume(session.signer)
         else:
-            await open_lobby(session, self._machine, self._table, endpoint, self._computers)
+            await open_lobby(session, self._runtime, self._table, endpoint, self._computers)
         if endpoint.watchers and endpoint.locked and not self._gate:
             session.player.tell(WatchersNeedPassword())
-        await session.run(self._computers.run, self._gallery.run, *companions, last_words=self._gallery.close)
+        await session.run(self._computers.run, self._watchers.run, *companions, last_words=self._watchers.close)
 
     async def answer(self, stream: trio.abc.Stream, address: str) -> None:
         """Deal with one connection, whoever it is from, to its end."""
@@ -107,9 +107,9 @@ class Host:
 
     async def _admit(self, stream: trio.abc.Stream, caller: Caller) -> Stay | None:
         try:
-            opening = await tls.greet_guest(stream, self._machine.random(32))
+            opening = await tls.greet_guest(stream, self._runtime.random(32))
             caller.stage += 1
-            tunnel = await tls.as_host(stream, self._context, self._machine.identity.key, opening)
+            tunnel = await tls.as_host(stream, self._context, self._runtime.identity.key, opening)
             key, claim = await handshake.identify(tunnel)
             caller.stage += 1
             if claim.match_id and claim.role == "player":
@@ -126,8 +126,8 @@ class Host:
     async def _readmit(self, tunnel: tls.Tunnel, key: PublicKey, claim: Claim) -> Stay | Refusal:
         session = self._session
         if await session.ask(partial(session.expects, key, claim)):
-            return partial(session.take_back, key, claim, Link(tunnel.channel))
-        if await self._machine.blocking(is_abandoned, self._machine.folder, claim.match_id or b"", [HOST]):
+            return partial(session.readmit, key, claim, Link(tunnel.channel))
+        if await self._runtime.blocking(is_abandoned, self._runtime.folder, claim.match_id or b"", [HOST]):
             return Refusal("closed")
         if table := session.table:
             header = table.signer.header
@@ -142,13 +142,13 @@ class Host:
         if self._gate:
             await self._gate.test(tunnel, key, caller.address)
             caller.stage += 1
-        standing = await admission.standing(self._machine, key, claim, self._table.can_ask)
+        standing = await admission.standing(self._runtime, key, claim, self._table.can_ask)
         if standing == "refuse":
             return Refusal("sent-away")
         link = Link(tunnel.channel)
         ask = partial(admission.ask, link, key, claim, caller.address) if standing == "ask" else None
         if claim.role == "watcher":
-            return partial(self._gallery.serve, link, claim.name, ask)
+            return partial(self._watchers.serve, link, claim.name, ask)
         assert isinstance(lobby, OpenLobby)
         if claim.role == "visitor":
             return partial(_show, tunnel, lobby, is_stranger=ask is not None)

@@ -18,7 +18,7 @@ from .seating.lobby import OpenLobby
 from .session import Session
 
 
-class Inviting:
+class Announcer:
     def __init__(
         self, session: Session, endpoint: Endpoint, name: str, rules: Rules, notice: Callable[[Notice], None]
     ) -> None:

@@ -21,9 +21,9 @@ from p2pspite.protocol.messages import EntryMessage, Farewell, Head
 from p2pspite.protocol.referee import Accepted
 from p2pspite.protocol.sync import Sync, SyncMessage, WayToMark
 
-from . import narration
+from . import reporting
 from .audit_wait import AuditWait
-from .notices import BrokePromise, MoveWaits, PutBy, ResignationSaved, WillResign
+from .notices import BrokePromise, MoveWaits, NoReceipt, ResignationSaved, WillResign
 from .player import Decision, Departed, Event, Player, Position, Refused, Turn, Undo
 from .signer import Signer
 
@@ -34,7 +34,7 @@ class Match:
     def __init__(self, signer: Signer, player: Player, links: Mapping[int, Link]) -> None:
         """`links` are the session's, by the neighbour's seat."""
         self.signer, self._log, self._player, self._links = signer, signer.log, player, links
-        self._blocking = signer.machine.blocking
+        self._blocking = signer.runtime.blocking
         neighbours = signer.header.rules.seats.others(HOST) if signer.seat == HOST else (HOST,)
         self._syncs = {seat: Sync(signer.log) for seat in neighbours}
         self._newest: dict[int, bytes] = {}  # the last entry, by its position; sending it on needs no disk
@@ -74,9 +74,9 @@ class Match:
         """Tell the player where things stand, once."""
         if not self._is_told:
             self._is_told = True
-            self._audit_wait.tell(await self._blocking(narration.seated, self.signer))
+            self._audit_wait.tell(await self._blocking(reporting.seated, self.signer))
             if not self.signer.is_behind:
-                self._audit_wait.tell(await self._blocking(narration.as_it_stands, self._log, self.signer.view))
+                self._audit_wait.tell(await self._blocking(reporting.as_it_stands, self._log, self.signer.view))
 
     async def linked(self, seat: int, from_seating: bool) -> None:
         await self.begin()
@@ -179,7 +179,7 @@ class Match:
         news = self._audit_wait.news(signer.settled, can_rematch=True)
         if self._came_complete and self._audit_wait.has_given_up and not signer.waited_in_vain:
             signer.waited_in_vain = True
-            news.insert(0, PutBy(self._log.heads[0]))
+            news.insert(0, NoReceipt(self._log.heads[0]))
         self._audit_wait.tell(news)
 
     async def _update(self, seat: int) -> None:
@@ -232,7 +232,7 @@ class Match:
     def _sign(self, choice: Move | Undo | None) -> list[Event]:
         signed, accepted = self.signer.sign(choice)
         self._newest = {self._log.count - 1: signed}
-        return narration.for_seat(self.signer, accepted)
+        return reporting.for_seat(self.signer, accepted)
 
     def _judge(self, _: int, signed: bytes) -> list[Event]:
         due = self._log.due
@@ -240,7 +240,7 @@ class Match:
         if not isinstance(ruling, Accepted):
             return []
         self._newest = {self._log.count - 1: signed}
-        events = narration.for_seat(self.signer, ruling)
+        events = reporting.for_seat(self.signer, ruling)
         if self._promised.get(ruling.seat, math.inf) < self._log.count and due and due.takes(ResignEntry):
             del self._promised[ruling.seat]
             events += [] if isinstance(ruling.entry, ResignEntry) else [BrokePromise(ruling.seat)]
@@ -254,4 +254,4 @@ class Match:
             return []
         self._held.clear()
         self.signer.catch_up(entries)
-        return narration.as_it_stands(self._log, self.signer.view)
+        return reporting.as_it_stands(self._log, self.signer.view)

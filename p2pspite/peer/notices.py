@@ -90,7 +90,7 @@ class AtAnotherMatch(Notice):
 
 
 @dataclass(frozen=True)
-class PutBy(Notice):
+class NoReceipt(Notice):
     """The match is complete here, no receipt has come, and a bare `resume` will not try again."""
 
     match_id: bytes

@@ -30,7 +30,7 @@ from .seating.base import Seating
 from .seating.lobby import OpenLobby
 from .signer import Signer
 from .table import Table
-from .talk import LobbyTalk
+from .talk import ChatInLobby
 
 R = TypeVar("R")
 Job = Callable[[], Awaitable[object]]
@@ -49,7 +49,7 @@ class Session:
         self.admission = Admission(player)  # for a host
         self.closed_for_good = False  # the match is to be abandoned when the session ends
         self._chat = ChatLimits(player)
-        self._lobby_talk = LobbyTalk(self._chat, player)
+        self._lobby_chat = ChatInLobby(self._chat, player)
         self._open: dict[Link, str] = {}  # every link, with the name at its other end
         self._watchers: tuple[str, ...] = ()
         self._complained_of: set[str] = set()
@@ -94,7 +94,7 @@ class Session:
         """A job: throw away a match that never began."""
         assert self.table
         table, self.table = self.table, None
-        await table.signer.machine.blocking(table.signer.discard)
+        await table.signer.runtime.blocking(table.signer.discard)
         table.close()
 
     async def watched_by(self, names: Sequence[str]) -> None:
@@ -109,7 +109,7 @@ class Session:
             await self._hand_over(partial(self._on_link, seat, link))
         await self._listen(link)
 
-    async def take_back(self, key: PublicKey, claim: Claim, link: Link) -> None:
+    async def readmit(self, key: PublicKey, claim: Claim, link: Link) -> None:
         """As `carry`, for a guest that was expected. A rematch may have given its seat's number to another since."""
 
         async def link_up() -> None:
@@ -136,7 +136,7 @@ class Session:
             if self.table:
                 self.table.close()
             if self.closed_for_good and (signer := self.signer):
-                StoredSeat(signer.machine.folder, signer.record, signer.header, signer.seat).abandon()
+                StoredSeat(signer.runtime.folder, signer.record, signer.header, signer.seat).abandon()
         if self.signer and (violation := self.signer.log.violation):
             breaches = findings.breaches if (findings := self.signer.log.findings) else (violation,)
             raise OpponentCheated(breaches, self.signer.header.names, self.signer.record)
@@ -199,7 +199,7 @@ class Session:
         if (seating := self._seating) and (not self.table or self.table.match.is_level):
             await seating.advance()
         if self.lobby:
-            self._lobby_talk.advance(self.lobby)
+            self._lobby_chat.advance(self.lobby)
 
     async def _take_up_fixed(self) -> None:
         if not ((seating := self._seating) and (fixed := seating.fixed)):
@@ -207,9 +207,9 @@ class Session:
         last, self.lobby, self.table = self.table, None, Table(fixed.signer, self.player, self._chat)
         self.admission.refuse_players()
         if last:
-            await last.signer.machine.blocking(last.close)
+            await last.signer.runtime.blocking(last.close)
             signer = fixed.signer
-            await signer.machine.blocking(note_rematch, signer.machine.folder, signer.header.match_id, signer.seat)
+            await signer.runtime.blocking(note_rematch, signer.runtime.folder, signer.header.match_id, signer.seat)
         await self.table.take_over(fixed.links, was_told=last is not None)
 
     async def _on_command(self, command: Command) -> None:
@@ -243,7 +243,7 @@ class Session:
             if self.table:
                 await self.table.receive(link, message)
             elif self.lobby and isinstance(message, LobbyChat):
-                self._lobby_talk.receive(self.lobby, link, message)
+                self._lobby_chat.receive(self.lobby, link, message)
             elif self.lobby:
                 await self.lobby.receive(link, message)
         except Garbled as error:

@@ -34,14 +34,14 @@ from p2pspite.store.records import reading
 from p2pspite.store.seat_files import SeatFiles
 from p2pspite.store.seed_file import Endpoint, SeatState
 
-from .machine import Machine
 from .player import Undo
+from .runtime import Runtime
 
 
 class Signer:
-    def __init__(self, machine: Machine, seat: int, referee: Referee, files: SeatFiles, state: SeatState) -> None:
+    def __init__(self, runtime: Runtime, seat: int, referee: Referee, files: SeatFiles, state: SeatState) -> None:
         require_safe_library()
-        self.machine, self.seat = machine, seat
+        self.runtime, self.seat = runtime, seat
         self.log: Log = referee
         self.torn_copy: Path | None = None
         self.settled = False  # everybody has all that they need of this seat, so there is nothing left to resume
@@ -53,39 +53,39 @@ class Signer:
 
     @classmethod
     def create(
-        cls, machine: Machine, header: Header, seat: int, endpoint: Endpoint, firsts: Sequence[bytes] = ()
+        cls, runtime: Runtime, header: Header, seat: int, endpoint: Endpoint, firsts: Sequence[bytes] = ()
     ) -> "Signer":
         """For a new match. `firsts` are the commitments that came with the seating, and must be sound."""
-        referee = Referee(header, made_here=machine.made_here)
+        referee = Referee(header, made_here=runtime.made_here)
         if not all(isinstance(referee.judge(first), Accepted) for first in firsts):
             raise Fork
-        state = SeatState(endpoint, game=0, seed=machine.random(32))
+        state = SeatState(endpoint, game=0, seed=runtime.random(32))
         with ExitStack() as on_error:
-            files = SeatFiles(machine.folder, header.match_id, seat)
+            files = SeatFiles(runtime.folder, header.match_id, seat)
             on_error.callback(files.close)
             files.create(header, state, firsts)
-            signer = cls(machine, seat, referee, files, state)
+            signer = cls(runtime, seat, referee, files, state)
             on_error.pop_all()
         return signer
 
     @classmethod
-    def resume(cls, machine: Machine, record: Path, header: Header, seat: int) -> "Signer":
+    def resume(cls, runtime: Runtime, record: Path, header: Header, seat: int) -> "Signer":
         """Replay a seat's own record. Nothing is changed unless all of it is sound."""
-        if header.players[seat].key != machine.identity.key:
-            raise OtherIdentity(record, machine.folder.path)
+        if header.players[seat].key != runtime.identity.key:
+            raise OtherIdentity(record, runtime.folder.path)
         with ExitStack() as on_error:
-            files = SeatFiles(machine.folder, header.match_id, seat, record)
+            files = SeatFiles(runtime.folder, header.match_id, seat, record)
             on_error.callback(files.close)
             state = seed_file.load(files.seed)
             # This seat checked everything below its mark before it signed that, if this is the same log.
             mark = _position_of(state.mark)
             trusted = mark if state.mark and _holds_mark(record, state.mark) else -1
             with reading(record) as (_, reader):
-                referee = Referee(header, trusted, machine.made_here)
+                referee = Referee(header, trusted, runtime.made_here)
                 verdict = hear(reader, referee, proven_below=trusted + 1)
             if verdict.flaw:
                 raise BadRecord(record, verdict.flaw.cause, verdict.flaw.offset)
-            signer = cls(machine, seat, referee, files, state)
+            signer = cls(runtime, seat, referee, files, state)
             if referee.count > mark != trusted:
                 raise Fork
             signer._require_own_seed()
@@ -162,13 +162,13 @@ class Signer:
         """Make and save the entry that is due, or raise IllegalMove before anything is signed."""
         referee = self._referee
         assert self.is_due
-        signed = seal(self.machine.identity, referee.count, self.seat, referee.head, self._entry(choice))
+        signed = seal(self.runtime.identity, referee.count, self.seat, referee.head, self._entry(choice))
         self._in_step = False
         accepted = referee.judge(signed, proven=True)
         assert isinstance(accepted, Accepted), accepted
         self._set_mark(signed)
         self._keep(Frame(Kind.ENTRY, signed))
-        self.machine.note_made(signed)
+        self.runtime.note_made(signed)
         return signed, accepted
 
     def receive(self, signed: bytes) -> Accepted | Violation:
@@ -177,7 +177,7 @@ class Signer:
         if self.is_behind and envelope.position == self._mark and signed != self._state.mark:
             raise Fork
         has_seed = not self.is_behind and self.seat in self._referee.game.commitments  # that of this game
-        if has_seed and not self.machine.made_here(signed):
+        if has_seed and not self.runtime.made_here(signed):
             self._prover().expect(envelope)
         ruling = self._referee.judge(signed)
         self._in_step = False
@@ -226,7 +226,7 @@ class Signer:
         self._files.discard()
 
     def close(self) -> None:
-        folder = self.machine.folder
+        folder = self.runtime.folder
         if self.waited_in_vain and not self.settled:
             with suppress(StoreError):
                 self._files.shelve()
@@ -249,7 +249,7 @@ class Signer:
             return self._prover().play(choice, referee.head)
         if referee.due.duty == "commit" and self._state.game < referee.game.number:
             # Saved together with the mark. The seed that it replaces has been revealed.
-            self._state = replace(self._state, game=referee.game.number, seed=self.machine.random(32))
+            self._state = replace(self._state, game=referee.game.number, seed=self.runtime.random(32))
         return self._prover().duty(referee.head)
 
     def _prover(self) -> Prover:

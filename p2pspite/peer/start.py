@@ -14,16 +14,16 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.seed_file import Endpoint
 
 from . import guest
-from .computer import Computers
+from .computers import Computers
 from .dialling import Credentials, first_to_answer
-from .elsewhere import look_elsewhere
+from .elsewhere import find_other_match
 from .guest import Guest
 from .host import Host, OpenTable, open_lobby
-from .machine import Machine
 from .player import Lobby, Player
+from .runtime import Runtime
 from .session import Session
 from .signer import Signer
-from .watcher import Watcher
+from .watching import Watcher
 
 
 async def host(
@@ -31,21 +31,21 @@ async def host(
 ) -> None:
     discovery = announce and not is_loopback(bind)
     endpoint = Endpoint("host", bind, port, discovery, watchers=table.watchers, locked=bool(table.password))
-    await Host(Session(player), await _machine(folder), endpoint, table, pace).run()
+    await Host(Session(player), await _runtime(folder), endpoint, table, pace).run()
 
 
 async def join(player: Player, folder: Folder, credentials: Credentials, addresses: Sequence[Address]) -> None:
     session = Session(player)
-    await session.run(partial(Guest(session, await _machine(folder), credentials).join, addresses))
+    await session.run(partial(Guest(session, await _runtime(folder), credentials).join, addresses))
 
 
 async def visit(folder: Folder, credentials: Credentials, addresses: Sequence[Address]) -> Lobby:
     """An open table's rules, and who has sat down. No seat is taken."""
-    return await first_to_answer(addresses, partial(guest.visit, await _machine(folder), credentials))
+    return await first_to_answer(addresses, partial(guest.visit, await _runtime(folder), credentials))
 
 
 async def watch(player: Player, folder: Folder, credentials: Credentials, addresses: Sequence[Address]) -> None:
-    await Watcher(player, await _machine(folder), credentials).run(addresses)
+    await Watcher(player, await _runtime(folder), credentials).run(addresses)
 
 
 async def play(
@@ -53,9 +53,9 @@ async def play(
 ) -> None:
     """One level for all the computers, or one for each."""
     levels = [level] * (rules.players - 1) if isinstance(level, str) else level
-    session, machine = Session(player), await _machine(folder)
-    computers, table = Computers(session, machine, pace), OpenTable(name, rules, None, levels)
-    await open_lobby(session, machine, table, Endpoint("computer", level=levels[0]), computers)
+    session, runtime = Session(player), await _runtime(folder)
+    computers, table = Computers(session, runtime, pace), OpenTable(name, rules, None, levels)
+    await open_lobby(session, runtime, table, Endpoint("computer", level=levels[0]), computers)
     await session.run(computers.run)
 
 
@@ -63,7 +63,7 @@ def resume_signer(folder: Folder, record: Path | None) -> Signer:
     """For this record, or by default for the newest unfinished match that is not running."""
     for stored in matches.to_resume(folder, record):
         with suppress(SeatTaken):
-            return Signer.resume(Machine(stored.folder), stored.record, stored.header, stored.seat)
+            return Signer.resume(Runtime(stored.folder), stored.record, stored.header, stored.seat)
     raise SeatTaken(every=record is None)
 
 
@@ -71,18 +71,18 @@ async def resume(
     player: Player, signer: Signer, pace: float, password: str | None = None, can_ask: bool = False
 ) -> None:
     """A host's `password` and `can_ask` are for watchers alone: the players are known by their keys."""
-    machine, endpoint, name = signer.machine, signer.endpoint, signer.header.players[signer.seat].name
+    runtime, endpoint, name = signer.runtime, signer.endpoint, signer.header.players[signer.seat].name
     session = Session(player)
     session.sit(signer)
-    looking = partial(look_elsewhere, session, signer)
+    looking = partial(find_other_match, session, signer)
     if endpoint.kind == "computer":
-        await (computers := Computers(session, machine, pace)).resume(signer)
+        await (computers := Computers(session, runtime, pace)).resume(signer)
         await session.run(computers.run)
     elif endpoint.kind == "host":
         table = OpenTable(name, signer.header.rules, password if endpoint.locked else None, can_ask=can_ask)
-        await Host(session, machine, endpoint, table, pace).run(looking)
+        await Host(session, runtime, endpoint, table, pace).run(looking)
     else:
-        await session.run(Guest(session, machine, Credentials(name, password)).come_back, looking)
+        await session.run(Guest(session, runtime, Credentials(name, password)).come_back, looking)
 
 
 def redirect(signer: Signer, text: str) -> None:
@@ -96,9 +96,9 @@ def redirect(signer: Signer, text: str) -> None:
     signer.move_to(replace(endpoint, address=address.host, port=address.port, discovery=discovery))
 
 
-async def _machine(folder: Folder) -> Machine:
+async def _runtime(folder: Folder) -> Runtime:
     """Nobody is kept waiting at a table whose match could not be saved."""
-    machine = Machine(folder)
-    await machine.blocking(files.require_writable, folder.path)
-    await machine.blocking(lambda: machine.identity)  # on a first run it has to be made
-    return machine
+    runtime = Runtime(folder)
+    await runtime.blocking(files.require_writable, folder.path)
+    await runtime.blocking(lambda: runtime.identity)  # on a first run it has to be made
+    return runtime

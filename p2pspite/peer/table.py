@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from p2pspite.net.link import Link
-from p2pspite.protocol.chat import Speech
+from p2pspite.protocol.chat import SignedLine
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
@@ -19,7 +19,7 @@ from .seating.base import Seating
 from .seating.guest import GuestSeating
 from .seating.host import HostRematch
 from .signer import Signer
-from .talk import Talk
+from .talk import ChatInMatch
 
 
 class Table:
@@ -31,7 +31,7 @@ class Table:
         self.rematch: Seating | None = None  # once anybody has asked for one
         self._wants_rematch = False  # which outlasts a link
         self._reveals = count()  # and so do a guest's tries at one
-        self._talk = Talk(self.match, chat, player, self.links)
+        self._chat = ChatInMatch(self.match, chat, player, self.links)
 
     @property
     def deadline(self) -> float:
@@ -74,7 +74,7 @@ class Table:
             self.presence.note(seat, link.parting or "away", not link.local)
             await self._let_go(link)
 
-    async def put_by(self) -> None:
+    async def give_up_on_host(self) -> None:
         """The host has closed a match that has its result, or moved on, so no more seeds or receipts will come."""
         self.signer.waited_in_vain = True
         self.match.unlinked(HOST, for_good=True)
@@ -95,7 +95,7 @@ class Table:
         self.presence.give_up_on(self.match.needed)
         if self.signer.seat == HOST:
             self.presence.spread(self.match, self.links, watchers)
-        await self._talk.advance()
+        await self._chat.advance()
 
     async def obey(self, command: Command) -> None:
         match command:
@@ -116,8 +116,8 @@ class Table:
             await self.match.receive(seat, message)
         elif self.match.has_left(seat):
             pass  # whoever has withdrawn can spoil nothing
-        elif isinstance(message, Speech):
-            await self._talk.receive(seat, message)
+        elif isinstance(message, SignedLine):
+            await self._chat.receive(seat, message)
         elif isinstance(message, Present) and is_guest:
             self.presence.hear(message)
             self.match.host_is_level = message.level

@@ -9,7 +9,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from p2pspite.net.link import Link
-from p2pspite.protocol.chat import Speech, is_genuine, is_genuine_in_lobby, sign_lobby_chat, sign_speech
+from p2pspite.protocol.chat import SignedLine, is_genuine, is_genuine_in_lobby, sign_line, sign_lobby_chat
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST, Nonce
 from p2pspite.protocol.messages import ChatMessage, LobbyChat
@@ -22,7 +22,7 @@ from .player import Chat, Player
 from .seating.base import Seating
 
 
-class LobbyTalk:
+class ChatInLobby:
     def __init__(self, limits: ChatLimits, player: Player) -> None:
         self._limits, self._player = limits, player
         self._heard: set[Nonce] = set()
@@ -30,7 +30,7 @@ class LobbyTalk:
     def advance(self, seating: Seating) -> None:
         if (lobby := seating.lobby) and lobby.seat is not None and (links := seating.listeners):
             for text in self._limits.take_waiting():
-                line = sign_lobby_chat(seating.machine.identity, lobby, lobby.seat, seating.machine.random(32), text)
+                line = sign_lobby_chat(seating.runtime.identity, lobby, lobby.seat, seating.runtime.random(32), text)
                 self._show(line, links)
 
     def receive(self, seating: Seating, link: Link, line: LobbyChat) -> None:
@@ -54,10 +54,10 @@ class LobbyTalk:
         self._player.tell(Chat(line.seat, printable(line.text)))
 
 
-class Talk:
+class ChatInMatch:
     def __init__(self, match: Match, limits: ChatLimits, player: Player, links: Mapping[int, Link]) -> None:
         self._match, self._signer, self._limits, self._player, self._links = match, match.signer, limits, player, links
-        self._lines = deque[tuple[int, Speech]](maxlen=BURST // 2)  # to pass on, each with its number
+        self._lines = deque[tuple[int, SignedLine]](maxlen=BURST // 2)  # to pass on, each with its number
         self._count = 0
         self._sent = WeakKeyDictionary[Link, int]()  # the number of the last line that each link was sent
         self._has_promised = False
@@ -80,33 +80,33 @@ class Talk:
                     link.send(line)
             self._sent[link] = self._count
 
-    async def receive(self, seat: int, speech: Speech) -> None:
-        if speech.match_id == self._signer.header.match_id:  # and not the last match's
-            await self._hear(seat, speech)
+    async def receive(self, seat: int, line: SignedLine) -> None:
+        if line.match_id == self._signer.header.match_id:  # and not the last match's
+            await self._hear(seat, line)
 
     async def _speak(self, said: str | int) -> None:
         signer = self._signer
         counter = signer.counter(signer.seat) + 1
-        await signer.machine.blocking(signer.note_counter, signer.seat, counter)
-        self._pass_on(sign_speech(signer.machine.identity, signer.header.match_id, signer.seat, counter, said))
+        await signer.runtime.blocking(signer.note_counter, signer.seat, counter)
+        self._pass_on(sign_line(signer.runtime.identity, signer.header.match_id, signer.seat, counter, said))
 
-    async def _hear(self, neighbour: int, speech: Speech) -> None:
-        signer, author = self._signer, speech.seat
-        if not is_genuine(speech, signer.header) or neighbour not in (HOST, author):
+    async def _hear(self, neighbour: int, line: SignedLine) -> None:
+        signer, author = self._signer, line.seat
+        if not is_genuine(line, signer.header) or neighbour not in (HOST, author):
             if neighbour != HOST or author >= len(signer.header.players):
                 raise Garbled("chat")
             if author not in self._forged:
                 self._forged.add(author)
                 self._player.tell(ForgedChat(author))
-        elif author != signer.seat and speech.counter > signer.counter(author) and self._limits.admits(author):
-            await signer.machine.blocking(signer.note_counter, author, speech.counter)
+        elif author != signer.seat and line.counter > signer.counter(author) and self._limits.admits(author):
+            await signer.runtime.blocking(signer.note_counter, author, line.counter)
             if signer.seat == HOST:
-                self._pass_on(speech)
-            if isinstance(speech, ChatMessage):
-                self._player.tell(Chat(author, printable(speech.text)))
+                self._pass_on(line)
+            if isinstance(line, ChatMessage):
+                self._player.tell(Chat(author, printable(line.text)))
             else:
-                self._match.hear_resigning(author, speech.count)
+                self._match.hear_resigning(author, line.count)
 
-    def _pass_on(self, speech: Speech) -> None:
+    def _pass_on(self, line: SignedLine) -> None:
         self._count += 1
-        self._lines.append((self._count, speech))
+        self._lines.append((self._count, line))

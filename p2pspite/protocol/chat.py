@@ -9,10 +9,10 @@ from .header import Header, Nonce
 from .identity import Identity, Purpose, has_signed, is_sound
 from .messages import ChatMessage, LobbyChat, LobbyMessage, Resigning
 
-Speech = ChatMessage | Resigning
+SignedLine = ChatMessage | Resigning
 
 
-def sign_speech(identity: Identity, match_id: bytes, seat: int, counter: int, said: str | int) -> Speech:
+def sign_line(identity: Identity, match_id: bytes, seat: int, counter: int, said: str | int) -> SignedLine:
     """A line of chat, or given the length of the log, a promise to resign from there on."""
     signature = identity.sign(*_statement(match_id, seat, counter, said))
     if isinstance(said, str):
@@ -20,12 +20,12 @@ def sign_speech(identity: Identity, match_id: bytes, seat: int, counter: int, sa
     return Resigning(match_id, seat, counter, said, signature)
 
 
-def is_genuine(speech: Speech, header: Header) -> bool:
-    if speech.seat >= len(header.players):
+def is_genuine(line: SignedLine, header: Header) -> bool:
+    if line.seat >= len(header.players):
         return False
-    said = speech.text if isinstance(speech, ChatMessage) else speech.count
-    statement = _statement(header.match_id, speech.seat, speech.counter, said)
-    return has_signed(header.players[speech.seat].key, *statement, speech.signature)
+    said = line.text if isinstance(line, ChatMessage) else line.count
+    statement = _statement(header.match_id, line.seat, line.counter, said)
+    return has_signed(header.players[line.seat].key, *statement, line.signature)
 
 
 def sign_lobby_chat(identity: Identity, lobby: LobbyMessage, seat: int, nonce: Nonce, text: str) -> LobbyChat:

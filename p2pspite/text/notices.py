@@ -77,7 +77,7 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
                 "If they have abandoned it, quit and run `p2pspite abandon {id}`."
             )
             return message.format(name=names[seat], id=short(ours))
-        case notices.PutBy(match_id):
+        case notices.NoReceipt(match_id):
             return _(
                 "Your record is complete, and the match is put away. If somebody still lacks its end, "
                 "`p2pspite resume {id}` sends it."

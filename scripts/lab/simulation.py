@@ -4,7 +4,7 @@ Guests sit in the order of their arrival, so a process's number is not always it
 watchers' come last. A person leaves only when the program has told of something that is a reason to, and every program
 has to end. So a wait with no way out is seen as a long time in which nothing happens.
 
-Nothing is patched: each one is handed a `Machine` and a `Disk` of the simulation's. The seed fixes the cards, the
+Nothing is patched: each one is handed a `Runtime` and a `Disk` of the simulation's. The seed fixes the cards, the
 players' choices and the faults. Only the order in which trio runs the tasks of one instant is left to trio.
 """
 
@@ -36,12 +36,12 @@ from p2pspite.net.errors import (
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.host import Host, OpenTable
-from p2pspite.peer.machine import Arguments, Machine, R
 from p2pspite.peer.notices import NotBegun
 from p2pspite.peer.player import Command, Event, LinkChanged, Over, Quit, Rematch, Resign, Seated, Turn, Undo
+from p2pspite.peer.runtime import Arguments, R, Runtime
 from p2pspite.peer.session import Session
 from p2pspite.peer.signer import Signer
-from p2pspite.peer.watcher import Watcher
+from p2pspite.peer.watching import Watcher
 from p2pspite.protocol.entries import Envelope, MixEntry, envelope_of
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.record import Frame, Kind, RecordReader
@@ -169,7 +169,7 @@ class Wire:
             trio.testing.memory_stream_pump(send, receive)
 
 
-class _Machine(Machine):
+class _Runtime(Runtime):
     def __init__(self, folder: Folder, chance: random.Random, world: "World", process: int) -> None:
         super().__init__(folder)
         self._chance, self._world, self._process = chance, world, process
@@ -383,12 +383,12 @@ class World:
 
     async def _live(self, process: int) -> None:
         for life in range(_MOST_RESTARTS):
-            machine = _Machine(self.folders[process], self.chance("machine", process, life), self, process)
+            runtime = _Runtime(self.folders[process], self.chance("machine", process, life), self, process)
             self._present[process] = person = Scatterbrain(self, process, life)
             is_unconfirmed = False
             try:
                 with trio.CancelScope() as self._scopes[process]:
-                    await self._start(process, machine, person)
+                    await self._start(process, runtime, person)
             except* WithdrawalUnconfirmed:
                 is_unconfirmed = True
             except* (Killed, LinkDown, TableClosed, TableFull, NeverBegan, TooManyRosters, HostOutOfReach):
@@ -401,15 +401,15 @@ class World:
             await trio.sleep(self.chance("pause", process, life).choice((0, 0.1, 1, 20)))
         raise AssertionError("the match does not end")
 
-    async def _start(self, process: int, machine: Machine, person: Scatterbrain) -> None:
+    async def _start(self, process: int, runtime: Runtime, person: Scatterbrain) -> None:
         if process in self.watchers:
-            await Watcher(person, machine, Credentials(f"Watcher {process}")).run([_HOST])
+            await Watcher(person, runtime, Credentials(f"Watcher {process}")).run([_HOST])
             return
         self._sessions[process] = session = Session(person)
         if record := self._newest(process):
-            [stored] = matches.to_resume(machine.folder, record)
-            session.sit(Signer.resume(machine, record, stored.header, stored.seat))
-        await (self._host if process == HOST else self._guest)(machine, session)
+            [stored] = matches.to_resume(runtime.folder, record)
+            session.sit(Signer.resume(runtime, record, stored.header, stored.seat))
+        await (self._host if process == HOST else self._guest)(runtime, session)
 
     def _note_results(self, told: list[Event]) -> None:
         code = None
@@ -454,10 +454,10 @@ class World:
     def _newest(self, process: int) -> Path | None:
         return next(reversed(self._records(process)), None)
 
-    async def _host(self, machine: Machine, session: Session) -> None:
-        assert machine.identity  # which makes the certificate
+    async def _host(self, runtime: Runtime, session: Session) -> None:
+        assert runtime.identity  # which makes the certificate
         endpoint = Endpoint("host", _HOST.host, _HOST.port, watchers=bool(self.watchers))
-        host = Host(session, machine, endpoint, OpenTable("Ann", self._rules))
+        host = Host(session, runtime, endpoint, OpenTable("Ann", self._rules))
 
         async def serve() -> None:
             self._calls, calls = trio.open_memory_channel[Wire](100)
@@ -470,8 +470,8 @@ class World:
 
         await host.play(serve)
 
-    async def _guest(self, machine: Machine, session: Session) -> None:
-        guest = Guest(session, machine, Credentials(f"Guest {machine.folder.path.name}"))
+    async def _guest(self, runtime: Runtime, session: Session) -> None:
+        guest = Guest(session, runtime, Credentials(f"Guest {machine.folder.path.name}"))
         await session.run(guest.come_back if session.signer else partial(guest.join, [_HOST]))
 
 

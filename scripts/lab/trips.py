@@ -19,8 +19,8 @@ from p2pspite.net.addresses import Address
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.host import Host, OpenTable
-from p2pspite.peer.machine import Arguments, Machine, R
 from p2pspite.peer.player import Command, Event, Shuffling, Turn
+from p2pspite.peer.runtime import Arguments, R, Runtime
 from p2pspite.peer.session import Session
 from p2pspite.store.folder import Folder
 from p2pspite.store.seed_file import Endpoint
@@ -66,7 +66,7 @@ class _Leg(trio.abc.SendStream, trio.abc.ReceiveStream):
         await trio.lowlevel.checkpoint()
 
 
-class _Machine(Machine):
+class _Runtime(Runtime):
     def __init__(self, home: Path, table: "_Table") -> None:
         super().__init__(Folder(home))
         self._table, self._chance = table, random.Random(f"{table.seed} {home.name}")
@@ -109,17 +109,17 @@ class _Table:
     def __init__(self, home: Path, rules: Rules, seed: int, nursery: trio.Nursery) -> None:
         self.seed, self.trips, self.since = seed, Trips(), 0.0
         self._home, self._rules, self._nursery = home, rules, nursery
-        machine = _Machine(home / "0", self)
-        assert machine.identity  # which makes the certificate
+        runtime = _Runtime(home / "0", self)
+        assert runtime.identity  # which makes the certificate
         endpoint = Endpoint("host", _HOST.host, _HOST.port)
-        self._host = Host(Session(_Discarder(self)), machine, endpoint, OpenTable("0", rules))
+        self._host = Host(Session(_Discarder(self)), runtime, endpoint, OpenTable("0", rules))
 
     async def fill(self) -> None:
         self._nursery.start_soon(self._host.play)
         for name in map(str, range(1, self._rules.players)):
             await trio.sleep(_PAUSE)
             session = Session(_Discarder(self))
-            guest = Guest(session, _Machine(self._home / name, self), Credentials(name))
+            guest = Guest(session, _Runtime(self._home / name, self), Credentials(name))
             self._nursery.start_soon(session.run, partial(guest.join, [_HOST]))
 
     def connect(self) -> trio.abc.Stream:

@@ -10,7 +10,7 @@ import spake2
 from p2pspite.deck.group import NEUTRAL
 from p2pspite.net.password import folded
 from p2pspite.protocol import codec, messages
-from p2pspite.protocol.chat import sign_lobby_chat, sign_speech
+from p2pspite.protocol.chat import sign_line, sign_lobby_chat
 from p2pspite.protocol.entries import UndoEntry, seal
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.messages import Claim, First, LobbyMessage, LobbySeat, Message, Nonces, Roster, RosterPlace
@@ -54,8 +54,8 @@ def link(duel: Duel) -> dict[str, object]:
         ("guest", messages.Reveal(guest.nonce)),
         ("host", Nonces(tuple(player.nonce for player in header.players))),
         *zip(("host", "guest", "host"), map(First, duel.log[:3]), strict=True),
-        ("host", sign_speech(duel.identities[1], header.match_id, 1, 1, TEXT)),
-        ("host", sign_speech(duel.identities[1], header.match_id, 1, 2, 3)),
+        ("host", sign_line(duel.identities[1], header.match_id, 1, 1, TEXT)),
+        ("host", sign_line(duel.identities[1], header.match_id, 1, 2, 3)),
     ]
     return {
         "greeting": GREETING,

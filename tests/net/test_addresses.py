@@ -12,7 +12,7 @@ import trio
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2pspite.net import addresses, sockets
+from p2pspite.net import addresses, tcp
 from p2pspite.net.address_changes import addresses_changed
 from p2pspite.net.addresses import Address, BadAddress, OwnAddress, nearest_first, own_addresses, parse_address
 from p2pspite.net.errors import CannotListen, DialFailed, LinkDown, NoTables
@@ -129,27 +129,27 @@ def test_a_system_that_will_not_list_its_addresses_stops_nothing(monkeypatch, er
 
 @pytest.mark.parametrize("number", [errno.EACCES, errno.EPERM, errno.EADDRINUSE, 10013, 10048])
 async def test_the_port_that_is_advised_can_be_listened_on(monkeypatch, number):
-    bind_all = sockets._bind_all
+    bind_all = tcp._bind_all
 
     async def forbidding(places):
         if places[0][1][1] == 21104:
             raise OSError(number, "Unknown error")
         return await bind_all(places)
 
-    monkeypatch.setattr(sockets, "_bind_all", forbidding)
+    monkeypatch.setattr(tcp, "_bind_all", forbidding)
     with pytest.raises(CannotListen) as raised:
-        await sockets.listen("127.0.0.1", 21104)
+        await tcp.listen("127.0.0.1", 21104)
     advice = said(raised.value)
     port = int(re.search(r"host --port (\d+)", advice)[1])
     assert f"resume --address 127.0.0.1:{port}" in advice and "1024" not in advice and "Unknown" not in advice
-    (listener,) = await sockets.listen("127.0.0.1", port)
+    (listener,) = await tcp.listen("127.0.0.1", port)
     await listener.aclose()
 
 
 async def test_no_port_is_advised_when_all_are_forbidden(monkeypatch):
-    monkeypatch.setattr(sockets, "_bind_all", Mock(side_effect=OSError(errno.EACCES, "")))
+    monkeypatch.setattr(tcp, "_bind_all", Mock(side_effect=OSError(errno.EACCES, "")))
     with raises_saying(CannotListen, "No other port works either"):
-        await sockets.listen("127.0.0.1", 21104)
+        await tcp.listen("127.0.0.1", 21104)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +172,6 @@ async def test_an_unknown_name_and_a_time_out_are_put_into_words(monkeypatch, au
 
     monkeypatch.setattr(trio, "open_tcp_stream", open_tcp_stream)
     with raises_saying(LinkDown, "No machine called nobody"):
-        await sockets.dial(Address("nobody"))
+        await tcp.dial(Address("nobody"))
     with raises_saying(LinkDown, r"timed out.*firewall allows TCP port 21104"):
-        await sockets.dial(Address("localhost"))
+        await tcp.dial(Address("localhost"))

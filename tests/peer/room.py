@@ -13,7 +13,7 @@ import trio
 import trio.testing
 
 from p2pspite.game.rules import Rules
-from p2pspite.net import discovery, handshake, sockets, tls
+from p2pspite.net import discovery, handshake, tcp, tls
 from p2pspite.net.addresses import Address
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import DialFailed
@@ -21,9 +21,9 @@ from p2pspite.net.link import PING_SECONDS, Link
 from p2pspite.peer import inviting, start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
-from p2pspite.peer.machine import Machine
 from p2pspite.peer.player import Chat, Listening, Lobby, Quit, Seated
-from p2pspite.protocol.chat import sign_speech
+from p2pspite.peer.runtime import Runtime
+from p2pspite.protocol.chat import sign_line
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.messages import Admitted, Claim, EntryMessage, Head, Ping
 from p2pspite.store import files, seed_file
@@ -59,7 +59,7 @@ def claim_of(duel, seat):
 
 def speech(duel, seat, counter, said):
     """A line of chat, or given a number, a promise to resign from that position on."""
-    return sign_speech(duel.identities[seat], duel.header.match_id, seat, counter, said)
+    return sign_line(duel.identities[seat], duel.header.match_id, seat, counter, said)
 
 
 async def quiet():
@@ -162,16 +162,16 @@ class Room:
             self.announced.append(announcement)
 
         monkeypatch.setattr(Channel, "send", tapped)
-        monkeypatch.setattr(sockets, "listen", nothing)
-        monkeypatch.setattr(sockets, "port_of", lambda _: HERE.port)
-        monkeypatch.setattr(sockets, "serve", self._serve)
-        monkeypatch.setattr(sockets, "dial", self._dial)
+        monkeypatch.setattr(tcp, "listen", nothing)
+        monkeypatch.setattr(tcp, "port_of", lambda _: HERE.port)
+        monkeypatch.setattr(tcp, "serve", self._serve)
+        monkeypatch.setattr(tcp, "dial", self._dial)
         monkeypatch.setattr(discovery, "announce", announce)
         monkeypatch.setattr(discovery, "browse", nothing)
         monkeypatch.setattr(inviting, "addresses_changed", never)
         monkeypatch.setattr(files, "sync", lambda _: None)
-        monkeypatch.setattr(Machine, "note_made", lambda _, signed: self._made.add(signed))
-        monkeypatch.setattr(Machine, "made_here", lambda _, signed: signed in self._made)
+        monkeypatch.setattr(Runtime, "note_made", lambda _, signed: self._made.add(signed))
+        monkeypatch.setattr(Runtime, "made_here", lambda _, signed: signed in self._made)
 
     def folder(self, name):
         return Folder(self._home / name)

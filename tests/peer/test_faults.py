@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2pspite.peer import match, presence, watcher
+from p2pspite.peer import match, presence
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.signer import Signer
 from p2pspite.protocol.entries import CommitEntry, ResignEntry, SeedEntry

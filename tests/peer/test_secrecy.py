@@ -15,7 +15,7 @@ from p2pspite.deck.seeds import Seed
 from p2pspite.game.cards import FACES
 from p2pspite.game.engine import Handle
 from p2pspite.game.rules import Rules
-from p2pspite.peer.machine import Machine
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.signer import Signer
 from p2pspite.protocol.entries import envelope_of
 from p2pspite.protocol.hands import OpenHands
@@ -58,7 +58,7 @@ def everything_in(seat, received):
 def test_a_seat_holds_neither_the_other_seed_nor_its_share_of_a_card_that_is_hidden_from_it(tmp_path):
     duel = Duel(replace(SHORT, completed="into", payoff=8))
     endpoint = Endpoint("computer")
-    machines = [Machine(Folder(tmp_path / str(n))) for n in (0, 1)]
+    machines = [Runtime(Folder(tmp_path / str(n))) for n in (0, 1)]
     for n, machine in enumerate(machines):
         machine.identity = duel.identities[n]
     seats = [Signer.create(machines[n], duel.header, n, endpoint) for n in (0, 1)]

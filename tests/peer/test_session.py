@@ -10,7 +10,7 @@ import trio
 
 from p2pspite.deck.pass_proof import Pass
 from p2pspite.peer import chat
-from p2pspite.peer.notices import ChatFlood, ChatRefused, LinkClosed, Notice, PutBy
+from p2pspite.peer.notices import ChatFlood, ChatRefused, LinkClosed, NoReceipt, Notice
 from p2pspite.peer.player import (
     Changed,
     Chat,
@@ -204,7 +204,7 @@ async def test_a_complete_match_whose_receipt_never_comes_is_put_away_and_can_st
     duel.add(ResignEntry())
     record = folder_of(duel.finish(), 0, tmp_path)  # the loser's seed is the last entry
     async with unlinked(record) as (player, _):
-        await player.next(PutBy)
+        await player.next(NoReceipt)
         assert (await player.next(Over)).fair
     assert not list(tmp_path.rglob("*.seed"))
     with pytest.raises(NoMatch):

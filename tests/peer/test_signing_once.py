@@ -6,9 +6,9 @@ import pytest
 
 from p2pspite.deck.group import BASE, minus, times
 from p2pspite.game.cards import FACES
-from p2pspite.peer.machine import Machine
 from p2pspite.peer.notices import LinkClosed, ResignationSaved
 from p2pspite.peer.player import Resign, Turn
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.signer import Signer
 from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.entries import ResignEntry, UndoEntry, envelope_of
@@ -234,5 +234,5 @@ async def test_a_seat_that_has_caught_up_signs_nothing_with_a_seed_that_is_not_t
 def test_no_seat_is_made_on_a_first_entry_that_breaks_the_rules(tmp_path):
     duel, folder = Duel(), Folder(tmp_path)
     with pytest.raises(Fork):
-        Signer.create(Machine(folder), duel.header, 0, Endpoint("host"), [duel.sign(UndoEntry())])
+        Signer.create(Runtime(folder), duel.header, 0, Endpoint("host"), [duel.sign(UndoEntry())])
     assert not [*tmp_path.glob("*.spite"), *tmp_path.glob("*.seed")]

@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 import trio
 
-from p2pspite.net import handshake, pending, sockets, tls
+from p2pspite.net import handshake, pending, tcp, tls
 from p2pspite.net import password as passwords
 from p2pspite.net.addresses import Address, OwnAddress
 from p2pspite.net.channel import Channel
@@ -149,7 +149,7 @@ async def turned_away(home, address, password=None):
 
 @asynccontextmanager
 async def tunnel_to(address):
-    stream, _ = await sockets.dial(address)
+    stream, _ = await tcp.dial(address)
     async with stream:
         yield await tls.as_guest(stream)
 
@@ -248,7 +248,7 @@ async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_th
     ]
     async with hosting(tmp_path / "a") as (host, address):
         for noise in noises:
-            async with (await sockets.dial(address))[0] as stream:
+            async with (await tcp.dial(address))[0] as stream:
                 await stream.send_all(noise)
         async with tunnel_to(address) as tunnel:
             await tunnel.channel.stream.send_all((2049).to_bytes(4))
@@ -433,7 +433,7 @@ async def test_two_who_have_resumed_different_matches_are_each_told(tmp_path, mo
 @asynccontextmanager
 async def impostor(home, act):
     """A host with a key of its own, which does `act` with each tunnel."""
-    identity, listeners = identity_of(Folder(home)), await sockets.listen("127.0.0.1", 0)
+    identity, listeners = identity_of(Folder(home)), await tcp.listen("127.0.0.1", 0)
 
     async def answer(stream, _):
         context = tls.host_context(identity_path(Folder(home)))
@@ -441,8 +441,8 @@ async def impostor(home, act):
             await act(await tls.as_host(stream, context, identity.key, await tls.greet_guest(stream, bytes(32))))
 
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(sockets.serve, listeners, answer)
-        yield Address("127.0.0.1", sockets.port_of(listeners))
+        nursery.start_soon(tcp.serve, listeners, answer)
+        yield Address("127.0.0.1", tcp.port_of(listeners))
         nursery.cancel_scope.cancel()
 
 

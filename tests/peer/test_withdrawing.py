@@ -8,7 +8,6 @@ import trio
 from p2pspite.deck import shuffle_proof
 from p2pspite.net.errors import NeverBegan, WithdrawalUnconfirmed
 from p2pspite.peer import start
-from p2pspite.peer.machine import Machine
 from p2pspite.peer.match import FAREWELL_SECONDS
 from p2pspite.peer.notices import LinkClosed, NotBegun
 from p2pspite.peer.player import (
@@ -28,6 +27,7 @@ from p2pspite.peer.player import (
     Turn,
 )
 from p2pspite.peer.presence import REMATCH_SECONDS
+from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.entries import PlayEntry
 from p2pspite.protocol.messages import (
     Admitted,
@@ -49,7 +49,7 @@ from p2pspite.store.records import reading
 from scripts.lab.duel import Duel
 from tests.peer.room import NAMES, PAIR, PARTNERS, THREE, claim_of, dealt, quiet, speech
 
-REMEMBERING = {name: vars(Machine)[name] for name in ("note_made", "made_here")}  # before a room replaces them
+REMEMBERING = {name: vars(Runtime)[name] for name in ("note_made", "made_here")}  # before a room replaces them
 
 
 def but_for_the_last_seed(duel):
@@ -222,7 +222,7 @@ async def test_a_computers_proof_is_passed_over_only_by_the_process_that_has_jus
         return verify(context, *arguments)
 
     for name, method in REMEMBERING.items():
-        monkeypatch.setattr(Machine, name, method)
+        monkeypatch.setattr(Runtime, name, method)
     monkeypatch.setattr(shuffle_proof, "check", counting)
     ann = await room.host(THREE, computers=["easy"])
     await room.join("Bob", home="Ann").next(Shuffling, done=3)  # the same key and folder, in another process

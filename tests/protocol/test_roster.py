@@ -11,7 +11,7 @@ from nacl.signing import SigningKey
 from p2pspite.deck.group import BASE, NEUTRAL
 from p2pspite.game.rules import Rules
 from p2pspite.protocol import codec, messages
-from p2pspite.protocol.chat import is_genuine, sign_speech
+from p2pspite.protocol.chat import is_genuine, sign_line
 from p2pspite.protocol.errors import Garbled, NeedsNewer
 from p2pspite.protocol.messages import First, Nonces, Reveal, Roster
 from p2pspite.protocol.roster import GuestRoster, HostRoster, OtherSeating, place_of
@@ -77,12 +77,12 @@ def test_every_message_of_the_seating_follows_from_the_specification():
 def test_signed_chat_and_resigning_follow_from_the_specification(kind, said):
     fields = [DUEL.header.match_id, 2, 1, said]
     expected = packb([kind, [*fields, signature(2, f"p2pspite/3/{kind}".encode() + packb(fields))]])
-    assert messages.encode(sign_speech(DUEL.identities[2], *fields)) == expected
+    assert messages.encode(sign_line(DUEL.identities[2], *fields)) == expected
 
 
 @pytest.mark.parametrize("change", [{"count": 16}, {"counter": 2}, {"seat": 1}, {"seat": 3}], ids=str)
 def test_a_promise_to_resign_cannot_be_moved_to_another_place_or_seat(change):
-    promise = sign_speech(DUEL.identities[2], DUEL.header.match_id, 2, 1, 17)
+    promise = sign_line(DUEL.identities[2], DUEL.header.match_id, 2, 1, 17)
     assert is_genuine(promise, DUEL.header) and not is_genuine(replace(promise, **change), DUEL.header)
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from p2pspite.peer.machine import Machine
 from p2pspite.peer.player import Over, Rematch, Seated
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.signer import Signer
 from p2pspite.store import matches, order
 from p2pspite.store.folder import Folder
@@ -20,7 +20,7 @@ from tests.peer.test_table import Hasty, hosting, joining
 
 def begin(home, label):
     identity_of(Folder(home), lambda _: Duel.private_key(0))
-    signer = Signer.create(Machine(Folder(home)), Duel(label=label).header, 0, Endpoint("host"))
+    signer = Signer.create(Runtime(Folder(home)), Duel(label=label).header, 0, Endpoint("host"))
     signer.close()
     return signer.record
 
@@ -32,7 +32,7 @@ def set_times(records, step):
 
 def test_a_folder_copied_without_its_file_times_keeps_its_order_and_its_dates(cli, home, tmp_path, monkeypatch):
     records = [begin(home, label) for label in "abcd"]
-    Signer.resume(Machine(Folder(home)), records[1], Duel(label="b").header, 0).close()
+    Signer.resume(Runtime(Folder(home)), records[1], Duel(label="b").header, 0).close()
     before = [(one["id"], one["time"]) for one in json.loads(cli("history", "--json").stdout)["matches"]]
     copy = shutil.copytree(home, tmp_path / "copy", copy_function=shutil.copyfile)
     set_times([copy / record.name for record in reversed(records)], 60)

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 from p2pspite.net.link import Link
+from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import Claim, LobbyMessage, Message
 
-from ..machine import Machine
 from ..signer import Signer
 
 
@@ -20,7 +20,7 @@ class Fixed:
 
 
 class Seating:
-    machine: Machine
+    runtime: Runtime
     fixed: Fixed | None = None
     saved: Signer | None = None  # a match that is on this side's disk, and may yet come to nothing
     wanted = False  # by this side's player

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
+from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import Damage, Garbled
 from p2pspite.protocol.header import HOST, Participant, seats_sharing
 from p2pspite.protocol.identity import PublicKey
@@ -13,7 +14,6 @@ from p2pspite.protocol.roster import MOST_REVEALS, GuestRoster, LineUp, OtherSea
 from p2pspite.store.seed_file import Endpoint
 
 from ..dialling import Credentials
-from ..machine import Machine
 from ..notices import NotLetInYet
 from ..player import Lobby, Occupant, Player, RematchOffered
 from ..signer import Signer
@@ -25,7 +25,7 @@ class GuestSeating(Seating):
 
     def __init__(
         self,
-        machine: Machine,
+        runtime: Runtime,
         player: Player,
         link: Link,
         host_key: PublicKey,
@@ -35,7 +35,7 @@ class GuestSeating(Seating):
         pledged: Participant | None = None,
     ) -> None:
         """`reveals` counts over all of a guest's connections. One that has `pledged` did so in the handshake."""
-        self.machine, self._player, self._link, self._host_key = machine, player, link, host_key
+        self.runtime, self._player, self._link, self._host_key = runtime, player, link, host_key
         self._credentials, self._endpoint, self._reveals = credentials, endpoint, reveals
         self._last: Signer | None = None
         self._roster = GuestRoster(host_key, pledged, None) if pledged else None
@@ -45,7 +45,7 @@ class GuestSeating(Seating):
     @classmethod
     def after(cls, last: Signer, player: Player, link: Link, reveals: Iterator[int]) -> "GuestSeating":
         host, guest = last.header.players[HOST], last.header.players[last.seat]
-        seating = cls(last.machine, player, link, host.key, Credentials(guest.name), last.endpoint, reveals)
+        seating = cls(last.runtime, player, link, host.key, Credentials(guest.name), last.endpoint, reveals)
         seating._last, seating.wanted = last, False
         return seating
 
@@ -62,7 +62,7 @@ class GuestSeating(Seating):
         last = self._last
         if self.wanted and not self._roster and (not last or last.settled):
             line_up = LineUp.after(last.header, last.log.still_in) if last else None
-            guest = self.machine.participant(self._credentials.name, self._link.local)
+            guest = self.runtime.participant(self._credentials.name, self._link.local)
             self._roster = GuestRoster(self._host_key, guest, line_up)
             self._link.send(self._roster.pledge)
 
@@ -113,24 +113,24 @@ class GuestSeating(Seating):
                 for answer in self._roster.receive(message):
                     self._link.send(answer)
                 if self._roster.ready:
-                    self._link.send(First(await self.machine.blocking(self._commit, self._roster)))
+                    self._link.send(First(await self.runtime.blocking(self._commit, self._roster)))
             case _:
                 raise Garbled("untimely", name_of(message))
 
     async def discard(self) -> None:
         if saved := self.saved:
             self.saved = None
-            await self.machine.blocking(saved.discard)
+            await self.runtime.blocking(saved.discard)
             saved.close()
 
     def _commit(self, roster: GuestRoster) -> bytes:
         assert roster.ready
-        self.saved = Signer.create(self.machine, *roster.ready, self._endpoint, roster.firsts)
+        self.saved = Signer.create(self.runtime, *roster.ready, self._endpoint, roster.firsts)
         return self.saved.sign(None)[0]
 
     async def _take_later_first(self, signer: Signer, entry: bytes) -> None:
         try:
-            await self.machine.blocking(signer.receive, entry)
+            await self.runtime.blocking(signer.receive, entry)
         except Damage:
             raise OtherSeating from None
         if signer.has_begun or signer.log.violation:

@@ -9,6 +9,7 @@ import trio
 
 from p2pspite.game.rules import Rules
 from p2pspite.net.link import Link
+from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST, Hash, Header
 from p2pspite.protocol.identity import PublicKey
@@ -16,7 +17,6 @@ from p2pspite.protocol.messages import Afresh, Again, Claim, First, Message, Ple
 from p2pspite.protocol.roster import HostRoster, LineUp
 from p2pspite.store.seed_file import Endpoint
 
-from ..machine import Machine
 from ..player import Player, RematchOffered
 from ..signer import Signer
 from .base import Fixed, Seating
@@ -37,8 +37,8 @@ class Arrival:
 class HostSeating(Seating):
     """From the moment that every seat has pledged. Who sits where is for a subclass to say."""
 
-    def __init__(self, machine: Machine, name: str, rules: Rules, endpoint: Endpoint) -> None:
-        self.machine, self._name, self._rules, self._endpoint = machine, name, rules, endpoint
+    def __init__(self, runtime: Runtime, name: str, rules: Rules, endpoint: Endpoint) -> None:
+        self.runtime, self._name, self._rules, self._endpoint = runtime, name, rules, endpoint
         self._guests: dict[int, Arrival] = {}  # by seat
         self._roster: HostRoster | None = None
         self._given_up = 0  # rosters
@@ -47,8 +47,8 @@ class HostSeating(Seating):
         guests = [guest for _, guest in sorted(self._guests.items())]
         places = [RosterPlace(one.key, one.name, one.link.local, one.pledge) for one in guests if one.pledge]
         if self.wanted and not self._roster and self.deadline == math.inf and len(places) == self._rules.players - 1:
-            self._roster = HostRoster(self._rules, self.machine.participant(self._name), places)
-            self._send(self._roster.opening(self.machine.identity))
+            self._roster = HostRoster(self._rules, self.runtime.participant(self._name), places)
+            self._send(self._roster.opening(self.runtime.identity))
 
     async def receive(self, link: Link, message: Message) -> None:
         if (seat := self._seat_of(link)) is None:
@@ -77,10 +77,10 @@ class HostSeating(Seating):
             await self.lost(guest.link)
 
     async def _fix(self, header: Header, firsts: Sequence[bytes]) -> None:
-        self.saved = signer = await self.machine.blocking(
-            Signer.create, self.machine, header, HOST, self._endpoint, firsts
+        self.saved = signer = await self.runtime.blocking(
+            Signer.create, self.runtime, header, HOST, self._endpoint, firsts
         )
-        ours, _ = await self.machine.blocking(signer.sign, None)
+        ours, _ = await self.runtime.blocking(signer.sign, None)
         self._send([(seat, First(ours)) for seat in self._guests])
         self.fixed, self.saved = Fixed(signer, {seat: guest.link for seat, guest in self._guests.items()}), None
 
@@ -107,7 +107,7 @@ class HostRematch(HostSeating):
     def __init__(self, last: Signer, player: Player, links: Mapping[int, Link]) -> None:
         line_up = LineUp.after(last.header, last.log.still_in)
         self._seats = line_up.seats
-        super().__init__(last.machine, last.header.players[HOST].name, line_up.rules, last.endpoint)
+        super().__init__(last.runtime, last.header.players[HOST].name, line_up.rules, last.endpoint)
         self._last, self._player, self._links = last, player, links
         self._askers: set[int] = set()  # by their seats in the last match
         self._told = WeakKeyDictionary[Link, set[int]]()

@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 from p2pspite.game.rules import Rules
 from p2pspite.net.link import Link
+from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import LobbyMessage, LobbySeat, Refusal
 from p2pspite.protocol.rule_pairs import encode_rules
 from p2pspite.store.seed_file import Endpoint
 
-from ..machine import Machine
 from ..player import Arrangement, Hold, Lobby, Player, SeatComputer, SwapSeats, TurnAway
 from .guest import lobby_of
 from .host import Arrival, HostSeating
@@ -25,12 +25,12 @@ class OpenLobby(HostSeating):
     wanted = True
 
     def __init__(
-        self, machine: Machine, player: Player, name: str, rules: Rules, endpoint: Endpoint, summon: Summon
+        self, runtime: Runtime, player: Player, name: str, rules: Rules, endpoint: Endpoint, summon: Summon
     ) -> None:
-        super().__init__(machine, name, rules, endpoint)
+        super().__init__(runtime, name, rules, endpoint)
         self._player, self._summon, self._announced = player, summon, endpoint.discovery
         self.turned_away: set[PublicKey] = set()
-        self._id = machine.random(32)
+        self._id = runtime.random(32)
         self._shown: Lobby | None = None
         self._sent = WeakKeyDictionary[Link, LobbyMessage]()
 
@@ -48,7 +48,7 @@ class OpenLobby(HostSeating):
 
     def message(self, seat: int | None) -> LobbyMessage:
         guests = map(self._guests.get, self._rules.seats.others(HOST))
-        host = LobbySeat(self.machine.identity.key, self._name, False)
+        host = LobbySeat(self.runtime.identity.key, self._name, False)
         seats = (host, *(LobbySeat(guest.key, guest.name, guest.link.local) if guest else None for guest in guests))
         return LobbyMessage(self._id, encode_rules(self._rules), seats, seat, not self.wanted, self._endpoint.watchers)
 

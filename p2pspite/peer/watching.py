@@ -30,13 +30,13 @@ from p2pspite.protocol.messages import (
 )
 from p2pspite.protocol.referee import Accepted, Referee
 
-from . import narration
+from . import reporting
 from .audit_wait import AuditWait
 from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_to_answer, growing_pauses, knock
-from .machine import Machine
 from .notices import NotLetInYet
 from .player import Event, LinkChanged, Player, Quit, Seated
 from .presence import REMATCH_SECONDS, Presence
+from .runtime import Runtime
 from .seating.guest import lobby_of
 
 _READ_AHEAD = 2000  # messages, so that a host which leaves need not wait for this side's checking
@@ -44,8 +44,8 @@ _PAUSED_SECONDS = 1800  # of waiting for a host that has said goodbye in mid-mat
 
 
 class Watcher:
-    def __init__(self, player: Player, machine: Machine, credentials: Credentials) -> None:
-        self._player, self._machine, self._credentials = player, machine, credentials
+    def __init__(self, player: Player, runtime: Runtime, credentials: Credentials) -> None:
+        self._player, self._runtime, self._credentials = player, runtime, credentials
         self._post, self._inbox = trio.open_memory_channel[Message | Link](_READ_AHEAD)  # a link comes when it ends
         self._table: tuple[Address, PublicKey] | None = None
         self._match: _Watched | None = None
@@ -95,10 +95,10 @@ class Watcher:
         raise HostOutOfReach if match else TableClosed
 
     async def _enter(self, address: Address) -> Link:
-        async with calling(self._machine, address) as (tunnel, _):
+        async with calling(self._runtime, address) as (tunnel, _):
             if self._table and tunnel.host_key != self._table[1]:
                 raise TableClosed
-            await knock(tunnel, self._machine, Claim("watcher", self._credentials.name), self._credentials.password)
+            await knock(tunnel, self._runtime, Claim("watcher", self._credentials.name), self._credentials.password)
         self._table = address, tunnel.host_key
         return Link(tunnel.channel)
 
@@ -128,7 +128,7 @@ class Watcher:
             case Head(_, count) if match:
                 match.catch_up_to(count)
             case EntryMessage(entry) if match:
-                match.audit_wait.tell(await self._machine.blocking(match.judge, entry))
+                match.audit_wait.tell(await self._runtime.blocking(match.judge, entry))
             case Present() if match:
                 match.presence.hear(item)
             case _:
@@ -181,11 +181,11 @@ class _Watched:
         if not isinstance(ruling, Accepted):
             return []
         if log.count > (self._past or 0):
-            return narration.after(log, ruling.game.engine.onlooker_view, ruling)
+            return reporting.after(log, ruling.game.engine.onlooker_view, ruling)
         self._missed = [*self._missed, *ruling.events] if ruling.game is log.game else []
         if log.count < (self._past or 0):
             return []
-        return narration.as_it_stands(log, log.game.engine.onlooker_view, self._missed)
+        return reporting.as_it_stands(log, log.game.engine.onlooker_view, self._missed)
 
     def tell_news(self) -> None:
         self.audit_wait.tell(self.audit_wait.news(settled=self.log.due is None, can_rematch=False))

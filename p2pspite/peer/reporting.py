@@ -67,13 +67,13 @@ def over(log: Log, number: int, result: Decided, can_rematch: bool) -> Over:
 
 def _meet(signer: Signer) -> tuple[tuple[int, str], ...]:
     """Remember the other players. Returns the seat and fingerprint of each known name that has a new key."""
-    header, machine = signer.header, signer.machine
+    header, runtime = signer.header, signer.runtime
     return tuple(
         (seat, fingerprint(player.key))
         for seat, player in enumerate(header.players)
         if not player.computer
-        and player.key != machine.identity.key
-        and known.meet(machine.folder, header.names[seat], player.key)
+        and player.key != runtime.identity.key
+        and known.meet(runtime.folder, header.names[seat], player.key)
     )
 
 

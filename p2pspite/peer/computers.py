@@ -17,7 +17,7 @@ from p2pspite.store.seed_file import Endpoint
 
 from .autopilot import autopilot
 from .dialling import Credentials
-from .machine import Machine
+from .runtime import Runtime
 from .seating.guest import GuestSeating
 from .seating.host import Arrival
 from .session import Job, Session
@@ -25,17 +25,17 @@ from .signer import Signer
 
 
 class Computers:
-    def __init__(self, host: Session, machine: Machine, pace: float) -> None:
-        self._host, self._host_machine, self._machine, self._pace = host, machine, machine.for_computers(), pace
+    def __init__(self, host: Session, runtime: Runtime, pace: float) -> None:
+        self._host, self._host_runtime, self._runtime, self._pace = host, runtime, runtime.for_computers(), pace
         self._start, self._waiting = trio.open_memory_channel[Job](math.inf)
 
     async def summon(self, level: str, name: str) -> Arrival:
-        machine, (near, far) = self._machine, pipe()
-        key = await machine.blocking(lambda: machine.identity.key)  # on a first run it has to be made
-        host_key, endpoint = self._host_machine.identity.key, Endpoint("computer", level=level)
+        runtime, (near, far) = self._runtime, pipe()
+        key = await runtime.blocking(lambda: runtime.identity.key)  # on a first run it has to be made
+        host_key, endpoint = self._host_runtime.identity.key, Endpoint("computer", level=level)
 
         def enter(session: Session) -> None:
-            session.lobby = GuestSeating(machine, session.player, far, host_key, Credentials(name), endpoint, count())
+            session.lobby = GuestSeating(runtime, session.player, far, host_key, Credentials(name), endpoint, count())
 
         self._start.send_nowait(partial(self._host.carry, None, near))
         self._start.send_nowait(partial(self._play, level, enter, far))
@@ -43,14 +43,14 @@ class Computers:
 
     async def resume(self, ours: Signer) -> None:
         """A computer keeps no finished record, so once our log is complete it may have put the match away."""
-        header, folder = ours.header, self._machine.folder
+        header, folder = ours.header, self._runtime.folder
         for seat in header.rules.seats.others(HOST):
             record = folder.record(header.match_id, seat)
             has_seed = seed_path(record).exists()
             if not (header.players[seat].computer or ours.endpoint.kind == "computer" or has_seed):
                 continue
             if has_seed or ours.log.due:
-                theirs = await self._machine.blocking(Signer.resume, self._machine, record, header, seat)
+                theirs = await self._runtime.blocking(Signer.resume, self._runtime, record, header, seat)
                 near, far = pipe()
                 self._start.send_nowait(partial(self._host.carry, seat, near))
                 self._start.send_nowait(partial(self._play, theirs.endpoint.level, partial(_sit, theirs), far))

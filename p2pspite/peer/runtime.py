@@ -9,7 +9,7 @@ from typing import TypeVar, TypeVarTuple
 
 import trio
 
-from p2pspite.net import sockets
+from p2pspite.net import tcp
 from p2pspite.net.addresses import Address
 from p2pspite.protocol.header import Participant
 from p2pspite.protocol.identity import Identity
@@ -22,17 +22,17 @@ Arguments = TypeVarTuple("Arguments")
 _REMEMBERED = 32  # entries; the seats in one process are never further apart
 
 
-class Machine:
+class Runtime:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self._made = deque[bytes](maxlen=_REMEMBERED)
 
-    def for_computers(self) -> "Machine":
+    def for_computers(self) -> "Runtime":
         """The same process, with the computers' folder and key."""
-        machine = copy(self)
-        machine.folder = self.folder.computer
-        vars(machine).pop("identity", None)
-        return machine
+        runtime = copy(self)
+        runtime.folder = self.folder.computer
+        vars(runtime).pop("identity", None)
+        return runtime
 
     @cached_property
     def identity(self) -> Identity:
@@ -58,4 +58,4 @@ class Machine:
         return await trio.to_thread.run_sync(work, *arguments)
 
     async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
-        return await sockets.dial(address)
+        return await tcp.dial(address)
