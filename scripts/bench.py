@@ -28,6 +28,8 @@ from itertools import count
 from pathlib import Path
 from statistics import mean
 
+from p2pspite.peer.runtime import Runtime
+
 assert sys.platform != "win32"  # it needs wait4 and a pseudo-terminal
 
 
@@ -162,7 +164,7 @@ def opening(home: Path, seated: Event, commitments: list[str], rules: Rules) -> 
 
 
 def resume(record: Path) -> None:
-    resume_signer(Folder(record.parent), record).close()
+    resume_signer(Runtime(Folder(record.parent)), record).close()
 
 
 def usual_duel(rules: Rules = RULE_SETS["standard"]) -> Duel:

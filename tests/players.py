@@ -15,6 +15,7 @@ from p2pspite.net.channel import LONGEST_MESSAGE, Channel
 from p2pspite.net.errors import LinkDown
 from p2pspite.net.link import Link
 from p2pspite.peer.player import Chat, Quit, SendChat
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.session import Session
 from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.chat import sign_line
@@ -34,7 +35,7 @@ def raises(kind):
 
 
 def reopen(record):
-    seat = resume_signer(Folder(record.parent), record)
+    seat = resume_signer(Runtime(Folder(record.parent)), record)
     seat.close()
     return seat
 
@@ -129,7 +130,7 @@ async def unlinked(record, heartbeats=False):
     """A real session for a record, with a puppet in its seat, and a function that gives it a new link to the test."""
     puppet, ends = Puppet(), []
     session = Session(puppet)
-    session.sit(signer := resume_signer(Folder(record.parent), record))
+    session.sit(signer := resume_signer(Runtime(Folder(record.parent)), record))
     [far_seat] = signer.header.rules.seats.others(signer.seat)
     calls, answered = trio.open_memory_channel(math.inf)
     identity = Identity(Ed25519PrivateKey.from_private_bytes(Duel.private_key(far_seat)))

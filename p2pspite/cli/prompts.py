@@ -13,6 +13,7 @@ from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Player
+from p2pspite.peer.runtime import Runtime
 from p2pspite.store.folder import Folder
 from p2pspite.text.errors import failure
 from p2pspite.text.interface import SeveralTables, table_line
@@ -27,11 +28,11 @@ from .runner import choose, run, sit
 
 _PASSWORD_TRIES = 3
 
-_Way = Callable[[Player, Folder, Credentials, Sequence[Address]], Awaitable[None]]
+_Way = Callable[[Player, Runtime, Credentials, Sequence[Address]], Awaitable[None]]
 
 
 def play(ui: UiOptions, name: str, level: str, rules: Rules) -> None:
-    sit(ui, lambda player: start.play(player, Folder.usual(), name, level, rules, ui.computer_pace))
+    sit(ui, lambda player: start.play(player, Runtime(Folder.usual()), name, level, rules, ui.computer_pace))
 
 
 def learn(ui: UiOptions, name: str) -> None:
@@ -49,7 +50,10 @@ def learn(ui: UiOptions, name: str) -> None:
 
 def host(ui: UiOptions, table: OpenTable, bind: str, port: int, announce: bool) -> None:
     if not _resumed_instead(ui, "host", None, table.password):
-        sit(ui, lambda player: start.host(player, Folder.usual(), table, bind, port, announce, ui.computer_pace))
+        sit(
+            ui,
+            lambda player: start.host(player, Runtime(Folder.usual()), table, bind, port, announce, ui.computer_pace),
+        )
 
 
 def join(ui: UiOptions, name: str, password: str | None, text: str | None) -> None:
@@ -64,7 +68,7 @@ def watch(ui: UiOptions, name: str, password: str | None, text: str | None) -> N
 
 
 def resume(ui: UiOptions, record: Path | None, address: str | None, password: str | None = None) -> None:
-    signer = start.resume_signer(Folder.usual(), record)
+    signer = start.resume_signer(Runtime(Folder.usual()), record)
     if address is not None:
         start.redirect(signer, address)
     sit(ui, lambda player: start.resume(player, signer, ui.computer_pace, password, ui.can_ask))
@@ -72,7 +76,7 @@ def resume(ui: UiOptions, record: Path | None, address: str | None, password: st
 
 def _enter(ui: UiOptions, way: _Way, name: str, password: str | None, addresses: Sequence[Address]) -> None:
     def attempt(player: Player) -> Awaitable[None]:
-        return way(player, Folder.usual(), Credentials(name, password), addresses)
+        return way(player, Runtime(Folder.usual()), Credentials(name, password), addresses)
 
     for tries_left in reversed(range(_PASSWORD_TRIES + 1)):
         try:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import trio
 
-from p2pspite.peer.autopilot import autopilot
+from p2pspite.peer.computers import autopilot
 from p2pspite.peer.player import Command, Decided, Departed, Event, Over, Player, Quit
 from p2pspite.protocol.printable import printable
 from p2pspite.store.folder import Folder

@@ -20,19 +20,34 @@ from typing import TYPE_CHECKING, Any
 import trio
 
 from p2pspite.protocol.printable import clipped, printable
+from p2pspite.tasks import in_thread
 
-from .address_changes import CHECK_SECONDS, aside
 from .addresses import (
     Address,
     Attachment,
+    OwnAddress,
     as_ip,
     attachments,
     is_everywhere,
     is_host,
+    is_loopback,
     listened_on,
     nearest_first,
+    own_addresses,
 )
 from .errors import NoMulticast
+
+CHECK_SECONDS = 2  # no portable event tells that an address has changed, so we look
+
+
+async def addresses_changed(bind: str, since: list[OwnAddress]) -> list[OwnAddress]:
+    """`own_addresses(bind)`, as soon as that differs from `since`."""
+    while True:
+        await trio.sleep(CHECK_SECONDS)
+        now = own_addresses(bind) if is_loopback(bind) else await in_thread(lambda: own_addresses(bind))
+        if now != since:
+            return now
+
 
 if TYPE_CHECKING:
     from zeroconf import ServiceInfo, Zeroconf
@@ -94,7 +109,7 @@ async def announce(announcement: Announcement, bind: str, port: int, complain: C
             await trio.sleep(RETRY_SECONDS)
 
     while True:
-        reach = await aside(lambda: _reach(bind))
+        reach = await in_thread(lambda: _reach(bind))
         async with trio.open_nursery() as nursery:
             if reach.ips:
                 nursery.start_soon(keep_trying, reach)
@@ -105,7 +120,7 @@ async def announce(announcement: Announcement, bind: str, port: int, complain: C
 async def browse(early: list[FoundTable] | None = None) -> list[FoundTable]:
     """Each table is also added to `early`, as soon as it is heard of."""
     with trio.move_on_after(STALL_SECONDS), suppress(Exception):
-        return await aside(lambda: _browse([] if early is None else early))
+        return await in_thread(lambda: _browse([] if early is None else early))
     raise NoMulticast
 
 
@@ -195,7 +210,7 @@ async def _outdated(reach: _Reach, bind: str) -> None:
     while True:
         before = time.time()  # trio's clock stands still during sleep
         await trio.sleep(CHECK_SECONDS)
-        if await aside(lambda: _reach(bind)) != reach or time.time() - before > _SLEPT_SECONDS:
+        if await in_thread(lambda: _reach(bind)) != reach or time.time() - before > _SLEPT_SECONDS:
             return
 
 
@@ -211,7 +226,7 @@ async def _announce_until_it_fails(announcement: Announcement, reach: _Reach, po
 
     async def wait_for_it() -> None:
         with withdrawing:
-            await aside(hold)
+            await in_thread(hold)
         nursery.cancel_scope.cancel()
 
     withdrawing = trio.CancelScope(shield=True)

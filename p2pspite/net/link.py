@@ -7,6 +7,7 @@ from contextlib import suppress
 import trio
 
 from p2pspite.protocol.messages import Bye, Message, Parting, Ping
+from p2pspite.tasks import Wakeup, beside
 
 from .channel import LONGEST_MESSAGE, Channel
 from .errors import LinkDown
@@ -25,7 +26,7 @@ class Link:
         self._ping = PING_SECONDS if heartbeats and not local else math.inf
         self._silence = SILENCE_SECONDS if heartbeats and not local else math.inf
         self._unsent = 0
-        self._emptied = trio.Event()
+        self._emptied = Wakeup()
         # Unbounded, since what is sent is paced by the rules and by a person's typing, and never by the other side.
         self._outbox, self._queued = trio.open_memory_channel[Message](math.inf)
         self._scope = trio.CancelScope()
@@ -42,9 +43,7 @@ class Link:
 
     async def flush(self) -> None:
         """Wait until the other side has taken all that was sent."""
-        if self._unsent:
-            self._emptied = trio.Event()
-            await self._emptied.wait()
+        await self._emptied.until(lambda: not self._unsent)
 
     def close(self, reason: Parting = "quit") -> None:
         """Say goodbye without waiting. The link ends when the other side closes it, or soon after."""
@@ -64,11 +63,9 @@ class Link:
         """Carry messages until the link ends. Raises Garbled if that is why."""
         try:
             with self._scope:
-                async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._write)
+                async with beside(self._write):
                     with suppress(LinkDown, trio.TooSlowError):
                         await self._read(deliver)
-                    nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
         finally:
@@ -92,5 +89,4 @@ class Link:
                     message = await self._queued.receive()
                 await self._channel.send(message or Ping())
                 self._unsent -= message is not None
-                if not self._unsent:
-                    self._emptied.set()
+                self._emptied.give()

@@ -1,9 +1,8 @@
 """Calling a host, for a guest and a watcher alike."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 import trio
 
@@ -15,11 +14,10 @@ from p2pspite.net.handshake import HANDSHAKE_SECONDS, hear_host
 from p2pspite.net.password import give_password
 from p2pspite.protocol.header import Hash
 from p2pspite.protocol.messages import Admitted, Claim, Spake
+from p2pspite.tasks import R
 
 from .player import LinkChanged, Player
 from .runtime import Runtime
-
-R = TypeVar("R")
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 3.0  # seconds between redials
 LOBBY_SECONDS = 60  # of redialling a table at which nothing is saved yet
@@ -30,6 +28,7 @@ class Credentials:
     name: str
     password: str | None = field(default=None, repr=False)
     rules: Rules | None = None  # those that the guest has been shown, and will sit down to
+    computer: bool = False
 
     def require(self, rules: Rules) -> None:
         if self.rules not in (None, rules):
@@ -38,11 +37,11 @@ class Credentials:
 
 @asynccontextmanager
 async def calling(runtime: Runtime, address: Address) -> AsyncIterator[tuple[tls.Tunnel, str]]:
-    """A tunnel for the length of a handshake, and the IP address that it reached. It stays open if that succeeds."""
-    stream, ip = await runtime.dial(address)
+    """A tunnel for the length of a handshake, and its origin. It stays open if that succeeds."""
+    stream, origin = await runtime.transport.dial(address)
     try:
         with trio.move_on_after(HANDSHAKE_SECONDS):
-            yield await tls.as_guest(stream), ip
+            yield await tls.as_guest(stream), origin
             return
         raise NoAnswer(address)
     except BaseException:
@@ -50,11 +49,16 @@ async def calling(runtime: Runtime, address: Address) -> AsyncIterator[tuple[tls
         raise
 
 
-def growing_pauses() -> Iterator[float]:
-    pause = FIRST_PAUSE
-    while True:
-        yield pause
-        pause = min(2 * pause, LONGEST_PAUSE)
+async def redial(attempt: Callable[[], Awaitable[R | None]], seconds: float, at_once: bool = False) -> R | None:
+    """Try, with growing pauses, until the attempt gives something or the time is up. `LinkDown` is another try."""
+    until, pause = trio.current_time() + seconds, 0 if at_once else FIRST_PAUSE
+    while trio.current_time() < until:
+        await trio.sleep(pause)
+        with suppress(LinkDown):
+            if found := await attempt():
+                return found
+        pause = min(2 * pause, LONGEST_PAUSE) or FIRST_PAUSE
+    return None
 
 
 async def knock(tunnel: tls.Tunnel, runtime: Runtime, claim: Claim, password: str | None = None) -> None:
@@ -76,13 +80,13 @@ async def first_to_answer(
     raise ValueError("no address")
 
 
-async def announced_at(match_id: Hash) -> list[Address]:
+async def announced_at(runtime: Runtime, match_id: Hash) -> list[Address]:
     """Where on the LAN a host says that it has this match."""
     tag = discovery.tag_of(match_id)
     with suppress(LinkDown):
         return [
             address
-            for table in await discovery.browse()
+            for table in await runtime.transport.browse()
             if table.announcement.tag == tag
             for address in table.addresses
         ]

@@ -1,13 +1,14 @@
 """The guest's side of getting a link: sitting down at a table, and dialling it again for as long as it takes."""
 
+import math
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import trio
 
-from p2pspite.net.addresses import Address, is_loopback
+from p2pspite.net.addresses import Address
 from p2pspite.net.channel import LONGEST_MESSAGE
 from p2pspite.net.errors import (
     LinkDown,
@@ -27,26 +28,27 @@ from p2pspite.protocol.errors import LinkError
 from p2pspite.protocol.header import HOST, pledge_of
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import Claim, LobbyMessage
+from p2pspite.store import matches
+from p2pspite.store.errors import StoreError
 from p2pspite.store.seed_file import Endpoint
 
 from .dialling import (
-    FIRST_PAUSE,
     LOBBY_SECONDS,
+    LONGEST_PAUSE,
     Credentials,
     announced_at,
     calling,
     first_to_answer,
-    growing_pauses,
     knock,
+    redial,
 )
-from .notices import NotBegun
+from .notices import AtAnotherMatch, NotBegun
 from .player import LinkChanged, Lobby
-from .presence import REMATCH_SECONDS
 from .runtime import Runtime
-from .seating.guest import GuestSeating, lobby_of
+from .seating import GuestSeating, lobby_of
 from .session import Session
 from .signer import Signer
-from .table import Table
+from .table import REMATCH_SECONDS, Table
 
 
 class Guest:
@@ -97,43 +99,43 @@ class Guest:
             else:
                 link = await self._enter_again(TableFull())
 
-    async def _find(self, signer: Signer, was_linked: bool) -> Link:
+    async def _find(self, signer: Signer, was_linked: bool) -> Link | None:
         """Redial until the host takes us back, or turns out never to have had the match."""
-        pauses, is_told = growing_pauses(), False
-        await trio.sleep(FIRST_PAUSE * was_linked)
-        while True:
-            try:
-                if link := await self._redial(signer):
-                    return link
-            except UnknownMatch:
-                self._table = _address_of(signer), signer.header.players[HOST].key
-                await self._session.ask(self._session.unseat)
-                return await self._enter_again(NeverBegan())
-            if not (signer.has_begun or is_told):
+        is_told = False
+
+        async def attempt() -> Link | None:
+            nonlocal is_told
+            if not ((link := await self._call_again(signer)) or signer.has_begun or is_told):
                 is_told = True
                 self._tell(LinkChanged("lost", "lost", signer.header.names[HOST], seat=HOST))
                 self._tell(NotBegun(is_host=False, match_id=signer.header.match_id))
-            await trio.sleep(next(pauses))
+            return link
+
+        try:
+            return await redial(attempt, math.inf, at_once=not was_linked)
+        except UnknownMatch:
+            self._table = _address_of(signer), signer.header.players[HOST].key
+            await self._session.ask(self._session.unseat)
+            return await self._enter_again(NeverBegan())
 
     async def _find_for_rematch(self, table: Table) -> Link | None:
         """Redial for a while after a match. If a rematch is saved here, the host is asked first whether it has that."""
-        session, pauses = self._session, growing_pauses()
-        link, until = None, trio.current_time() + REMATCH_SECONDS * table.signer.log.is_complete
-        while not link and trio.current_time() < until:
-            await trio.sleep(next(pauses))
+
+        async def attempt() -> Link | None:
             saved = table.rematch.saved if table.rematch else None
-            try:
-                with suppress(LinkDown):
-                    link = await self._return(saved or table.signer, _address_of(table.signer))
-            except LinkError as error:
-                if not (saved and isinstance(error, UnknownMatch)):
-                    break
-                await session.ask(table.drop_rematch)
+            with suppress(UnknownMatch) if saved else nullcontext():
+                return await self._return(saved or table.signer, _address_of(table.signer))
+            await self._session.ask(table.drop_rematch)
+            return None
+
+        link = None
+        with suppress(LinkError):
+            link = await redial(attempt, REMATCH_SECONDS * table.signer.log.is_complete)
         if isinstance(table.rematch, GuestSeating):
-            await session.ask(table.rematch.keep_saved)
+            await self._session.ask(table.rematch.keep_saved)
         return link
 
-    async def _redial(self, signer: Signer) -> Link | None:
+    async def _call_again(self, signer: Signer) -> Link | None:
         address, header = _address_of(signer), signer.header
         stranger: WrongTable | None = None
         try:
@@ -146,7 +148,7 @@ class Guest:
             stranger = OtherMatch(header.names[HOST], header.match_id)
         except WrongTable:
             stranger = OtherTable(address, header.names[HOST])
-        for address in await announced_at(header.match_id) if signer.endpoint.discovery else ():
+        for address in await announced_at(self._runtime, header.match_id) if signer.endpoint.discovery else ():
             try:
                 link = await self._return(signer, address)
             except MatchClosed:
@@ -175,29 +177,31 @@ class Guest:
     async def _enter_again(self, if_full: LinkError) -> Link:
         """Nothing was dealt, so a new seat is as good. Our old one stays taken until the host finds its link dead."""
         assert self._table
-        address, since, pauses = self._table[0], trio.current_time(), growing_pauses()
+        address, since = self._table[0], trio.current_time()
+
+        async def attempt() -> Link | None:
+            with suppress(TableFull):
+                return await self._enter(address)
+            if trio.current_time() - since > SILENCE_SECONDS:
+                raise if_full
+            return None
+
         self._tell(LinkChanged("lost", "unseated", address=str(address)))
-        while (waited := trio.current_time() - since) < LOBBY_SECONDS:
-            try:
-                with suppress(LinkDown):
-                    return await self._enter(address)
-            except TableFull:
-                if waited > SILENCE_SECONDS:
-                    raise if_full from None
-            await trio.sleep(next(pauses))
-        raise TableClosed
+        if not (link := await redial(attempt, LOBBY_SECONDS, at_once=True)):
+            raise TableClosed
+        return link
 
     async def _enter(self, address: Address) -> Link:
         runtime, session, credentials = self._runtime, self._session, self._credentials
         guest = runtime.participant(credentials.name)
-        async with calling(runtime, address) as (tunnel, ip):
+        async with calling(runtime, address) as (tunnel, origin):
             if self._table and tunnel.host_key != self._table[1]:
                 raise TableClosed
             await knock(
                 tunnel, runtime, Claim("player", guest.name, pledge=pledge_of(guest.nonce)), credentials.password
             )
         link, self._table = Link(tunnel.channel), (address, tunnel.host_key)
-        endpoint = Endpoint("guest", address.host, address.port, discovery=not is_loopback(ip))
+        endpoint = Endpoint("guest", address.host, address.port, runtime.transport.reach(origin) != "this-machine")
         session.lobby = GuestSeating(
             runtime, session.player, link, tunnel.host_key, credentials, endpoint, self._reveals, pledged=guest
         )
@@ -220,3 +224,44 @@ def claim_of(signer: Signer) -> Claim:
 
 def _address_of(signer: Signer) -> Address:
     return Address(signer.endpoint.address, signer.endpoint.port)
+
+
+_MOST_MATCHES = 5
+
+
+async def find_other_match(session: Session, signer: Signer) -> None:
+    """Two people who have each resumed another of their matches would wait for ever. This finds out, and tells both.
+
+    While somebody is missing, a seat calls at the addresses where that player has hosted its other unfinished matches.
+    If they answer, they are at one of those; and the call, which names this match, tells them the same of us.
+    """
+    await trio.sleep(LONGEST_PAUSE)
+    places = await signer.runtime.blocking(_places, signer) if session.table and session.table.missing else set()
+    while places and (table := session.table) and table.signer is signer and table.missing:
+        for key, address in list(places):
+            seats = [seat for seat in table.missing if signer.header.players[seat].key == key]
+            if seats and await _is_at(signer, key, address):
+                places.remove((key, address))
+                session.player.tell(AtAnotherMatch(seats[0], signer.header.match_id))
+        await trio.sleep(LONGEST_PAUSE)
+
+
+def _places(signer: Signer) -> set[tuple[PublicKey, Address]]:
+    places, ours = set(), signer.endpoint
+    with suppress(StoreError):
+        for other in islice(matches.unfinished(signer.runtime.folder), _MOST_MATCHES):
+            to = other.state.endpoint
+            if to.kind == "guest" and (to.address, to.port) != (ours.address, ours.port):
+                places.add((other.header.players[HOST].key, Address(to.address, to.port)))
+    return places
+
+
+async def _is_at(signer: Signer, key: PublicKey, address: Address) -> bool:
+    try:
+        async with calling(signer.runtime, address) as (tunnel, _):
+            if tunnel.host_key == key:
+                await knock(tunnel, signer.runtime, claim_of(signer))
+            await trio.aclose_forcefully(tunnel.channel.stream)
+    except LinkError as error:
+        return isinstance(error, UnknownMatch)
+    return False

@@ -1,4 +1,4 @@
-"""The host's side of getting links: seating newcomers, letting only the seated back in, and admitting watchers."""
+"""The host's side of getting links: being found, seating newcomers, letting the seated back in, and watchers."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -9,30 +9,40 @@ import trio
 
 from p2pspite.deck.shuffle_proof import warm_up
 from p2pspite.game.rules import Rules
-from p2pspite.net import handshake, tcp, tls
-from p2pspite.net.addresses import is_loopback, is_nearby
+from p2pspite.net import discovery, handshake, tls
+from p2pspite.net.addresses import Address, own_addresses
+from p2pspite.net.discovery import Announcement
 from p2pspite.net.errors import OtherVersion, WrongPassword
+from p2pspite.net.handshake import Caller, PendingConnections
 from p2pspite.net.link import Link
 from p2pspite.net.password import PasswordGate
-from p2pspite.net.pending import Caller, PendingConnections
+from p2pspite.net.transport import Transport
 from p2pspite.protocol.errors import LinkError
-from p2pspite.protocol.header import HOST
+from p2pspite.protocol.header import HOST, announced_rules
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import Admitted, Claim, LobbySeat, Refusal
 from p2pspite.store.identity import identity_path
 from p2pspite.store.matches import is_abandoned
 from p2pspite.store.seed_file import Endpoint
+from p2pspite.tasks import Job, beside
 
 from .admission import Ask
-from .computers import Computers
-from .gallery import WatcherFeeds
-from .inviting import Announcer
-from .notices import AtAnotherMatch, FarCaller, Notice, SmallStock, TurnedAway, WatchersNeedPassword
-from .player import SeatComputer
+from .computers import Computers, is_run_here
+from .host_seating import Arrival, OpenLobby
+from .notices import (
+    AtAnotherMatch,
+    FarCaller,
+    NotAnnounced,
+    NotBegun,
+    Notice,
+    SmallStock,
+    TurnedAway,
+    WatchersNeedPassword,
+)
+from .player import Invitation, LinkChanged, Listening, SeatComputer
 from .runtime import Runtime
-from .seating.host import Arrival
-from .seating.lobby import OpenLobby
-from .session import Job, Session
+from .session import Session
+from .watching import WatcherFeeds
 
 _MOST_NOTICES = 5
 
@@ -65,6 +75,7 @@ class Host:
     ) -> None:
         """If the session has its match already, the `table` only says how watchers get in."""
         self._session, self._runtime, self._endpoint, self._table = session, runtime, endpoint, table
+        self._transport = runtime.transport
         self._context = tls.host_context(identity_path(runtime.folder))
         self._gate = PasswordGate(table.password) if table.password else None
         self._pending = PendingConnections()
@@ -73,15 +84,11 @@ class Host:
 
     async def run(self, *companions: Job) -> None:
         """Listen, and play until the player quits."""
-        listeners = await tcp.listen(self._endpoint.address, self._endpoint.port)
-        try:
-            self._endpoint = replace(self._endpoint, port=tcp.port_of(listeners))
-            announcer = Announcer(self._session, self._endpoint, self._table.name, self._table.rules, self._notice)
+        async with self._transport.listen(self._endpoint.address, self._endpoint.port) as listener:
+            self._endpoint = replace(self._endpoint, port=listener.port)
+            announcer = Announcer(self._session, self._transport, self._endpoint, self._table, self._notice)
             announcer.invite()
-            await self.play(partial(tcp.serve, listeners, self.answer), announcer.run, *companions)
-        finally:
-            for listener in listeners:
-                listener.socket.close()
+            await self.play(partial(listener.serve, self.answer), announcer.run, *companions)
 
     async def play(self, *companions: Job) -> None:
         """Some companion has to hand `answer` its callers."""
@@ -152,13 +159,14 @@ class Host:
         assert isinstance(lobby, OpenLobby)
         if claim.role == "visitor":
             return partial(_show, tunnel, lobby, is_stranger=ask is not None)
-        arrival = Arrival(link, key, claim.name, not is_loopback(caller.address), claim.pledge)
+        is_remote = self._transport.reach(caller.address) != "this-machine"
+        arrival = Arrival(link, key, claim.name, is_remote, claim.pledge)
         return partial(self._stay_in_lobby, lobby, arrival, ask)
 
     def _reason_against(self, claim: Claim, address: str) -> str | None:
         """Why a newcomer is refused, whoever it is."""
         lobby = self._session.lobby
-        if not (self._gate or self._endpoint.locked or is_nearby(address)):
+        if not (self._gate or self._endpoint.locked) and self._transport.reach(address) == "far":
             self._notice(FarCaller(address))
             return "far"
         if claim.role != "watcher":
@@ -180,13 +188,10 @@ class Host:
                 arrival.link.send(Refusal("full"))
                 arrival.link.close()
 
-        async with trio.open_nursery() as nursery:
-            if ask:
-                nursery.start_soon(sit)  # and meanwhile the link is kept alive
-            else:
-                await sit()
+        if not ask:
+            await sit()
+        async with beside(*[sit] * bool(ask)):  # and meanwhile the link is kept alive
             await self._session.carry(None, arrival.link, arrival.name)
-            nursery.cancel_scope.cancel()
 
     def _notice(self, message: Notice) -> None:
         if message not in self._noticed and len(self._noticed) < _MOST_NOTICES:  # strangers must not fill the screen
@@ -201,3 +206,63 @@ async def _show(tunnel: tls.Tunnel, lobby: OpenLobby, is_stranger: bool) -> None
         guests = [one and LobbySeat(bytes([seat]) * 32, "?", one.computer) for seat, one in enumerate(guests)]
     with suppress(LinkError), trio.move_on_after(handshake.HANDSHAKE_SECONDS):
         await tunnel.channel.send(replace(message, seats=(host, *guests)))
+
+
+class Announcer:
+    """How a host is found: the commands on its screen, and its announcement on the LAN. Both follow its addresses."""
+
+    def __init__(
+        self,
+        session: Session,
+        transport: Transport,
+        endpoint: Endpoint,
+        table: OpenTable,
+        notice: Callable[[Notice], None],
+    ) -> None:
+        self._session, self._transport, self._endpoint, self._notice = session, transport, endpoint, notice
+        self._name, self._rules = table.name, table.rules
+        self._addresses = own_addresses(endpoint.address)
+
+    def invite(self) -> None:
+        table, port, tell = self._session.table, self._endpoint.port, self._session.player.tell
+        invitations = []
+        for own in self._addresses:
+            argument = Address(own.ip, port).quoted
+            command = f"p2pspite resume --address {argument}" if table else f"p2pspite join {argument}"
+            invitations.append(Invitation(own.ip, command, own.kind))
+        tell(Listening(port, tuple(invitations), self._endpoint.locked))
+        if table:
+            header = table.signer.header
+            for seat in table.missing:
+                if not is_run_here(table.signer, seat):
+                    tell(LinkChanged("connecting", "awaiting", header.names[seat], invitations[0].command, seat))
+            if not table.signer.has_begun and table.missing:
+                self._notice(NotBegun(is_host=True, match_id=header.match_id))
+
+    async def run(self) -> None:
+        async with beside(self._announce):
+            while True:
+                self._addresses = await self._transport.addresses_changed(self._endpoint.address, self._addresses)
+                if not self._session.table or self._session.table.missing:
+                    self.invite()
+
+    async def _announce(self) -> None:
+        where = self._endpoint.address, self._endpoint.port
+        while True:
+            async with beside() as nursery:
+                if said := self._announcement():
+                    nursery.start_soon(self._transport.announce, said, *where, lambda: self._notice(NotAnnounced()))
+                await self._session.changed.until(lambda: self._announcement() != said)
+
+    def _announcement(self) -> Announcement | None:
+        """An open table, until it fills. After that a match's tag, while a guest is away or if it can be watched."""
+        table, lobby, endpoint = self._session.table, self._session.lobby, self._endpoint
+        rules = table.signer.header.rules if table else self._rules
+        tag = discovery.tag_of(table.signer.header.match_id) if table else ""
+        free = len(lobby.free) if isinstance(lobby, OpenLobby) else 0
+        if not (table.signer.endpoint if table else endpoint).discovery or (table and table.signer.settled):
+            return None
+        if free or (table and endpoint.watchers):
+            title = announced_rules(rules)
+            return Announcement(self._name, title, endpoint.locked, tag, rules.players, free, endpoint.watchers)
+        return Announcement(tag=tag) if table and table.missing else None

@@ -22,9 +22,9 @@ from p2pspite.protocol.referee import Accepted
 from p2pspite.protocol.sync import Sync, SyncMessage, WayToMark
 
 from . import reporting
-from .audit_wait import AuditWait
 from .notices import BrokePromise, MoveWaits, NoReceipt, ResignationSaved, WillResign
 from .player import Decision, Departed, Event, Player, Position, Refused, Turn, Undo
+from .reporting import AuditWait
 from .signer import Signer
 
 FAREWELL_SECONDS = 60  # for a guest that has withdrawn. The match may be long over, with nobody left to say it.

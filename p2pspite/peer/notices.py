@@ -1,11 +1,13 @@
-"""Things that a player should know, and that change nothing on the table."""
+"""Things that a player should know, and that change nothing on the table; and the failure that ends a cheated match."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from p2pspite.game.rules import Rules
-from p2pspite.protocol.errors import Garbled
+from p2pspite.protocol.errors import Failure, Garbled, Violation
+from p2pspite.protocol.messages import LONGEST_CHAT
+from p2pspite.protocol.printable import printable
 
 
 @dataclass(frozen=True)
@@ -132,3 +134,16 @@ class FarCaller(Notice):
 @dataclass(frozen=True)
 class SmallStock(Notice):
     rules: Rules
+
+
+@dataclass(eq=False)
+class OpponentCheated(Failure):
+    breaches: tuple[Violation, ...]  # the first is the one that is blamed
+    names: tuple[str, ...]
+    record: Path
+
+
+def chat_refusal(text: str) -> ChatRefused | None:
+    if not printable(text).strip():
+        return ChatRefused("empty")
+    return ChatRefused("long") if len(printable(text).encode()) > LONGEST_CHAT else None

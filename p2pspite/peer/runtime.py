@@ -1,36 +1,33 @@
-"""All that a seat takes from the world besides its links. The fault simulation hands in another."""
+"""All that a seat takes from the world: a folder, a transport, randomness and threads. A test hands in its own."""
 
 import os
 from collections import deque
 from collections.abc import Callable
 from copy import copy
 from functools import cached_property
-from typing import TypeVar, TypeVarTuple
 
 import trio
 
-from p2pspite.net import tcp
-from p2pspite.net.addresses import Address
+from p2pspite.net.transport import Tcp, Transport
 from p2pspite.protocol.header import Participant
 from p2pspite.protocol.identity import Identity
+from p2pspite.store import files
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of
-
-R = TypeVar("R")
-Arguments = TypeVarTuple("Arguments")
+from p2pspite.tasks import Arguments, R
 
 _REMEMBERED = 32  # entries; the seats in one process are never further apart
 
 
 class Runtime:
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
+    def __init__(self, folder: Folder, transport: Transport | None = None) -> None:
+        self.folder, self.transport = folder, transport or Tcp()
         self._made = deque[bytes](maxlen=_REMEMBERED)
 
-    def for_computers(self) -> "Runtime":
-        """The same process, with the computers' folder and key."""
+    def at(self, folder: Folder) -> "Runtime":
+        """The same process, with another folder and its key."""
         runtime = copy(self)
-        runtime.folder = self.folder.computer
+        runtime.folder = folder
         vars(runtime).pop("identity", None)
         return runtime
 
@@ -38,6 +35,11 @@ class Runtime:
     def identity(self) -> Identity:
         """Blocks the first time."""
         return identity_of(self.folder, self.random)
+
+    async def prepare(self) -> None:
+        """Nobody is kept waiting at a table whose match could not be saved."""
+        await self.blocking(files.require_writable, self.folder.path)
+        await self.blocking(lambda: self.identity)  # on a first run it has to be made
 
     def participant(self, name: str, computer: bool = False) -> Participant:
         """This machine's player, with a fresh nonce."""
@@ -56,6 +58,3 @@ class Runtime:
     async def blocking(self, work: Callable[[*Arguments], R], *arguments: *Arguments) -> R:
         """Wait for proofs or the disk, while the screen and the pings go on."""
         return await trio.to_thread.run_sync(work, *arguments)
-
-    async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
-        return await tcp.dial(address)

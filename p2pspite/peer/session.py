@@ -8,7 +8,6 @@ import math
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 import trio
 
@@ -20,20 +19,17 @@ from p2pspite.protocol.messages import Claim, LobbyChat, Message, Parting, Refus
 from p2pspite.protocol.printable import printable
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import note_rematch
+from p2pspite.tasks import Job, R, Wakeup, beside
 
 from .admission import Admission
-from .chat import ChatLimits
-from .errors import OpponentCheated
-from .notices import LinkClosed
+from .chat import ChatInLobby, ChatLimits
+from .host_seating import OpenLobby
+from .notices import LinkClosed, OpponentCheated
 from .player import AnswerRequest, Arrangement, Command, Player, Quit, SendChat, Watching
-from .seating.base import Seating
-from .seating.lobby import OpenLobby
+from .seating import Seating
 from .signer import Signer
 from .table import Table
-from .talk import ChatInLobby
 
-R = TypeVar("R")
-Job = Callable[[], Awaitable[object]]
 LastWords = Callable[[Parting], Awaitable[None]]
 
 _MOST_COMPLAINTS = 5  # strangers must not fill the screen
@@ -44,7 +40,7 @@ class Session:
         self.player = player
         self.lobby = lobby  # until there is a table
         self.table: Table | None = None
-        self.changed = trio.Event()  # set, and replaced, after each job
+        self.changed = Wakeup()  # after each job
         self._post, self._jobs = trio.open_memory_channel[Job | Quit](0)
         self.admission = Admission(player)  # for a host
         self.closed_for_good = False  # the match is to be abandoned when the session ends
@@ -64,10 +60,6 @@ class Session:
         self.lobby, self.table = None, Table(signer, self.player, self._chat)
         with suppress(trio.WouldBlock, trio.BrokenResourceError):
             self._post.send_nowait(self._advance)  # to wake an idle session, since a link may be slow to follow
-
-    def note_change(self) -> None:
-        self.changed.set()
-        self.changed = trio.Event()
 
     async def ask(self, job: Callable[[], Awaitable[R]]) -> R:
         """Have the session's task do something, and all that follows from it."""
@@ -125,11 +117,8 @@ class Session:
     async def run(self, *companions: Job, last_words: LastWords | None = None) -> None:
         """Play until the player quits or has withdrawn. The companions, which supply the links, run for as long."""
         try:
-            async with trio.open_nursery() as nursery:
-                for task in (self._take_commands, *companions):
-                    nursery.start_soon(task)
+            async with beside(self._take_commands, *companions):
                 await self._work(last_words)
-                nursery.cancel_scope.cancel()
         finally:
             if (seating := self._seating) and (saved := seating.fixed.signer if seating.fixed else seating.saved):
                 saved.close()
@@ -154,7 +143,7 @@ class Session:
         try:
             while not (self.table and self.table.match.has_departed):
                 await self._advance()
-                self.note_change()
+                self.changed.give()
                 job: Job | Quit = self._advance
                 with trio.move_on_at(self._deadline):
                     job = await self._jobs.receive()

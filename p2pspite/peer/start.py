@@ -8,16 +8,14 @@ from pathlib import Path
 
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address, is_loopback, parse_address
-from p2pspite.store import files, matches
+from p2pspite.store import matches
 from p2pspite.store.errors import SeatTaken
-from p2pspite.store.folder import Folder
 from p2pspite.store.seed_file import Endpoint
 
 from . import guest
 from .computers import Computers
 from .dialling import Credentials, first_to_answer
-from .elsewhere import find_other_match
-from .guest import Guest
+from .guest import Guest, find_other_match
 from .host import Host, OpenTable, open_lobby
 from .player import Lobby, Player
 from .runtime import Runtime
@@ -27,43 +25,48 @@ from .watching import Watcher
 
 
 async def host(
-    player: Player, folder: Folder, table: OpenTable, bind: str, port: int, announce: bool, pace: float = 0
+    player: Player, runtime: Runtime, table: OpenTable, bind: str, port: int, announce: bool, pace: float = 0
 ) -> None:
     discovery = announce and not is_loopback(bind)
     endpoint = Endpoint("host", bind, port, discovery, watchers=table.watchers, locked=bool(table.password))
-    await Host(Session(player), await _runtime(folder), endpoint, table, pace).run()
+    await runtime.prepare()
+    await Host(Session(player), runtime, endpoint, table, pace).run()
 
 
-async def join(player: Player, folder: Folder, credentials: Credentials, addresses: Sequence[Address]) -> None:
+async def join(player: Player, runtime: Runtime, credentials: Credentials, addresses: Sequence[Address]) -> None:
+    await runtime.prepare()
     session = Session(player)
-    await session.run(partial(Guest(session, await _runtime(folder), credentials).join, addresses))
+    await session.run(partial(Guest(session, runtime, credentials).join, addresses))
 
 
-async def visit(folder: Folder, credentials: Credentials, addresses: Sequence[Address]) -> Lobby:
+async def visit(runtime: Runtime, credentials: Credentials, addresses: Sequence[Address]) -> Lobby:
     """An open table's rules, and who has sat down. No seat is taken."""
-    return await first_to_answer(addresses, partial(guest.visit, await _runtime(folder), credentials))
+    await runtime.prepare()
+    return await first_to_answer(addresses, partial(guest.visit, runtime, credentials))
 
 
-async def watch(player: Player, folder: Folder, credentials: Credentials, addresses: Sequence[Address]) -> None:
-    await Watcher(player, await _runtime(folder), credentials).run(addresses)
+async def watch(player: Player, runtime: Runtime, credentials: Credentials, addresses: Sequence[Address]) -> None:
+    await runtime.prepare()
+    await Watcher(player, runtime, credentials).run(addresses)
 
 
 async def play(
-    player: Player, folder: Folder, name: str, level: str | Sequence[str], rules: Rules, pace: float
+    player: Player, runtime: Runtime, name: str, level: str | Sequence[str], rules: Rules, pace: float
 ) -> None:
     """One level for all the computers, or one for each."""
     levels = [level] * (rules.players - 1) if isinstance(level, str) else level
-    session, runtime = Session(player), await _runtime(folder)
+    await runtime.prepare()
+    session = Session(player)
     computers, table = Computers(session, runtime, pace), OpenTable(name, rules, None, levels)
     await open_lobby(session, runtime, table, Endpoint("computer", level=levels[0]), computers)
     await session.run(computers.run)
 
 
-def resume_signer(folder: Folder, record: Path | None) -> Signer:
+def resume_signer(runtime: Runtime, record: Path | None) -> Signer:
     """For this record, or by default for the newest unfinished match that is not running."""
-    for stored in matches.to_resume(folder, record):
+    for stored in matches.to_resume(runtime.folder, record):
         with suppress(SeatTaken):
-            return Signer.resume(Runtime(stored.folder), stored.record, stored.header, stored.seat)
+            return Signer.resume(runtime.at(stored.folder), stored.record, stored.header, stored.seat)
     raise SeatTaken(every=record is None)
 
 
@@ -94,11 +97,3 @@ def redirect(signer: Signer, text: str) -> None:
     address = parse_address(text, endpoint.port)
     discovery = endpoint.discovery and not is_loopback(address.host)
     signer.move_to(replace(endpoint, address=address.host, port=address.port, discovery=discovery))
-
-
-async def _runtime(folder: Folder) -> Runtime:
-    """Nobody is kept waiting at a table whose match could not be saved."""
-    runtime = Runtime(folder)
-    await runtime.blocking(files.require_writable, folder.path)
-    await runtime.blocking(lambda: runtime.identity)  # on a first run it has to be made
-    return runtime

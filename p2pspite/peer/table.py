@@ -1,25 +1,95 @@
-"""One match with its links, and all that goes on beside it: talk, who is there, and the way to a rematch."""
+"""One match with its links, and all that goes on beside it: chat, who is there, and the way to a rematch."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import count
+from weakref import WeakKeyDictionary
+
+import trio
 
 from p2pspite.net.link import Link
 from p2pspite.protocol.chat import SignedLine
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Claim, Farewell, Head, Message, Present, name_of
+from p2pspite.protocol.messages import Claim, Farewell, Head, Message, Present, Whereabouts, name_of
+from p2pspite.protocol.printable import printable
+from p2pspite.protocol.referee import Log
 from p2pspite.protocol.sync import SyncMessage
 
-from .chat import ChatLimits
+from .chat import ChatInMatch, ChatLimits
+from .host_seating import HostRematch
 from .match import Match
-from .player import Command, Decision, Player, Rematch, Resign
-from .presence import Presence
-from .seating.base import Seating
-from .seating.guest import GuestSeating
-from .seating.host import HostRematch
+from .player import Command, Decision, LinkChanged, Player, Rematch, Resign, Watching
+from .seating import GuestSeating, Seating
 from .signer import Signer
-from .talk import ChatInMatch
+
+MOST_WATCHERS = 16
+REMATCH_SECONDS = 60  # for a link to come back, once the match is over
+
+
+class Presence:
+    """Who is connected, and who is watching. The host knows, and everybody else has its word."""
+
+    def __init__(self, log: Log, seat: int | None, player: Player) -> None:
+        self._log, self._seat, self._player = log, seat, player
+        self.seats: dict[int, Whereabouts] = {}
+        self._watchers: tuple[str, ...] = ()
+        self._told = WeakKeyDictionary[Link, Present]()
+        self._patience: dict[int, float] = {}  # until when each is awaited that is away after the match
+        self.word: Present | None = None  # the host's latest
+
+    @property
+    def deadline(self) -> float:
+        return min(self._patience.values(), default=math.inf)
+
+    def give_up_on(self, neighbours: Sequence[int]) -> None:
+        """Those that have been away for long after the match count as gone, so that nobody waits for a rematch."""
+        now = trio.current_time()
+        away = [seat for seat in neighbours if self._is_away(seat) and self._log.is_complete]
+        self._patience = {seat: self._patience.get(seat, now + REMATCH_SECONDS) for seat in away}
+        for seat in [seat for seat in away if now >= self._patience[seat]]:
+            self.give_up(seat)
+
+    def give_up(self, seat: int) -> None:
+        self._patience.pop(seat, None)
+        if self._is_away(seat):
+            self.note(seat, "quit")
+
+    def note(self, seat: int, where: Whereabouts, tell: bool = True) -> None:
+        self.seats[seat], log = where, self._log
+        if not tell or log.violation or (seat != HOST and seat in log.gone):
+            return
+        name = log.header.names[seat]
+        if where == "here":
+            self._player.tell(LinkChanged("up", "connected", name, seat=seat))
+        elif where == "away":
+            self._player.tell(LinkChanged("lost", "lost", name, seat=seat))
+        else:
+            self._player.tell(LinkChanged("left", where if log.due else "gone", name, seat=seat))
+
+    def hear(self, word: Present) -> None:
+        """A seat that has been here all along is no news."""
+        if len(word.seats) != len(self._log.header.players) or len(word.watchers) > MOST_WATCHERS:
+            raise Garbled("untimely", "present")
+        for seat, where in enumerate(word.seats):
+            if seat not in (HOST, self._seat) and where != self.seats.get(seat, "here"):
+                self.note(seat, where)
+        if (names := tuple(map(printable, word.watchers))) != self._watchers:
+            self._watchers = names
+            self._player.tell(Watching(names))
+
+    def spread(self, match: Match, links: Mapping[int, Link], watchers: Sequence[str]) -> None:
+        """For the host, after it has sent the entries that its word counts on."""
+        seats = tuple(self.seats.get(seat, "away") if seat != HOST else "here" for seat in self._log.header.rules.seats)
+        self.word = Present(seats, match.is_level and not match.signer.is_behind, tuple(watchers))
+        for seat, link in links.items():
+            if match.is_level_with(seat) and self.word != self._told.get(link):
+                self._told[link] = self.word
+                link.send(self.word)
+
+    def _is_away(self, seat: int) -> bool:
+        return self.seats.get(seat, "away") == "away"
 
 
 class Table:

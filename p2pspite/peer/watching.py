@@ -1,9 +1,14 @@
-"""Following a table. A watcher has a referee and no seed, so it sees only what is public, and checks all of that."""
+"""The two ends of watching a table.
+
+A watcher has a referee and no seed, so it sees only what is public, and checks all of that. The host feeds each
+from the record, by a task of its own, so none can hold up play.
+"""
 
 import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import trio
 
@@ -23,21 +28,28 @@ from p2pspite.protocol.messages import (
     HeaderMessage,
     LobbyMessage,
     Message,
+    Parting,
     Present,
     Refusal,
     Waiting,
     name_of,
 )
 from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.store.errors import StoreError
+from p2pspite.tasks import Wakeup, beside
 
 from . import reporting
-from .audit_wait import AuditWait
-from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_to_answer, growing_pauses, knock
+from .admission import Ask
+from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_to_answer, knock, redial
+from .host_seating import OpenLobby
 from .notices import NotLetInYet
 from .player import Event, LinkChanged, Player, Quit, Seated
-from .presence import REMATCH_SECONDS, Presence
+from .reporting import AuditWait
 from .runtime import Runtime
-from .seating.guest import lobby_of
+from .seating import lobby_of
+from .session import Session
+from .signer import Signer
+from .table import MOST_WATCHERS, REMATCH_SECONDS, Presence
 
 _READ_AHEAD = 2000  # messages, so that a host which leaves need not wait for this side's checking
 _PAUSED_SECONDS = 1800  # of waiting for a host that has said goodbye in mid-match, and so may resume
@@ -49,24 +61,21 @@ class Watcher:
         self._post, self._inbox = trio.open_memory_channel[Message | Link](_READ_AHEAD)  # a link comes when it ends
         self._table: tuple[Address, PublicKey] | None = None
         self._match: _Watched | None = None
-        self._link_ended = trio.Event()
+        self._link_ended = Wakeup()
 
     async def run(self, addresses: Sequence[Address]) -> None:
         """Until the player quits."""
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._stay, addresses)
-            nursery.start_soon(self._work)
+        async with beside(partial(self._stay, addresses), self._work):
             while not isinstance(await self._player.command(), Quit):
                 pass
-            nursery.cancel_scope.cancel()
 
     async def _stay(self, addresses: Sequence[Address]) -> None:
         link = await first_to_answer(addresses, self._enter, self._player)
         while True:
-            self._link_ended = trio.Event()
+            ended = self._link_ended.count
             await link.run(self._post.send)
             await self._post.send(link)
-            await self._link_ended.wait()
+            await self._link_ended.since(ended)
             match = self._match
             if match and match.log.is_complete and not link.parting:  # there may be a rematch
                 with suppress(LinkError):
@@ -82,17 +91,20 @@ class Watcher:
             link = await self._find(_PAUSED_SECONDS if link.parting else LOBBY_SECONDS)
 
     async def _find(self, seconds: float) -> Link:
+        if not (link := await redial(self._call_again, seconds)):
+            raise HostOutOfReach if self._match else TableClosed
+        return link
+
+    async def _call_again(self) -> Link | None:
         assert self._table
         (address, _), match = self._table, self._match
-        with trio.move_on_after(seconds):
-            for pause in growing_pauses():
-                await trio.sleep(pause)
-                with suppress(LinkDown):
-                    return await self._enter(address)
-                for other in await announced_at(match.log.heads[0]) if match and not is_loopback(address.host) else ():
-                    with suppress(LinkDown, WrongTable, TableClosed):
-                        return await self._enter(other)
-        raise HostOutOfReach if match else TableClosed
+        with suppress(LinkDown):
+            return await self._enter(address)
+        if match and not is_loopback(address.host):
+            for other in await announced_at(self._runtime, match.log.heads[0]):
+                with suppress(LinkDown, WrongTable, TableClosed):
+                    return await self._enter(other)
+        return None
 
     async def _enter(self, address: Address) -> Link:
         async with calling(self._runtime, address) as (tunnel, _):
@@ -116,7 +128,7 @@ class Watcher:
         match item:
             case Link():
                 self._note_loss(item)
-                self._link_ended.set()
+                self._link_ended.give()
             case Refusal():
                 raise error_of(item)
             case Waiting():
@@ -189,3 +201,97 @@ class _Watched:
 
     def tell_news(self) -> None:
         self.audit_wait.tell(self.audit_wait.news(settled=self.log.due is None, can_rematch=False))
+
+
+_BATCH = 16  # entries; under 1 MB
+_PATIENCE_SECONDS = 20  # for a watcher to take a batch
+_NEWS_SECONDS = 1  # between two words to the players of who is watching
+_CLOSING_SECONDS = 3
+
+
+class WatcherFeeds:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._links: set[Link] = set()
+        self._names: dict[Link, str] = {}  # of those that have been let in
+        self._came_or_went = Wakeup()
+        self._parting: Parting | None = None
+
+    async def run(self) -> None:
+        """Keep the players told."""
+        told: list[str] = []
+        while True:
+            await self._came_or_went.until(lambda: list(self._names.values()) != told)
+            told[:] = self._names.values()
+            await self._session.ask(partial(self._session.watched_by, told))
+            await trio.sleep(_NEWS_SECONDS)
+
+    async def serve(self, link: Link, name: str, ask: Ask | None) -> None:
+        async def refuse(_: Message) -> None:
+            link.drop()  # a watcher has nothing to say
+
+        async def show() -> None:
+            if ask and not await ask():
+                return
+            if len(self._names) >= MOST_WATCHERS:
+                link.send(Refusal("many-watchers"))
+                link.close()
+                return
+            self._names[link] = name
+            self._came_or_went.give()
+            await self._feed(link)
+
+        self._links.add(link)
+        async with beside(show):
+            with suppress(Garbled):
+                await link.run(refuse)
+        self._links.remove(link)
+        self._names.pop(link, None)
+        self._came_or_went.give()
+
+    async def close(self, reason: Parting) -> None:
+        """Give each watcher a moment to take the end."""
+        self._parting = reason
+        self._session.changed.give()
+        for link in self._links - self._names.keys():
+            link.close(reason)
+        with trio.move_on_after(_CLOSING_SECONDS):
+            await self._came_or_went.until(lambda: not self._links)
+
+    async def _feed(self, link: Link) -> None:
+        session, signer, sent, last_word = self._session, None, 0, None
+        with suppress(trio.TooSlowError, StoreError):
+            while True:
+                seen, parting = session.changed.count, self._parting
+                if signer:  # the last match's end goes before a rematch
+                    sent = await self._send_entries(link, signer, sent)
+                if session.signer and session.signer is not signer:
+                    signer, sent, last_word = session.signer, 0, None
+                    count = min(signer.frames, signer.log.count)
+                    link.send(HeaderMessage(signer.header.encode()))
+                    link.send(Head(signer.header.match_id, count, signer.log.heads[count]))
+                    continue
+                if (word := self._word()) and word != last_word:
+                    link.send(last_word := word)
+                    await self._flush(link)
+                if parting:
+                    link.close(parting)
+                    return
+                await session.changed.since(seen)
+        link.drop()
+
+    def _word(self) -> Message | None:
+        table, lobby = self._session.table, self._session.lobby
+        return table.presence.word if table else lobby.message(None) if isinstance(lobby, OpenLobby) else None
+
+    async def _send_entries(self, link: Link, signer: Signer, sent: int) -> int:
+        while sent < signer.frames:
+            for entry in await signer.runtime.blocking(signer.entries, sent, sent + _BATCH):
+                link.send(EntryMessage(entry))
+                sent += 1
+            await self._flush(link)
+        return sent
+
+    async def _flush(self, link: Link) -> None:
+        with trio.fail_after(_PATIENCE_SECONDS):
+            await link.flush()

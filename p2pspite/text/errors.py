@@ -3,7 +3,7 @@
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.errors import MoveError
 from p2pspite.net.addresses import BadAddress
-from p2pspite.peer.errors import OpponentCheated
+from p2pspite.peer.notices import OpponentCheated
 from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
 from p2pspite.protocol.printable import printable
 from p2pspite.review.checks import Unsound

@@ -9,7 +9,7 @@ from p2pspite import bots
 from p2pspite.game.errors import MoveError
 from p2pspite.game.notation import fold, is_readable, parse_move
 from p2pspite.game.view import TableView
-from p2pspite.peer.chat import chat_refusal
+from p2pspite.peer.notices import chat_refusal
 from p2pspite.peer.player import AnswerRequest, Command, Quit, Rematch, Resign, SendChat, Turn, Undo
 from p2pspite.text import briefing, closing, lobby, play, spoken
 from p2pspite.text.errors import failure

@@ -33,12 +33,13 @@ from p2pspite.net.errors import (
     TableFull,
     WithdrawalUnconfirmed,
 )
+from p2pspite.net.transport import Transport
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.host import Host, OpenTable
 from p2pspite.peer.notices import NotBegun
 from p2pspite.peer.player import Command, Event, LinkChanged, Over, Quit, Rematch, Resign, Seated, Turn, Undo
-from p2pspite.peer.runtime import Arguments, R, Runtime
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.session import Session
 from p2pspite.peer.signer import Signer
 from p2pspite.peer.watching import Watcher
@@ -52,6 +53,7 @@ from p2pspite.store.files import Disk
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
+from p2pspite.tasks import Arguments, R
 
 Fault = Literal[
     "cut", "silence", "kill before the mark", "kill before the write", "tear", "kill after", "kill both", "roll back"
@@ -171,8 +173,8 @@ class Wire:
 
 class _Runtime(Runtime):
     def __init__(self, folder: Folder, chance: random.Random, world: "World", process: int) -> None:
-        super().__init__(folder)
-        self._chance, self._world, self._process = chance, world, process
+        super().__init__(folder, _Dialler(world, process))
+        self._chance, self._world = chance, world
 
     def random(self, size: int) -> bytes:
         return self._chance.randbytes(size)
@@ -184,6 +186,11 @@ class _Runtime(Runtime):
     async def blocking(self, work: Callable[[*Arguments], R], *arguments: *Arguments) -> R:
         await trio.sleep(_INSTANT * self._world.pace[self.folder.path])  # a mock clock would jump past a real thread
         return work(*arguments)
+
+
+class _Dialler(Transport):
+    def __init__(self, world: "World", process: int) -> None:
+        self._world, self._process = world, process
 
     async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
         return await self._world.dial(self._process), "127.0.0.1"
@@ -471,7 +478,7 @@ class World:
         await host.play(serve)
 
     async def _guest(self, runtime: Runtime, session: Session) -> None:
-        guest = Guest(session, runtime, Credentials(f"Guest {machine.folder.path.name}"))
+        guest = Guest(session, runtime, Credentials(f"Guest {runtime.folder.path.name}"))
         await session.run(guest.come_back if session.signer else partial(guest.join, [_HOST]))
 
 

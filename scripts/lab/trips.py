@@ -16,14 +16,16 @@ import trio.testing
 
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address
+from p2pspite.net.transport import Transport
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.host import Host, OpenTable
 from p2pspite.peer.player import Command, Event, Shuffling, Turn
-from p2pspite.peer.runtime import Arguments, R, Runtime
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.session import Session
 from p2pspite.store.folder import Folder
 from p2pspite.store.seed_file import Endpoint
+from p2pspite.tasks import Arguments, R
 
 _TICK = 1 / 64  # seconds: exact as a float, and far below every time-out
 _PAUSE = 32 * _TICK  # before each guest dials and each move is made, so that nothing is still under way
@@ -68,8 +70,8 @@ class _Leg(trio.abc.SendStream, trio.abc.ReceiveStream):
 
 class _Runtime(Runtime):
     def __init__(self, home: Path, table: "_Table") -> None:
-        super().__init__(Folder(home))
-        self._table, self._chance = table, random.Random(f"{table.seed} {home.name}")
+        super().__init__(Folder(home), table)
+        self._chance = random.Random(f"{table.seed} {home.name}")
 
     def random(self, size: int) -> bytes:
         return self._chance.randbytes(size)
@@ -81,9 +83,6 @@ class _Runtime(Runtime):
     async def blocking(self, work: Callable[[*Arguments], R], *arguments: *Arguments) -> R:
         await trio.lowlevel.checkpoint()
         return work(*arguments)
-
-    async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
-        return self._table.connect(), address.host
 
 
 class _Discarder:
@@ -105,7 +104,7 @@ class _Discarder:
         return turn.answer(next(move for move in turn.view.legal_moves() if move.is_discard))
 
 
-class _Table:
+class _Table(Transport):
     def __init__(self, home: Path, rules: Rules, seed: int, nursery: trio.Nursery) -> None:
         self.seed, self.trips, self.since = seed, Trips(), 0.0
         self._home, self._rules, self._nursery = home, rules, nursery
@@ -122,10 +121,10 @@ class _Table:
             guest = Guest(session, _Runtime(self._home / name, self), Credentials(name))
             self._nursery.start_soon(session.run, partial(guest.join, [_HOST]))
 
-    def connect(self) -> trio.abc.Stream:
+    async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
         there, back, self.since = _Leg(), _Leg(), trio.current_time()
         self._nursery.start_soon(self._host.answer, trio.StapledStream(back, there), _HOST.host)
-        return trio.StapledStream(there, back)
+        return trio.StapledStream(there, back), address.host
 
     def count(self, seat: int) -> None:
         """It is this seat's turn."""

@@ -15,7 +15,7 @@ from p2pspite.cli.boundary import Stopped
 from p2pspite.cli.options import UiOptions
 from p2pspite.net.errors import HostOutOfReach, NoTables, TooFar, WithdrawalUnconfirmed
 from p2pspite.peer import start
-from p2pspite.peer.errors import OpponentCheated
+from p2pspite.peer.notices import OpponentCheated
 from p2pspite.peer.player import Quit
 from p2pspite.store.settings import Display
 from p2pspite.text.language import speaking

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2pspite.net import addresses, tcp
-from p2pspite.net.address_changes import addresses_changed
 from p2pspite.net.addresses import Address, BadAddress, OwnAddress, nearest_first, own_addresses, parse_address
+from p2pspite.net.discovery import addresses_changed
 from p2pspite.net.errors import CannotListen, DialFailed, LinkDown, NoTables
 from p2pspite.text.network import address_label
 from tests.net.adapters import plug_in

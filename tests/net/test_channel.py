@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from p2pspite.net.channel import LONGEST_MESSAGE, Channel
 from p2pspite.net.errors import LinkDown
-from p2pspite.net.handshake import HANDSHAKE_SECONDS
-from p2pspite.net.pending import MOST_PENDING, PendingConnections
+from p2pspite.net.handshake import HANDSHAKE_SECONDS, MOST_PENDING, PendingConnections
 from p2pspite.protocol import messages
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.messages import (

@@ -1,10 +1,11 @@
 """Whole programs in one process, on memory streams and a mock clock, and scripted far ends among them.
 
-Everything from `start` down is real, TLS included. Only the sockets, the announcements and the waits for the disk are
-not, and a proof that an honest seat has made here is not checked again by each of the others.
+Everything from `start` down is real, TLS included. The room is their transport, and a proof that an honest seat has
+made here is not checked again by each of the others. Only the tap on the messages inside TLS is a patch.
 """
 
 import math
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache, partial
@@ -13,12 +14,13 @@ import trio
 import trio.testing
 
 from p2pspite.game.rules import Rules
-from p2pspite.net import discovery, handshake, tcp, tls
+from p2pspite.net import handshake, tls
 from p2pspite.net.addresses import Address
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import DialFailed
 from p2pspite.net.link import PING_SECONDS, Link
-from p2pspite.peer import inviting, start
+from p2pspite.net.transport import Listener, Tcp, Transport
+from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Chat, Listening, Lobby, Quit, Seated
@@ -26,7 +28,7 @@ from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.chat import sign_line
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.messages import Admitted, Claim, EntryMessage, Head, Ping
-from p2pspite.store import files, seed_file
+from p2pspite.store import seed_file
 from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of, identity_path
 from p2pspite.store.seat_files import seed_path
@@ -68,9 +70,10 @@ async def quiet():
 
 
 class Program(Puppet):
-    def __init__(self, folder):
+    def __init__(self, runtime):
         super().__init__()
-        self.folder, self.scope, self.ended, self.failure = folder, trio.CancelScope(), trio.Event(), None
+        self.runtime, self.folder = runtime, runtime.folder
+        self.scope, self.ended, self.failure = trio.CancelScope(), trio.Event(), None
 
     @property
     def record(self):
@@ -136,7 +139,17 @@ class Script(Puppet):
             nursery.cancel_scope.cancel()
 
 
-class Room:
+class Trusting(Runtime):
+    def note_made(self, signed):
+        self.transport.made.add(signed)
+
+    def made_here(self, signed):
+        return signed in self.transport.made
+
+
+class Room(Transport):
+    reach, runtime = Tcp.reach, Trusting
+
     def __init__(self, home, nursery, monkeypatch):
         self._home, self._nursery = home, nursery
         self._answer, self._wires, self._traps = None, {}, []
@@ -145,51 +158,39 @@ class Room:
         self.callers_are_remote = False  # as the host sees them
         self.addresses = {}  # of particular callers, by name
         self.unreachable = set()  # the callers whose dialling fails
-        self._made = set()
+        self.made = set()
         send = Channel.send
 
         async def tapped(channel, message):
             await self._tap(channel, message)
             await send(channel, message)
 
-        async def nothing(*_):
-            return []
-
-        async def never(*_):
-            await trio.sleep_forever()
-
-        async def announce(announcement, *_):
-            self.announced.append(announcement)
-
         monkeypatch.setattr(Channel, "send", tapped)
-        monkeypatch.setattr(tcp, "listen", nothing)
-        monkeypatch.setattr(tcp, "port_of", lambda _: HERE.port)
-        monkeypatch.setattr(tcp, "serve", self._serve)
-        monkeypatch.setattr(tcp, "dial", self._dial)
-        monkeypatch.setattr(discovery, "announce", announce)
-        monkeypatch.setattr(discovery, "browse", nothing)
-        monkeypatch.setattr(inviting, "addresses_changed", never)
-        monkeypatch.setattr(files, "sync", lambda _: None)
-        monkeypatch.setattr(Runtime, "note_made", lambda _, signed: self._made.add(signed))
-        monkeypatch.setattr(Runtime, "made_here", lambda _, signed: signed in self._made)
+
+    @asynccontextmanager
+    async def listen(self, bind, port):
+        yield Listener(HERE.port, self._serve)
+
+    async def announce(self, announcement, *_):
+        self.announced.append(announcement)
 
     def folder(self, name):
         return Folder(self._home / name)
 
     def run(self, name, main, home=None):
-        self.programs.append(program := Program(self.folder(home or name)))
+        self.programs.append(program := Program(self.runtime(self.folder(home or name), self)))
         self._nursery.start_soon(self._live, name, program, main)
         return program
 
     async def host(self, rules=THREE, pace=0, **table):
         table = OpenTable("Ann", rules, **table)
-        host = self.run("Ann", lambda me: start.host(me, me.folder, table, HERE.host, HERE.port, False, pace))
+        host = self.run("Ann", lambda me: start.host(me, me.runtime, table, HERE.host, HERE.port, False, pace))
         await host.next(Listening)
         await host.next(Lobby)
         return host
 
     def join(self, name, password=None, home=None):
-        return self.run(name, lambda me: start.join(me, me.folder, Credentials(name, password), [HERE]), home)
+        return self.run(name, lambda me: start.join(me, me.runtime, Credentials(name, password), [HERE]), home)
 
     async def sit(self, name, **options):
         await (guest := self.join(name, **options)).next(Lobby)
@@ -205,11 +206,11 @@ class Room:
         return programs
 
     def watch(self, name="Wes", password=None):
-        return self.run(name, lambda me: start.watch(me, me.folder, Credentials(name, password), [HERE]))
+        return self.run(name, lambda me: start.watch(me, me.runtime, Credentials(name, password), [HERE]))
 
     def store(self, duel, seat, **endpoint):
         """Give a seat the folder that it would have had at this point. Returns the record."""
-        self._made.update(duel.log)
+        self.made.update(duel.log)
         record = folder_of(duel, seat, self.folder(NAMES[seat]).path)
         state = seed_file.load(seed_path(record))
         seed_path(record).write_bytes(seed_file.encode(replace(state, endpoint=replace(state.endpoint, **endpoint))))
@@ -217,7 +218,7 @@ class Room:
 
     def resume(self, name, password=None, home=None, record=None, can_ask=False):
         return self.run(
-            name, lambda me: start.resume(me, start.resume_signer(me.folder, record), 0, password, can_ask), home
+            name, lambda me: start.resume(me, start.resume_signer(me.runtime, record), 0, password, can_ask), home
         )
 
     async def take_up(self, duel, *seats, **endpoint):
@@ -231,7 +232,7 @@ class Room:
 
     async def stream(self, name):
         _caller.set(name)
-        return (await self._dial(HERE))[0]
+        return (await self.dial(HERE))[0]
 
     async def tunnel(self, name):
         return await tls.as_guest(await self.stream(name))
@@ -311,7 +312,7 @@ class Room:
                 self._traps.remove(trap)
                 await trap[2]()
 
-    async def _serve(self, _, handler):
+    async def _serve(self, handler):
         try:
             async with trio.open_nursery() as nursery:
                 self._answer = partial(nursery.start_soon, handler)
@@ -319,7 +320,7 @@ class Room:
         finally:
             self._answer = None
 
-    async def _dial(self, address):
+    async def dial(self, address):
         await trio.lowlevel.checkpoint()
         if not self._answer or _caller.get() in self.unreachable:
             raise DialFailed(address, None)

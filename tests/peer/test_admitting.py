@@ -32,7 +32,7 @@ def lobby_for(far):
 
 def call_as(room, role, password=None):
     if role == "visitor":
-        return room.run("Bob", lambda me: start.visit(me.folder, Credentials("Bob", password), [HERE]))
+        return room.run("Bob", lambda me: start.visit(me.runtime, Credentials("Bob", password), [HERE]))
     return (room.join if role == "player" else room.watch)("Bob", password)
 
 

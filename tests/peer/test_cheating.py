@@ -4,8 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from p2pspite.peer.errors import OpponentCheated
-from p2pspite.peer.notices import LinkClosed
+from p2pspite.peer.notices import LinkClosed, OpponentCheated
 from p2pspite.peer.player import Cheated, Over, Turn
 from p2pspite.protocol.entries import envelope_of
 from p2pspite.protocol.errors import Fork, Garbled

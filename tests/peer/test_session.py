@@ -26,6 +26,7 @@ from p2pspite.peer.player import (
     Turn,
     Undo,
 )
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.entries import HandEntry, MixEntry, ResignEntry, SharesEntry, envelope_of
 from p2pspite.protocol.errors import Fork, Garbled
@@ -208,7 +209,7 @@ async def test_a_complete_match_whose_receipt_never_comes_is_put_away_and_can_st
         assert (await player.next(Over)).fair
     assert not list(tmp_path.rglob("*.seed"))
     with pytest.raises(NoMatch):
-        resume_signer(Folder(tmp_path), None)
+        resume_signer(Runtime(Folder(tmp_path)), None)
     async with resumed(record) as (player, far):
         await far.head(duel, len(duel.log) - 1)
         assert await far.next(EntryMessage) == EntryMessage(duel.log[-1])
@@ -366,10 +367,10 @@ def test_a_seed_is_never_made_anew(tmp_path, duel, harm):
 def test_a_seat_is_run_once_and_resume_passes_on_to_the_next(tmp_path, duel):
     folder_of(duel, 0, tmp_path)
     folder_of(Duel(label="another").until_due(0, "shuffle"), 0, tmp_path)
-    seats = [resume_signer(Folder(tmp_path), None) for _ in range(2)]
+    seats = [resume_signer(Runtime(Folder(tmp_path)), None) for _ in range(2)]
     assert seats[0].header != seats[1].header
     with pytest.raises(SeatTaken):
-        resume_signer(Folder(tmp_path), seats[0].record)
+        resume_signer(Runtime(Folder(tmp_path)), seats[0].record)
     for seat in seats:
         seat.close()
 
@@ -399,7 +400,7 @@ def test_secrets_are_private_and_appear_in_no_repr(tmp_path, duel):
 
 def test_a_seat_does_not_vouch_to_history_for_a_record_that_was_changed_under_it(tmp_path, duel):
     record = folder_of(duel, 0, tmp_path)
-    seat = resume_signer(Folder(tmp_path), record)
+    seat = resume_signer(Runtime(Folder(tmp_path)), record)
     record.write_bytes(duel.record()[:-1] + bytes([duel.record()[-1] ^ 1]))
     os.utime(record, (0, 0))  # a file system's clock may be too coarse to have moved on
     seat.close()

@@ -98,7 +98,7 @@ def test_a_record_is_not_taken_up_under_another_key(tmp_path, duel):
 
 
 def test_no_entry_is_due_from_a_seat_whose_record_lacks_what_it_has_signed(tmp_path, duel):
-    seat = resume_signer(Folder(tmp_path), restored(duel.fork().until_due(1, "move"), duel, tmp_path))
+    seat = resume_signer(Runtime(Folder(tmp_path)), restored(duel.fork().until_due(1, "move"), duel, tmp_path))
     seat.close()
     assert seat.log.due.seat == 0 and not seat.is_due
 

@@ -6,8 +6,7 @@ import pytest
 import trio
 
 from p2pspite.peer import chat
-from p2pspite.peer.errors import OpponentCheated
-from p2pspite.peer.notices import BrokePromise, ChatFlood, ForgedChat, LinkClosed, Notice, WillResign
+from p2pspite.peer.notices import BrokePromise, ChatFlood, ForgedChat, LinkClosed, Notice, OpponentCheated, WillResign
 from p2pspite.peer.player import Chat, Cheated, LinkChanged, Over, Resign, SendChat, Turn
 from p2pspite.protocol.conflicts import signed_in, signed_twice
 from p2pspite.protocol.entries import PlayEntry, ResignEntry, envelope_of
@@ -160,7 +159,7 @@ ALL_CHEATS = CHEATS | WIDER_CHEATS
 
 def assert_convicted(program, failure, seat, rule):
     assert isinstance(failure, OpponentCheated) and [(one.seat, one.rule) for one in failure.breaches] == [(seat, rule)]
-    assert [told.violation for told in program.all(Cheated)] == [failure.violation]
+    assert [told.violation for told in program.all(Cheated)] == [failure.breaches[0]]
     violation = verdicts.recall(program.folder, program.record).violation
     assert (violation.seat, violation.rule) == (seat, rule)
 

@@ -63,7 +63,7 @@ async def look(room, name, password=None):
     """The seats as a visitor sees them, or why it is refused."""
 
     async def visit(me):
-        me.tell(await start.visit(me.folder, Credentials(name, password), [HERE]))
+        me.tell(await start.visit(me.runtime, Credentials(name, password), [HERE]))
 
     return await (visitor := room.run(name, visit)).end() or [seat and seat.name for seat in visitor.events[0].seats]
 

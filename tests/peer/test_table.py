@@ -11,13 +11,13 @@ from functools import partial
 import pytest
 import trio
 
-from p2pspite.net import handshake, pending, tcp, tls
+from p2pspite.net import discovery, handshake, tcp, tls
 from p2pspite.net import password as passwords
 from p2pspite.net.addresses import Address, OwnAddress
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import LinkDown, PasswordNeeded, UnknownMatch, WrongPassword, WrongTable
 from p2pspite.net.handshake import hear_host
-from p2pspite.peer import elsewhere, inviting, start
+from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.notices import AtAnotherMatch, NotBegun
@@ -33,6 +33,7 @@ from p2pspite.peer.player import (
     Seated,
     Turn,
 )
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.messages import (
     Admitted,
@@ -128,23 +129,26 @@ async def running(run, player):
 @asynccontextmanager
 async def hosting(home, password=None, port=0, kind=Puppet):
     table = OpenTable("Ann", SHORT, password)
-    run = partial(start.host, folder=Folder(home), table=table, bind="127.0.0.1", port=port, announce=True)
+    run = partial(start.host, runtime=Runtime(Folder(home)), table=table, bind="127.0.0.1", port=port, announce=True)
     async with running(run, kind()) as host:
         yield host, Address("127.0.0.1", (await host.next(Listening)).port)
 
 
 def joining(home, address, password=None, kind=Puppet):
     return running(
-        partial(start.join, folder=Folder(home), credentials=Credentials("Bob", password), addresses=[address]), kind()
+        partial(
+            start.join, runtime=Runtime(Folder(home)), credentials=Credentials("Bob", password), addresses=[address]
+        ),
+        kind(),
     )
 
 
 def resuming(home, kind=Puppet, record=None):
-    return running(partial(start.resume, signer=resume_signer(Folder(home), record), pace=0), kind())
+    return running(partial(start.resume, signer=resume_signer(Runtime(Folder(home)), record), pace=0), kind())
 
 
 async def turned_away(home, address, password=None):
-    await start.join(Puppet(), Folder(home), Credentials("Eve", password), [address])
+    await start.join(Puppet(), Runtime(Folder(home)), Credentials("Eve", password), [address])
 
 
 @asynccontextmanager
@@ -204,7 +208,7 @@ async def test_a_guest_returns_only_to_its_own_table_and_says_so_if_another_is_t
         await guest.next(Changed)
     async with hosting(tmp_path / second_host, port=address.port) as (host, _):
         with raises(WrongTable) as refusal:
-            await start.resume(Puppet(), resume_signer(Folder(tmp_path / "b"), None), 0)
+            await start.resume(Puppet(), resume_signer(Runtime(Folder(tmp_path / "b")), None), 0)
     assert ("Ann is at another match" if second_host == "a" else "Another table is at") in said(
         refusal.value
     ) and not host.all(Seated)
@@ -262,7 +266,7 @@ async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_th
                 await trio.lowlevel.checkpoint()
             async with joining(tmp_path / "b", address) as guest:
                 await guest.next(LinkChanged, state="up")
-                assert sum(map(is_open, idle)) <= pending.MOST_PENDING
+                assert sum(map(is_open, idle)) <= handshake.MOST_PENDING
         finally:
             for caller in idle:
                 caller.close()
@@ -395,7 +399,7 @@ async def test_a_folder_that_cannot_be_written_is_refused_before_listening(tmp_p
 
     monkeypatch.setattr(files, "sync", full)
     with raises(StoreError):
-        await start.host(host := Puppet(), Folder(tmp_path), OpenTable("Ann", SHORT), "127.0.0.1", 0, False)
+        await start.host(host := Puppet(), Runtime(Folder(tmp_path)), OpenTable("Ann", SHORT), "127.0.0.1", 0, False)
     assert not host.events
 
 
@@ -404,7 +408,7 @@ async def test_a_lobby_follows_the_machines_addresses(tmp_path, monkeypatch):
         return wifi if since != wifi else await trio.sleep_forever()
 
     wifi = [OwnAddress("192.0.2.7", "lan")]
-    monkeypatch.setattr(inviting, "addresses_changed", changed)
+    monkeypatch.setattr(discovery, "addresses_changed", changed)
     async with hosting(tmp_path) as (host, address):
         [invitation] = (await host.next(Listening)).invitations
     assert invitation.command == f"p2pspite join 192.0.2.7:{address.port}"
@@ -412,7 +416,7 @@ async def test_a_lobby_follows_the_machines_addresses(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("same_port", [True, False])
 async def test_two_who_have_resumed_different_matches_are_each_told(tmp_path, monkeypatch, same_port):
-    monkeypatch.setattr(elsewhere, "LONGEST_PAUSE", 0.05)
+    monkeypatch.setattr("p2pspite.peer.guest.LONGEST_PAUSE", 0.05)
     ours, theirs = (Duel(label=label).until_due(0, "shuffle") for label in "xy")
     async with resuming(tmp_path / "a", record=folder_of(ours, 0, tmp_path / "a", port=0)) as host:
         port = (await host.next(Listening)).port
@@ -422,7 +426,7 @@ async def test_two_who_have_resumed_different_matches_are_each_told(tmp_path, mo
             record = folder_of(theirs, 1, tmp_path / "b", port if same_port else nobody.getsockname()[1])
             if same_port:
                 with raises(WrongTable) as refusal:
-                    await start.resume(Puppet(), resume_signer(Folder(record.parent), record), 0)
+                    await start.resume(Puppet(), resume_signer(Runtime(Folder(record.parent)), record), 0)
                 assert f"p2pspite resume {record.name[:8]}" in said(refusal.value)
             else:
                 async with resuming(record.parent, record=record) as guest:
@@ -456,7 +460,7 @@ async def test_a_returning_guest_does_not_even_name_its_match_to_another_key(tmp
     async with impostor(tmp_path / "e", listen) as address:
         record = folder_of(Duel().until_due(0, "shuffle"), 1, tmp_path / "b", address.port)
         with raises(WrongTable):
-            await start.resume(Puppet(), resume_signer(Folder(record.parent), record), 0)
+            await start.resume(Puppet(), resume_signer(Runtime(Folder(record.parent)), record), 0)
     assert heard == []
 
 

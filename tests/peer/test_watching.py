@@ -21,7 +21,6 @@ from p2pspite.peer.player import (
     Turn,
     Watching,
 )
-from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.session import Session
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.protocol.messages import ChatMessage, Claim, EntryMessage, Head, HeaderMessage, Resigning
@@ -191,7 +190,7 @@ async def test_a_host_can_show_a_watcher_a_false_ending(room, autojump_clock):
 @pytest.mark.parametrize("watchers", [False, True])
 async def test_a_table_in_play_is_never_announced_without_its_match(room, autojump_clock, watchers):
     async def hosting(me):
-        machine, endpoint = Runtime(me.folder), Endpoint("host", HERE.host, HERE.port, True, watchers=watchers)
+        machine, endpoint = me.runtime, Endpoint("host", HERE.host, HERE.port, True, watchers=watchers)
         assert machine.identity  # which makes the certificate
         await Host(Session(me), machine, endpoint, OpenTable("Ann", PARTNERS)).run()
 

@@ -26,8 +26,8 @@ from p2pspite.peer.player import (
     Shuffling,
     Turn,
 )
-from p2pspite.peer.presence import REMATCH_SECONDS
 from p2pspite.peer.runtime import Runtime
+from p2pspite.peer.table import REMATCH_SECONDS
 from p2pspite.protocol.entries import PlayEntry
 from p2pspite.protocol.messages import (
     Admitted,
@@ -48,8 +48,6 @@ from p2pspite.store import matches, verdicts
 from p2pspite.store.records import reading
 from scripts.lab.duel import Duel
 from tests.peer.room import NAMES, PAIR, PARTNERS, THREE, claim_of, dealt, quiet, speech
-
-REMEMBERING = {name: vars(Runtime)[name] for name in ("note_made", "made_here")}  # before a room replaces them
 
 
 def but_for_the_last_seed(duel):
@@ -198,10 +196,10 @@ async def test_a_host_who_withdraws_carries_the_others_to_the_end_and_plays_in_t
 async def test_computers_are_resumed_with_their_host_and_finish_at_once_and_unshown_when_it_withdraws(
     room, autojump_clock
 ):
-    ann = room.run("Ann", lambda me: start.play(me, me.folder, "Ann", "normal", THREE, 0))
+    ann = room.run("Ann", lambda me: start.play(me, me.runtime, "Ann", "normal", THREE, 0))
     view = (await ann.next(Turn)).view
     await ann.kill()
-    ann = room.run("Ann", lambda me: start.resume(me, start.resume_signer(me.folder, None), pace=5))
+    ann = room.run("Ann", lambda me: start.resume(me, start.resume_signer(me.runtime, None), pace=5))
     assert (await ann.next(Turn)).view == view and ann.all(Seated)[0].computers == (1, 2)
     since, told = trio.current_time(), len(ann.events)
     ann.do(Resign())
@@ -221,8 +219,7 @@ async def test_a_computers_proof_is_passed_over_only_by_the_process_that_has_jus
         checked.append(context.seat)
         return verify(context, *arguments)
 
-    for name, method in REMEMBERING.items():
-        monkeypatch.setattr(Runtime, name, method)
+    room.runtime = Runtime
     monkeypatch.setattr(shuffle_proof, "check", counting)
     ann = await room.host(THREE, computers=["easy"])
     await room.join("Bob", home="Ann").next(Shuffling, done=3)  # the same key and folder, in another process

@@ -4,8 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from p2pspite.cli import main
-from p2pspite.peer.chat import chat_refusal
-from p2pspite.peer.notices import ChatRefused
+from p2pspite.peer.notices import ChatRefused, chat_refusal
 from p2pspite.protocol.header import Header
 from p2pspite.text.names import told_apart
 from scripts.lab.duel import Duel

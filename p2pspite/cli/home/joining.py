@@ -10,6 +10,7 @@ from p2pspite.net.errors import NoMulticast, NoTables, NoTablesToWatch, Password
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.player import Lobby
+from p2pspite.peer.runtime import Runtime
 from p2pspite.text import rules as rules_text
 from p2pspite.text.home import refusal, table_facts
 from p2pspite.text.language import _, all_of, ngettext, pgettext
@@ -59,7 +60,7 @@ class Finding:
 
     async def _enter(self, addresses: Sequence[Address]) -> bool:
         """False if the player thinks better of it."""
-        evening, folder = self._evening, self._evening.folder
+        evening, folder = self._evening, Runtime(self._evening.folder)
         credentials = Credentials(evening.name, self._password or None)
         if self._to_watch:
             await evening.sit(lambda player: start.watch(player, folder, credentials, addresses))

@@ -8,6 +8,7 @@ import trio
 
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
+from p2pspite.peer.runtime import Runtime
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
 from p2pspite.text.home import refusal
@@ -44,7 +45,7 @@ async def resume(evening: Evening, match: StoredSeat | None, address: str = "") 
         return False
 
     async def take_up(port: int | None) -> None:
-        signer = await trio.to_thread.run_sync(start.resume_signer, evening.folder, record)
+        signer = await trio.to_thread.run_sync(start.resume_signer, Runtime(evening.folder), record)
         try:
             if address:
                 start.redirect(signer, address)

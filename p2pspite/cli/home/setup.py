@@ -10,6 +10,7 @@ from p2pspite.net.errors import CannotListen
 from p2pspite.peer import start
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Player
+from p2pspite.peer.runtime import Runtime
 from p2pspite.store import last_setup
 from p2pspite.store.last_setup import Setup, SetupKind
 from p2pspite.text.home import level_about
@@ -31,7 +32,7 @@ async def play(evening: Evening) -> None:
 
 
 async def play_with(evening: Evening, setup: Setup) -> None:
-    folder, name, pace = evening.folder, evening.name, evening.ui.computer_pace
+    folder, name, pace = Runtime(evening.folder), evening.name, evening.ui.computer_pace
     await evening.sit(lambda player: start.play(player, folder, name, setup.computers, setup.rules, pace))
 
 
@@ -44,7 +45,7 @@ async def host(evening: Evening) -> None:
     async def open_on(port: int, player: Player) -> None:
         if table.password == page.offered:
             player.tell(OfferedPassword(page.offered))
-        await start.host(player, evening.folder, table, evening.bind, port, True, evening.ui.computer_pace)
+        await start.host(player, Runtime(evening.folder), table, evening.bind, port, True, evening.ui.computer_pace)
 
     try:
         with ungrouped():

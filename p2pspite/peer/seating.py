@@ -1,26 +1,81 @@
-"""A guest's side of the seating. It has a match only once the host's first entry has come."""
+"""Getting to a match, at a new table or after the last, over links that are there already.
 
+Here are what the session asks of any seating, from its one task, and the guest's side. `host_seating` has the host's.
+"""
+
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from p2pspite.net.handshake import error_of
 from p2pspite.net.link import Link
-from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import Damage, Garbled
-from p2pspite.protocol.header import HOST, Participant, seats_sharing
+from p2pspite.protocol.header import HOST, Header, Participant, seats_sharing
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Afresh, Again, First, LobbyMessage, Message, Refusal, Roster, Waiting, name_of
+from p2pspite.protocol.messages import (
+    Afresh,
+    Again,
+    Claim,
+    First,
+    LobbyMessage,
+    Message,
+    Refusal,
+    Roster,
+    Waiting,
+    name_of,
+)
 from p2pspite.protocol.printable import printable
 from p2pspite.protocol.roster import MOST_REVEALS, GuestRoster, LineUp, OtherSeating, TooManyRosters, read_rules
 from p2pspite.store.seed_file import Endpoint
 
-from ..dialling import Credentials
-from ..notices import NotLetInYet
-from ..player import Lobby, Occupant, Player, RematchOffered
-from ..signer import Signer
-from .base import Fixed, Seating
+from .dialling import Credentials
+from .notices import NotLetInYet
+from .player import Lobby, Occupant, Player, RematchOffered
+from .runtime import Runtime
+from .signer import Signer
+
+
+@dataclass(frozen=True, slots=True)
+class Fixed:
+    """A match to play, and the links that it takes over, by the seat at the other end."""
+
+    signer: Signer
+    links: dict[int, Link]
+
+
+class Seating:
+    runtime: Runtime
+    fixed: Fixed | None = None
+    saved: Signer | None = None  # a match that is on this side's disk, and may yet come to nothing
+    wanted = False  # by this side's player
+    deadline = math.inf  # the end of a pause, when the session clears it and calls `advance`
+
+    @property
+    def lobby(self) -> LobbyMessage | None:
+        """As this side sees it, at a new table."""
+        return None
+
+    @property
+    def listeners(self) -> dict[int, Link]:
+        """Where a line of chat would go now, by the seat at the other end."""
+        return {}
+
+    async def advance(self) -> None:
+        """Do all that can be done without hearing from anybody."""
+
+    async def receive(self, link: Link, message: Message) -> None:
+        raise NotImplementedError
+
+    async def lost(self, link: Link) -> None:
+        """A link has ended, or another has taken its place."""
+
+    async def disown(self, key: PublicKey, claim: Claim) -> None:
+        """A returning guest is about to be told `unknown`, and will throw its copy of that match away."""
 
 
 class GuestSeating(Seating):
+    """It has a match only once the host's first entry has come."""
+
     wanted = True
 
     def __init__(
@@ -45,7 +100,8 @@ class GuestSeating(Seating):
     @classmethod
     def after(cls, last: Signer, player: Player, link: Link, reveals: Iterator[int]) -> "GuestSeating":
         host, guest = last.header.players[HOST], last.header.players[last.seat]
-        seating = cls(last.runtime, player, link, host.key, Credentials(guest.name), last.endpoint, reveals)
+        credentials = Credentials(guest.name, computer=is_computer(last.header, last.seat, link))
+        seating = cls(last.runtime, player, link, host.key, credentials, last.endpoint, reveals)
         seating._last, seating.wanted = last, False
         return seating
 
@@ -62,7 +118,7 @@ class GuestSeating(Seating):
         last = self._last
         if self.wanted and not self._roster and (not last or last.settled):
             line_up = LineUp.after(last.header, last.log.still_in) if last else None
-            guest = self.runtime.participant(self._credentials.name, self._link.local)
+            guest = self.runtime.participant(self._credentials.name, self._credentials.computer)
             self._roster = GuestRoster(self._host_key, guest, line_up)
             self._link.send(self._roster.pledge)
 
@@ -105,7 +161,7 @@ class GuestSeating(Seating):
             case First(entry) if self.saved:
                 await self._take_later_first(self.saved, entry)
             case _ if self._roster:
-                # A computer compares no check code, and its stopping would end its host.
+                # A seat in the host's process compares no check code, and its stopping would end the host.
                 if isinstance(message, Roster) and not self._link.local and next(self._reveals) >= MOST_REVEALS:
                     raise TooManyRosters
                 if isinstance(message, Roster):
@@ -135,6 +191,11 @@ class GuestSeating(Seating):
             raise OtherSeating from None
         if signer.has_begun or signer.log.violation:
             self.fixed, self.saved = Fixed(signer, {HOST: self._link}), None
+
+
+def is_computer(header: Header, seat: int, link: Link) -> bool:
+    """Format 1 does not say, and there a seat in the host's process could be nothing else."""
+    return header.players[seat].computer or (header.format == 1 and link.local)
 
 
 def lobby_of(message: LobbyMessage) -> Lobby:

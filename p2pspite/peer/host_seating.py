@@ -1,25 +1,40 @@
-"""The host's side of the seating. It writes nothing until every guest has committed."""
+"""The host's side of the seating: a new table's lobby, or a rematch. Nothing is written until every guest commits."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from weakref import WeakKeyDictionary
 
 import trio
 
 from p2pspite.game.rules import Rules
 from p2pspite.net.link import Link
-from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST, Hash, Header
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Afresh, Again, Claim, First, Message, Pledge, Reveal, RosterPlace, name_of
+from p2pspite.protocol.messages import (
+    Afresh,
+    Again,
+    Claim,
+    First,
+    LobbyMessage,
+    LobbySeat,
+    Message,
+    Pledge,
+    Refusal,
+    Reveal,
+    RosterPlace,
+    name_of,
+)
 from p2pspite.protocol.roster import HostRoster, LineUp
+from p2pspite.protocol.rule_pairs import encode_rules
 from p2pspite.store.seed_file import Endpoint
 
-from ..player import Player, RematchOffered
-from ..signer import Signer
-from .base import Fixed, Seating
+from .player import Arrangement, Hold, Lobby, Player, RematchOffered, SeatComputer, SwapSeats, TurnAway
+from .runtime import Runtime
+from .seating import Fixed, Seating, is_computer, lobby_of
+from .signer import Signer
 
 # Each roster is a try at the check code for a guest who then drops, and uses up one of every other guest's.
 _FREE_TRIES, _PAUSE_SECONDS = 5, 3
@@ -32,6 +47,7 @@ class Arrival:
     name: str
     remote: bool = False  # on another machine
     pledge: Hash | None = None
+    computer: bool = False
 
 
 class HostSeating(Seating):
@@ -45,7 +61,7 @@ class HostSeating(Seating):
 
     async def advance(self) -> None:
         guests = [guest for _, guest in sorted(self._guests.items())]
-        places = [RosterPlace(one.key, one.name, one.link.local, one.pledge) for one in guests if one.pledge]
+        places = [RosterPlace(one.key, one.name, one.computer, one.pledge) for one in guests if one.pledge]
         if self.wanted and not self._roster and self.deadline == math.inf and len(places) == self._rules.players - 1:
             self._roster = HostRoster(self._rules, self.runtime.participant(self._name), places)
             self._send(self._roster.opening(self.runtime.identity))
@@ -128,8 +144,94 @@ class HostRematch(HostSeating):
         old_seat = next(seat for seat, known in self._links.items() if known is link)
         if isinstance(message, Pledge) and self._seat_of(link) is None:
             player = self._last.header.players[old_seat]
-            self._guests[self._seats.index(old_seat)] = Arrival(link, player.key, player.name)
-            if not (link.local or old_seat in self._askers):
+            computer = is_computer(self._last.header, old_seat, link)
+            self._guests[self._seats.index(old_seat)] = Arrival(link, player.key, player.name, computer=computer)
+            if not (computer or old_seat in self._askers):
                 self._askers.add(old_seat)
                 self._player.tell(RematchOffered(old_seat))
         await super().receive(link, message)
+
+
+Summon = Callable[[str, str], Awaitable[Arrival]]  # a computer, by its level and its name
+
+
+class OpenLobby(HostSeating):
+    """A new table, while its seats fill and its host arranges them."""
+
+    wanted = True
+
+    def __init__(
+        self, runtime: Runtime, player: Player, name: str, rules: Rules, endpoint: Endpoint, summon: Summon
+    ) -> None:
+        super().__init__(runtime, name, rules, endpoint)
+        self._player, self._summon, self._announced = player, summon, endpoint.discovery
+        self.turned_away: set[PublicKey] = set()
+        self._id = runtime.random(32)
+        self._shown: Lobby | None = None
+        self._sent = WeakKeyDictionary[Link, LobbyMessage]()
+
+    @property
+    def free(self) -> list[int]:
+        return [seat for seat in self._rules.seats.others(HOST) if seat not in self._guests]
+
+    @property
+    def lobby(self) -> LobbyMessage:
+        return self.message(HOST)
+
+    @property
+    def listeners(self) -> dict[int, Link]:
+        return {seat: guest.link for seat, guest in self._guests.items() if not guest.computer}
+
+    def message(self, seat: int | None) -> LobbyMessage:
+        guests = map(self._guests.get, self._rules.seats.others(HOST))
+        host = LobbySeat(self.runtime.identity.key, self._name, False)
+        seats = (host, *(LobbySeat(guest.key, guest.name, guest.computer) if guest else None for guest in guests))
+        return LobbyMessage(self._id, encode_rules(self._rules), seats, seat, not self.wanted, self._endpoint.watchers)
+
+    async def arrive(self, arrival: Arrival) -> bool:
+        if self.fixed or not self.free or arrival.link.has_ended:
+            return False
+        self._guests[self.free[0]] = arrival
+        return True
+
+    async def arrange(self, command: Arrangement) -> None:
+        guests, seats = self._guests, self._rules.seats.others(HOST)
+        match command:
+            case SwapSeats(first, second) if first in seats and second in seats:
+                swapped = {first: second, second: first}
+                self._guests = {swapped.get(seat, seat): guest for seat, guest in guests.items()}
+            case SeatComputer(seat, level) if seat in self.free:
+                guests[seat] = await self._summon(level, self._computer_name(level))
+            case TurnAway(seat) if seat in guests:
+                self.turned_away.add(guests[seat].key)
+                link = guests.pop(seat).link
+                link.send(Refusal("sent-away"))
+                link.close()
+            case Hold(held) if held == self.wanted:
+                self.wanted = not held
+            case _:
+                return
+        self._call_off()
+
+    async def advance(self) -> None:
+        if self._endpoint.kind == "host":
+            self._note_reach(any(guest.remote for guest in self._guests.values()))
+            if (lobby := replace(lobby_of(self.message(None)), seat=HOST)) != self._shown:
+                self._shown = lobby
+                self._player.tell(lobby)
+        for seat, guest in self._guests.items():
+            if not guest.computer and (message := self.message(seat)) != self._sent.get(guest.link):
+                self._sent[guest.link] = message
+                guest.link.send(message)
+        await super().advance()
+
+    def _note_reach(self, remote: bool) -> None:
+        """A match that is played on one machine is never announced, unless for watchers."""
+        self._endpoint = replace(self._endpoint, discovery=self._announced and (remote or self._endpoint.watchers))
+
+    def _computer_name(self, level: str) -> str:
+        """It is signed, so it is the same in every language."""
+        if self._rules.players == 2:
+            return f"Computer ({level})"
+        taken = {guest.name.split(" (")[0] for guest in self._guests.values()}
+        return next(f"Computer {number} ({level})" for number in count(1) if f"Computer {number}" not in taken)
