@@ -26,7 +26,7 @@ _PERSIAN_FORMS = {0x064A: 0x06CC, 0x0649: 0x06CC, 0x0643: 0x06A9}  # of the Arab
 
 def folded(password: str) -> str:
     """The same for people who hear it read out, and type it on different keyboards."""
-    text = unicodedata.normalize("NFKC", password).translate(_PERSIAN_FORMS)
+    text = unicodedata.normalize("NFKC", password).translate(_PERSIAN_FORMS).strip(" ")
     return "".join(str(unicodedata.decimal(char, char)) for char in text)
 
 

@@ -34,7 +34,7 @@ class _Waiter:
 class Admission:
     def __init__(self, player: Player) -> None:
         self._player = player
-        self.turned_away: set[PublicKey] = set()  # from this table, until the host lets them in
+        self._turned_away: set[PublicKey] = set()  # from this table, until the host lets them in
         self._may_sit: set[PublicKey] = set()
         self._may_watch: set[PublicKey] = set()  # which gives nobody a seat
         self._waiters: list[_Waiter] = []
@@ -44,15 +44,15 @@ class Admission:
         """Of a caller who has given the table's password, if it has one."""
         if claim.role == "watcher" and key in self._may_watch:
             return "welcome"
-        if key in self.turned_away:
+        if key in self._turned_away:
             return "ask" if can_ask else "refuse"
         if not can_ask or claim.has_password or key in self._may_sit or key == runtime.identity.key:
             return "welcome"
-        return "welcome" if await runtime.blocking(known.has_met, runtime.folder, key) else "ask"
+        return "welcome" if await runtime.blocking(known.has_met, runtime.folder, printable(claim.name), key) else "ask"
 
     async def ask(self, link: Link, key: PublicKey, claim: Claim, address: str) -> bool:
         """Wait for the host's answer. If that is no, the caller is told so."""
-        facts = printable(claim.name), address, fingerprint(key), claim.role == "watcher", key in self.turned_away
+        facts = printable(claim.name), address, fingerprint(key), claim.role == "watcher", key in self._turned_away
         self._waiters.append(waiter := _Waiter(JoinRequest(next(self._numbers), *facts), key))
         if len(self._waiters) > MOST_WAITING:  # one machine must not keep the others out
             crowd = Counter(one.request.address for one in self._waiters)
@@ -73,14 +73,18 @@ class Admission:
     def answer(self, command: AnswerRequest) -> None:
         for waiter in [one for one in self._waiters if one.request.number == command.number]:
             if not command.let_in:
-                self.turned_away.add(waiter.key)
+                self.turn_away(waiter.key)
             elif waiter.request.to_watch:
                 self._may_watch.add(waiter.key)
             else:
-                self.turned_away.discard(waiter.key)
+                self._turned_away.discard(waiter.key)
                 self._may_sit.add(waiter.key)
             self._end(waiter, None if command.let_in else "sent-away")
             self._tell()
+
+    def turn_away(self, key: PublicKey) -> None:
+        self._turned_away.add(key)
+        self._may_watch.discard(key)
 
     def refuse_players(self) -> None:
         """The seats are fixed."""

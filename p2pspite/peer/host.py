@@ -61,7 +61,7 @@ class OpenTable:
 
 async def open_lobby(session: Session, runtime: Runtime, table: OpenTable, endpoint: Endpoint, by: Computers) -> None:
     session.lobby = lobby = OpenLobby(runtime, session.player, table.name, table.rules, endpoint, by.summon)
-    lobby.turned_away = session.admission.turned_away
+    lobby.turn_away = session.admission.turn_away
     warm_up(len(table.rules.deck))
     if table.rules.stock_may_run_out:
         session.player.tell(SmallStock(table.rules))

@@ -165,7 +165,7 @@ class OpenLobby(HostSeating):
     ) -> None:
         super().__init__(runtime, name, rules, endpoint)
         self._player, self._summon, self._announced = player, summon, endpoint.discovery
-        self.turned_away: set[PublicKey] = set()
+        self.turn_away: Callable[[PublicKey], None] = lambda _: None
         self._id = runtime.random(32)
         self._shown: Lobby | None = None
         self._sent = WeakKeyDictionary[Link, LobbyMessage]()
@@ -203,7 +203,7 @@ class OpenLobby(HostSeating):
             case SeatComputer(seat, level) if seat in self.free:
                 guests[seat] = await self._summon(level, self._computer_name(level))
             case TurnAway(seat) if seat in guests:
-                self.turned_away.add(guests[seat].key)
+                self.turn_away(guests[seat].key)
                 link = guests.pop(seat).link
                 link.send(Refusal("sent-away"))
                 link.close()

@@ -114,12 +114,13 @@ class History:
         for opponent in opponents:
             who = header.players[opponent].key, header.names[opponent]
             points[who] = max(points.get(who, 0), verdict.score[opponent])
+        winners = {header.players[one].key for one in verdict.result.winners} if verdict.result else set()
         for (key, name), theirs in points.items():
             standing = self._standings.setdefault((key, name), Standing(name, key.hex(), fingerprint(key)))
-            if item.is_claim:
+            if item.is_claim or item.withdrew:
                 continue
             standing.won += item.result == "won"
-            standing.lost += item.result == "lost" and not item.withdrew
+            standing.lost += item.result == "lost" and (key in winners or not winners)
             standing.drawn += item.result == "drawn"
             standing.points_for += verdict.score[seat]
             standing.points_against += theirs

@@ -21,8 +21,7 @@ _NEARLY = 16  # digits of 64. Nobody can make a key of their own that is so near
 
 def meet(folder: Folder, name: str, key: bytes) -> bool:
     """Remember a player. True if the name is known, but not with this key. No game stops for this file."""
-    alike = "".join(char for char in unicodedata.normalize("NFKC", name).casefold() if char.isprintable()).strip()
-    path, digits = folder.path / "known" / hashlib.sha256(alike.encode()).hexdigest(), key.hex().encode()
+    path, digits = _path(folder, name), key.hex().encode()
     try:
         stored = _read(path)
     except FileError:
@@ -38,14 +37,19 @@ def meet(folder: Folder, name: str, key: bytes) -> bool:
     return is_new and 0 < len(keys) == len(lines)
 
 
-def has_met(folder: Folder, key: bytes) -> bool:
-    """Under any name."""
-    digits = key.hex().encode()
-    for path in (folder.path / "known").glob("[0-9a-f]*"):
+def has_met(folder: Folder, name: str, key: bytes) -> bool:
+    """Under any name, unless the one that it gives now is somebody else's."""
+    digits, named = key.hex().encode(), _path(folder, name)
+    for path in [named] if files.exists(named) else named.parent.glob("[0-9a-f]*"):
         with suppress(FileError):
             if not {digits, _line(digits)}.isdisjoint(map(bytes.strip, _read(path).splitlines())):
                 return True
     return False
+
+
+def _path(folder: Folder, name: str) -> Path:
+    alike = "".join(char for char in unicodedata.normalize("NFKC", name).casefold() if char.isprintable()).strip()
+    return folder.path / "known" / hashlib.sha256(alike.encode()).hexdigest()
 
 
 def _read(path: Path) -> bytes:

@@ -92,6 +92,25 @@ async def test_a_stranger_who_comes_first_keeps_nobody_known_from_the_last_seat(
     assert isinstance(await mum.end(), TableFull) and waiting_at(ann) == []
 
 
+async def test_a_known_key_cannot_take_a_name_that_is_known_with_another(room, autojump_clock):
+    known.meet(room.folder("Ann"), "Eve", key_of(room, "Eve"))
+    known.meet(room.folder("Ann"), "Mum", key_of(room, "The real one"))
+    ann = await room.host(PAIR, can_ask=True)
+    await room.join("Mum", home="Eve").next(NotLetInYet)
+    assert not ann.all(Seated)
+
+
+async def test_a_watcher_who_is_refused_a_seat_has_to_ask_again(room, autojump_clock):
+    ann, wes = await room.host(THREE, can_ask=True, watchers=True), room.watch()
+    await answer(ann, True)
+    await wes.next(Lobby)
+    await wes.quit()
+    await (wes := room.join("Wes")).next(NotLetInYet)
+    await answer(ann, False)
+    assert isinstance(await wes.end(), SentAway)
+    await room.watch().next(NotLetInYet)
+
+
 async def test_whoever_has_played_here_sits_at_once_next_time(room, autojump_clock):
     ann, bob = await room.host(PAIR, can_ask=True), room.join("Bob")
     await answer(ann, True)

@@ -26,7 +26,7 @@ def history_of(seat, rules, score, winner):
     ("seat", "rules", "score", "standings", "line"),
     [
         (1, Rules(), (7, 0), [("Ann", 0, 1, 0, 7)], "lost 0-7 fair against Ann,"),
-        (1, Rules(players=3, payoff=5), (7, 1, 2), [("Cyd", 0, 1, 1, 2), ("Ann", 0, 1, 1, 7)], "lost 1-7-2 fair"),
+        (1, Rules(players=3, payoff=5), (7, 1, 2), [("Cyd", 0, 0, 1, 2), ("Ann", 0, 1, 1, 7)], "lost 1-7-2 fair"),
         (
             2,
             Rules(players=4, partners=True, payoff=5),

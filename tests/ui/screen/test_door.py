@@ -34,7 +34,7 @@ async def test_a_request_is_shown_and_one_key_or_a_click_answers_it(hosting, key
 async def test_the_oldest_request_is_answered_first_and_one_that_has_gone_is_not(hosting):
     await hosting.asked_by("Mum", "Eve", was_turned_away=True)
     assert hosting.prompt == 'Somebody you turned away, at 192.168.1.7, asks to play as "Mum". (+1)'
-    await hosting.press("0")
+    await hosting.press("0 0")
     assert hosting.sent() == [YES] and hosting.prompt.endswith('"Eve".')
     await hosting.asked_by()
     await hosting.press("0")
@@ -55,6 +55,7 @@ async def test_the_longest_request_leaves_room_for_the_turn(table):
         ("g 9", ["JC s4"]),
         ("g 9 9", ["JC s4"]),
         ("g 0", []),
+        ("1 0", []),
         ("e 9", []),
         ("right enter 0", []),
         ("u 0", []),

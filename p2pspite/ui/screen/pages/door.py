@@ -36,9 +36,9 @@ class Door:
         return self.asking is not None and key in (YES, _NO)
 
     def follow(self) -> None:
-        """A key that was pressed before a request came is no reason to doubt the answer."""
-        if self.asking and not self._shown:
-            self._spoken_for = ()
+        """A key from before a request came is no reason to doubt the answer. Its taking another's place is one."""
+        if self.asking and self.asking != self._shown:
+            self._spoken_for = (YES, _NO) if self._shown else ()
         self._shown = self.asking
 
     def press(self, key: str, clicked: bool, is_busy: bool) -> bool:
@@ -46,8 +46,9 @@ class Door:
 
         Nor does one straight after another key, which may have failed to pick up a card or to open a question.
         """
+        self.follow()
         is_meant = clicked or not (is_busy or key in self._spoken_for)
-        if not (clicked or key.isdecimal() or key == "esc"):
+        if not (clicked or key in (YES, _NO, "esc") or (key.isdecimal() and is_busy)):
             self._spoken_for = (YES, _NO)
         else:
             self._spoken_for = (key,) * is_busy  # it may bounce
