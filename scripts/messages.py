@@ -19,9 +19,9 @@ from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
+from p2pspite.app.typed import has_meaning
 from p2pspite.bots import LEVELS
 from p2pspite.text.words import words_in
-from p2pspite.ui.dispatch import has_meaning
 
 PACKAGE = Path(__file__).resolve().parent.parent / "p2pspite"
 LOCALE = PACKAGE / "locale"

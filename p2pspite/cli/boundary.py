@@ -16,10 +16,10 @@ from p2pspite.protocol.errors import Failure
 from p2pspite.store.errors import NoHome
 from p2pspite.text.interface import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
 from p2pspite.text.language import ENGLISH, speaking, switch_to
+from p2pspite.ui.streams import standard_streams
 
 from . import language
 from .signals import on_stop_signal
-from .streams import standard_streams
 
 if TYPE_CHECKING:  # `--help` has no use for libsodium
     from p2pspite.deck.group import UnsafeLibrary
@@ -126,7 +126,7 @@ def _report_failure(error: "Failure | UnsafeLibrary", as_json: bool) -> None:
 
 def _report(words: Callable[[], str], show: Callable[[], None], as_json: bool) -> None:
     if as_json:
-        from p2pspite.ui.jsonlines import emit
+        from p2pspite.ui.json_player import emit
 
         with speaking(ENGLISH), suppress(OutputFailed, OSError):  # the reader may have gone
             emit("error", message=words())

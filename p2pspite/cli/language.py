@@ -13,7 +13,7 @@ from p2pspite.protocol.errors import Failure
 from p2pspite.store.folder import Folder
 from p2pspite.store.settings import LANGUAGES
 from p2pspite.text.language import RIGHT_TO_LEFT, _, is_right_to_left
-from p2pspite.ui.terminals import shows_right_to_left
+from p2pspite.text.locales import shows_right_to_left
 
 
 def choose(given: str | None) -> str:

@@ -12,33 +12,33 @@ from p2pspite.store.settings import Settings
 from .options import UiOptions, on_terminal
 
 if TYPE_CHECKING:
-    from p2pspite.ui.forms import Interface
+    from p2pspite.app.forms import Interface
 
 
 def menu(context: click.Context, ui_for: Callable[[Settings], UiOptions]) -> None:
     if not on_terminal():
         click.echo(context.get_help())
         return
-    from p2pspite.ui.forms import InputEnded
+    from p2pspite.app.forms import InputEnded
+    from p2pspite.app.home.menu import Home
+    from p2pspite.app.state import AppState
 
-    from .home.evening import Evening
-    from .home.flow import Home
     from .runner import run
 
-    evening = Evening(Folder.usual(), ui_for)
-    home = Home(evening)
+    app = AppState(Folder.usual(), ui_for)
+    home = Home(app)
 
     async def work() -> None:
         again = True
         try:
-            with evening.scope:
+            with app.scope:
                 while again:
-                    async with _open(evening.ui) as evening.interface:
+                    async with _open(app.ui) as app.interface:
                         again = await home.run()
         except* InputEnded:
             pass
 
-    run(work, evening.stop)
+    run(work, app.stop)
 
 
 def _open(ui: UiOptions) -> AbstractAsyncContextManager["Interface"]:

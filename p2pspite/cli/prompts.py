@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from p2pspite.app import lesson
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, BadAddress, address_in, parse_address
@@ -18,7 +19,7 @@ from p2pspite.store.folder import Folder
 from p2pspite.text.errors import failure
 from p2pspite.text.interface import SeveralTables, table_line
 from p2pspite.text.language import _
-from p2pspite.ui import jsonlines, lesson
+from p2pspite.ui import json_player
 
 from . import unfinished
 from .abandon import abandon_match
@@ -114,7 +115,7 @@ def _choose_table(ui: UiOptions, to_watch: bool) -> tuple[Address, ...]:
                 raise
             tables = []
         if ui.mode == "json":
-            jsonlines.emit("tables", tables=list(map(_facts, tables)))
+            json_player.emit("tables", tables=list(map(_facts, tables)))
         if not (tables or ui.attended):
             raise none
         if ui.mode == "json" or ui.bot:  # nobody is there to choose

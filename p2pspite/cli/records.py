@@ -44,7 +44,7 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
     from p2pspite.text.verdict import checklist, dispute_lines, totals
 
     if as_json:
-        from p2pspite.ui.report import disputes_object, record_object
+        from p2pspite.ui.json_reports import disputes_object, record_object
 
     named = [found for text in records for found in _all_named(text)] or [(_newest(), None)]
     if not any(map(os.path.lexists, records)):  # a match was asked for, and not a file, so its other copies count
@@ -121,7 +121,7 @@ def history(as_json: bool) -> None:
     from p2pspite.store.order import newest_first
     from p2pspite.text.errors import failure
     from p2pspite.text.history import history_lines, trend_lines
-    from p2pspite.ui.report import history_object
+    from p2pspite.ui.json_reports import history_object
 
     folder, records, budget = Folder.usual(), [], _JUDGED_AT_ONCE
     order = newest_first(folder)

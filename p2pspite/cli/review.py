@@ -21,7 +21,7 @@ from .translated import argument, command, option
 @argument("record", lambda: _("[RECORD]"), required=False, type=click.Path(readable=False))
 @option("--json", "as_json", is_flag=True, help=lambda: _("Print one JSON object."))
 def review(record: str | None, as_json: bool) -> None:
-    from p2pspite.review.match import review_record
+    from p2pspite.review.match_review import review_record
     from p2pspite.text.review import caveat, review_lines
     from p2pspite.ui.review_report import review_object
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import trio
 
+from p2pspite.app.model import Model
 from p2pspite.peer.computers import autopilot
 from p2pspite.peer.player import Command, Decided, Departed, Event, Over, Player, Quit
 from p2pspite.protocol.printable import printable
@@ -19,9 +20,8 @@ from p2pspite.store.folder import Folder
 from p2pspite.text import closing, play
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
-from p2pspite.ui import jsonlines
-from p2pspite.ui.model import Model
-from p2pspite.ui.output import STDOUT
+from p2pspite.ui import json_player
+from p2pspite.ui.console import STDOUT
 
 from .boundary import Stopped, ungrouped
 from .options import UiOptions, on_terminal
@@ -94,26 +94,26 @@ def choose(ui: UiOptions, title: str, options: Sequence[str]) -> int:
 
 
 def sit(ui: UiOptions, play: Callable[[Player], Awaitable[object]]) -> None:
-    witness = Witness()
+    tracked = TrackedPlayer()
 
     async def work() -> None:
         try:
-            async with _open(ui) as witness.player:
-                await play(witness)
+            async with _open(ui) as tracked.player:
+                await play(tracked)
             await STDOUT.flush()
         except* trio.Cancelled:
-            _take_leave(ui, witness)
+            _take_leave(ui, tracked)
             raise
-        _take_leave(ui, witness)
+        _take_leave(ui, tracked)
 
-    run(work, witness.quit)
+    run(work, tracked.quit)
 
 
-def _take_leave(ui: UiOptions, witness: "Witness") -> None:
+def _take_leave(ui: UiOptions, tracked: "TrackedPlayer") -> None:
     """What should stay in the terminal."""
-    if ui.mode == "json" or not (seated := witness.model.seated) or seated.role == "learner":
+    if ui.mode == "json" or not (seated := tracked.model.seated) or seated.role == "learner":
         return
-    lines, ending = [], witness.ending
+    lines, ending = [], tracked.ending
     if isinstance(ending, Decided | Over) and ui.mode == "screen":
         lines.append(play.result(ending.outcome, told_apart(seated.names), seated.seat))
     if isinstance(ending, Departed):
@@ -121,13 +121,13 @@ def _take_leave(ui: UiOptions, witness: "Witness") -> None:
     if not seated.record:
         lines.append(_("You have stopped watching. Only the players keep a record."))
     elif (ui.mode == "screen" or on_terminal()) and (short := _id_of(seated.record)):
-        lines += [line.format(id=short) for line in _looking_back(witness) or _going_on(witness)]
+        lines += [line.format(id=short) for line in _looking_back(tracked) or _going_on(tracked)]
     else:
         lines.append(_("The record is {path}").format(path=printable(str(seated.record))))
         if isinstance(ending, Decided | Over):
             lines.append(_("To check it, run: p2pspite verify"))
         elif not ending:
-            lines += [line.format(id="").rstrip() for line in _going_on(witness)]
+            lines += [line.format(id="").rstrip() for line in _going_on(tracked)]
     STDOUT.ignore_errors()
     STDOUT.say(lines)
 
@@ -137,19 +137,19 @@ def _id_of(record: Path) -> str | None:
     return closing.short_id(record) if record.parent == Folder.usual().path else None
 
 
-def _looking_back(witness: "Witness") -> list[str]:
-    if isinstance(witness.ending, Decided | Over):
+def _looking_back(tracked: "TrackedPlayer") -> list[str]:
+    if isinstance(tracked.ending, Decided | Over):
         return [
             _("For the mistakes and the luck, run: p2pspite review {id}"),
             _("To see the match again, run: p2pspite replay {id}"),
             _("To check it, run: p2pspite verify {id}"),
         ]
-    return [_("To see your part of the match again, run: p2pspite replay {id}")] if witness.ending else []
+    return [_("To see your part of the match again, run: p2pspite replay {id}")] if tracked.ending else []
 
 
-def _going_on(witness: "Witness") -> list[str]:
-    model = witness.model
-    if witness.has_closed:
+def _going_on(tracked: "TrackedPlayer") -> list[str]:
+    model = tracked.model
+    if tracked.has_closed:
         return [_("The match is closed, and will not be offered again.")]
     if model.closed_link:
         return [_("The match cannot go on. To put it away, run: p2pspite abandon {id}")]
@@ -176,11 +176,11 @@ async def _open(ui: UiOptions) -> AsyncIterator[Player]:
 
             player = await stack.enter_async_context(open_plain(ui.display, ui.attended, bool(ui.bot)))
         else:
-            player = jsonlines.JsonPlayer(bool(ui.bot))
+            player = json_player.JsonPlayer(bool(ui.bot))
         yield await stack.enter_async_context(autopilot(ui.bot, ui.pace, player)) if ui.bot else player
 
 
-class Witness:
+class TrackedPlayer:
     """Passes all on to the player, and quits for them when asked. It notes the end, since a paced screen lags."""
 
     player: Player

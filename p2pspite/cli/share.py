@@ -31,8 +31,8 @@ from .translated import argument, command, option
     help=lambda: _("The file to write, a folder for it, or - for standard output. By default it goes in this folder."),
 )
 def share(record: str | None, output: str) -> None:
-    from p2pspite.text.page import caveat
-    from p2pspite.ui.page import make_page
+    from p2pspite.text.shared_page import caveat
+    from p2pspite.ui.web import make_page
 
     path = find_record(record)
     with Progress(1, 1) as progress:

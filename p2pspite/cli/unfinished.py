@@ -1,12 +1,12 @@
 """What is offered and asked about an unfinished match, by the commands and the home screen alike."""
 
+from p2pspite.app.forms import Action, Form
 from p2pspite.protocol.printable import short
 from p2pspite.store import matches
 from p2pspite.store.folder import Folder
 from p2pspite.store.matches import StoredSeat
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import opponents_of
-from p2pspite.ui.forms import Action, Form
 
 
 def newest(folder: Folder, kind: str | None = None) -> StoredSeat | None:

@@ -35,8 +35,8 @@ from p2pspite.game.moves import Move
 from p2pspite.game.seats import Team
 from p2pspite.game.view import View
 
+from .bare_game import DecisionPoint, Script, decision_points
 from .reasons import MistakeReason, why_better
-from .script import DecisionPoint, Script, decision_points
 
 MISTAKE = 0.02  # a smaller loss is too near the judge's own error to be named
 MOST_MISTAKES = 3  # for each seat

@@ -17,8 +17,8 @@ from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
+from .bare_game import Script, ScriptCollector
 from .checks import Unsound, is_claim
-from .script import Script, ScriptCollector
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,8 +102,8 @@ def _counts(game: GameReport, seat: int | None) -> bool:
 
 def _judge(record: Path, seat: int, tick: Callable[[], None]) -> _Costs | None:
     """The record's verdict is known, so its proofs are not checked again."""
+    from .bare_game import ScriptCollector
     from .judgement import losses
-    from .script import ScriptCollector
 
     collector = ScriptCollector()
     with suppress(StoreError), reading(record) as (header, reader):  # it may have gone meanwhile

@@ -6,7 +6,7 @@ from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move, PayOff, Side
 from p2pspite.game.seats import Team
 from p2pspite.review.judgement import GameReview, TurnReview, lean
-from p2pspite.review.match import Review
+from p2pspite.review.match_review import Review
 from p2pspite.review.reasons import Buried, Hasty, HelpedRival, MissedGoal, MissedRefill, OtherDiscard, SpentWild
 
 from .cards import card_count, short_name

@@ -11,12 +11,12 @@ from typing import cast
 
 import trio
 
+from p2pspite.app.model import Model
+from p2pspite.text.locales import terminal_encoding
 from p2pspite.text.words import in_english
 
 from .arranging import is_arrangement
-from .model import Model
-from .output import STDOUT
-from .terminals import terminal_encoding
+from .console import STDOUT
 
 LONGEST_LINE = 10_000  # characters; the rest of a longer one is skipped
 _ARRANGING_SECONDS = 2  # a command that changes nothing visible gets no answer

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from p2pspite.review.judgement import GameReview
-from p2pspite.review.match import Review
+from p2pspite.review.match_review import Review
 from p2pspite.text import review
 from p2pspite.text.language import ENGLISH, speaking
 from p2pspite.text.verdict import summary

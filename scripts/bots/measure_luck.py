@@ -10,8 +10,8 @@ from statistics import correlation, fmean, stdev
 from p2pspite import bots
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import Rules
+from p2pspite.review.bare_game import Script
 from p2pspite.review.judgement import review_game
-from p2pspite.review.script import Script
 
 
 def played(seed: int, levels: list[str]) -> Script:

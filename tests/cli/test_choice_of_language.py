@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from p2pspite.cli import language, main
+from p2pspite.text import locales
 from p2pspite.text.language import catalogue
-from p2pspite.ui import terminals
 from scripts.lab.folders import folder_of
 from scripts.lab.process import PATIENCE, seeded_command
 
@@ -29,7 +29,7 @@ def environment(monkeypatch):
 def on_terminal(monkeypatch, capsys):
     def pretend():
         monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-        monkeypatch.setattr(terminals, "speaks_utf8", lambda: True)
+        monkeypatch.setattr(locales, "speaks_utf8", lambda: True)
 
     return pretend
 

@@ -7,7 +7,7 @@ from functools import cache
 from p2pspite.bots.chances import Analysis
 from p2pspite.game.open_game import OpenGame
 from p2pspite.protocol.verdict import check_record
-from p2pspite.review.script import Script, ScriptCollector
+from p2pspite.review.bare_game import Script, ScriptCollector
 from scripts.lab.duel import Duel, eager
 
 

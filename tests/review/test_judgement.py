@@ -8,8 +8,8 @@ from p2pspite.bots.estimator import Estimator
 from p2pspite.game.engine import Handle
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry, UndoEntry
+from p2pspite.review.bare_game import decision_points
 from p2pspite.review.judgement import losses, luck_at, review_game
-from p2pspite.review.script import decision_points
 from scripts.lab.duel import SHORT, Duel, eager
 from tests.review.games import played, scripts_of
 

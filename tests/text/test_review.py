@@ -5,8 +5,8 @@ import pytest
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.events import Outcome
 from p2pspite.review import reasons
+from p2pspite.review.bare_game import Script
 from p2pspite.review.judgement import GameReview, Slip, TurnReview
-from p2pspite.review.script import Script
 from p2pspite.text import review
 from p2pspite.text.language import speaking
 from scripts.lab.duel import SHORT

@@ -1,7 +1,7 @@
 import pytest
 
+from p2pspite.app.typed import Objection, dispatch
 from p2pspite.peer.player import Over, Quit, Rematch, Resign, SendChat, Undo
-from p2pspite.ui.dispatch import Objection, dispatch
 from tests.ui.test_model import PLAY, SEATED, TURN, WON, after
 
 LOBBY, WAITING, ASKED = (), (SEATED,), (SEATED, TURN)

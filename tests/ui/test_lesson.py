@@ -1,6 +1,6 @@
+from p2pspite.app.lesson import teach
 from p2pspite.game.notation import parse_move
 from p2pspite.peer.player import Changed, Quit, Refused, Turn, Undo
-from p2pspite.ui.lesson import teach
 
 
 async def test_a_stale_decision_is_dropped_even_if_an_undo_has_brought_its_table_back():

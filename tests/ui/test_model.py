@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from p2pspite.app.model import Model, Phase
 from p2pspite.game import position
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.events import Drew, Outcome, Played, Undone
@@ -23,7 +24,6 @@ from p2pspite.peer.player import (
     Started,
     Turn,
 )
-from p2pspite.ui.model import Model, Phase
 
 RULES, ACE = Rules(payoff=5), BY_NAME["AS"]
 MINE = position.from_text("payoff: 3H 6S / 8C JD\nhand: AS 2C\nstock: 7D 5H 5C JS QC", RULES).view(0)

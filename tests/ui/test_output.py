@@ -8,7 +8,7 @@ import pytest
 import trio
 
 from p2pspite.text.interface import OutputStalled
-from p2pspite.ui import lines, output
+from p2pspite.ui import console, lines
 
 
 class Reader(io.RawIOBase):
@@ -38,7 +38,7 @@ def connect(monkeypatch):
 
     def connect():
         monkeypatch.setattr(sys, "stdout", stream)
-        return reader, output.Output()
+        return reader, console.Output()
 
     yield connect
     reader.reading.set()
@@ -81,7 +81,7 @@ async def test_what_came_before_a_failure_is_written(connect):
 
 async def test_past_the_limit_the_work_is_told_and_nothing_more_is_tried(connect, monkeypatch):
     (reader, out), errors = connect(), []
-    monkeypatch.setattr(output, "MOST_QUEUED", 100)
+    monkeypatch.setattr(console, "MOST_QUEUED", 100)
     async with out.writing(errors.append):
         for _ in range(11):
             out.write("0123456789")
@@ -107,7 +107,7 @@ async def test_a_broken_pipe_is_reported_unless_the_program_is_leaving(connect):
     reader.reading.set()
     async with out.writing(errors.append):
         out.write("unread")
-    async with (leaving := output.Output()).writing(errors.append):
+    async with (leaving := console.Output()).writing(errors.append):
         leaving.ignore_errors()
         leaving.write("goodbye")
     assert list(map(type, errors)) == [BrokenPipeError]

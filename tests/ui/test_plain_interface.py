@@ -8,9 +8,9 @@ import pytest
 import trio
 import trio.testing
 
+from p2pspite.app.forms import QUIT, Action, Choice, Form, InputEnded, Text, switch
 from p2pspite.store.settings import Display
 from p2pspite.ui import lines
-from p2pspite.ui.forms import QUIT, Action, Choice, Form, InputEnded, Text, switch
 from p2pspite.ui.plain import interface
 from p2pspite.ui.plain.interface import PlainInterface
 

@@ -30,7 +30,7 @@ from p2pspite.protocol.audit import Findings
 from p2pspite.protocol.errors import Offence, Violation
 from p2pspite.store.settings import Display
 from p2pspite.ui import lines
-from p2pspite.ui.jsonlines import JsonPlayer
+from p2pspite.ui.json_player import JsonPlayer
 from p2pspite.ui.plain import open_plain
 from tests.ui.chatter import WORDS
 
@@ -121,9 +121,9 @@ async def test_a_guest_at_the_door_is_told_so_and_can_leave(plain):
 
 
 def test_json_has_chat_and_notices_before_there_is_a_match(as_json):
-    door, _, chat, flood = as_json(NotLetInYet(), LOBBY, Chat(2, "hi"), ChatFlood(2))
+    join_requests, _, chat, flood = as_json(NotLetInYet(), LOBBY, Chat(2, "hi"), ChatFlood(2))
     assert chat == {"event": "chat", "seat": 2, "text": "hi"}
-    assert "let you in" in door["message"] and flood["message"].startswith("Cy is")
+    assert "let you in" in join_requests["message"] and flood["message"].startswith("Cy is")
 
 
 @pytest.mark.parametrize(("cause", "words"), [("quit", "has quit"), ("stopped", "had to stop"), ("closed", "for good")])

@@ -5,16 +5,16 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 
 import trio
 
+from p2pspite.app.forms import QUIT, Action, Choice, Form, InputEnded, Row, Section, Text, value_of
 from p2pspite.game.notation import fold
 from p2pspite.peer.player import Player
 from p2pspite.protocol.printable import printable
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
 from p2pspite.text.language import _
-from p2pspite.ui.forms import QUIT, Action, Choice, Form, InputEnded, Row, Section, Text, value_of
+from p2pspite.ui.console import STDOUT
 from p2pspite.ui.keyboards import meant
 from p2pspite.ui.lines import Wakeup
-from p2pspite.ui.output import STDOUT
 
 from .echo import hidden
 from .menu import ask

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from p2pspite.game.notation import fold
 from p2pspite.store.settings import Display
 from p2pspite.text.language import _
+from p2pspite.ui.console import STDOUT
 from p2pspite.ui.keyboards import meant
 from p2pspite.ui.lines import STDIN
-from p2pspite.ui.output import STDOUT
 
 _LEAVING = ("quit", "q")
 

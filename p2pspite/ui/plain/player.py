@@ -14,6 +14,11 @@ from dataclasses import replace
 
 import trio
 
+from p2pspite.app import narration
+from p2pspite.app.after_match import review_of, share_here
+from p2pspite.app.model import FIREWALL_SECONDS, Model, Phase
+from p2pspite.app.prompts import why_no_rematch
+from p2pspite.app.typed import Answer, Objection, dispatch, has_meaning
 from p2pspite.bots import Hint
 from p2pspite.game.errors import AmbiguousMove
 from p2pspite.game.events import Played, Undone
@@ -44,7 +49,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.errors import Failure
 from p2pspite.store.settings import Display
-from p2pspite.text import briefing, closing, hints, lobby, narration, review, spoken
+from p2pspite.text import briefing, closing, hints, lobby, review, spoken
 from p2pspite.text.cards import as_typed, read_aloud
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of
@@ -52,13 +57,9 @@ from p2pspite.text.network import firewall
 from p2pspite.text.notices import link_change, notice
 from p2pspite.text.rules import summary
 from p2pspite.text.words import in_english
-from p2pspite.ui.afterwards import review_of, share_here
-from p2pspite.ui.dispatch import Answer, Objection, dispatch, has_meaning
+from p2pspite.ui.console import STDOUT
 from p2pspite.ui.keyboards import retyped
 from p2pspite.ui.lines import Wakeup
-from p2pspite.ui.model import FIREWALL_SECONDS, Model, Phase
-from p2pspite.ui.output import STDOUT
-from p2pspite.ui.safeguards import why_no_rematch
 
 from .questions import Question, question_about
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from p2pspite import bots
+from p2pspite.app import prompts
+from p2pspite.app.model import Model
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move
 from p2pspite.game.notation import fold
@@ -10,9 +12,7 @@ from p2pspite.game.view import View
 from p2pspite.peer.player import Command, Decision, Quit, Resign
 from p2pspite.text.cards import the_card
 from p2pspite.text.language import _
-from p2pspite.ui import safeguards
 from p2pspite.ui.keyboards import retyped
-from p2pspite.ui.model import Model
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +35,15 @@ def question_about(command: Command, line: str, model: Model) -> Question | None
             how = _("Type yes to resign, or anything else to play on.")
             if model.would_withdraw:
                 how = _("Type yes to withdraw, or anything else to play on.")
-            return Question(command, [safeguards.before_resigning(model), how])
+            return Question(command, [prompts.before_resigning(model), how])
         case Quit(for_good=True):
             how = _("Type yes to close it, or anything else to stay.")
-            return Question(command, [safeguards.before_closing(model), how])
+            return Question(command, [prompts.before_closing(model), how])
         case Quit() if model.in_match and not model.is_watcher:
             how = _("Type yes to quit, or anything else to play on.")
             if model.is_out or model.awaits_absent:
                 how = _("Type yes to quit, or anything else to stay.")
-            return Question(command, [safeguards.before_quitting(model), how])
+            return Question(command, [prompts.before_quitting(model), how])
         case Decision(choice=Move() as move) if model.wanted:
             return _about_move(command, move, fold(line), model.wanted.view)
     return None
@@ -51,7 +51,7 @@ def question_about(command: Command, line: str, model: Model) -> Question | None
 
 def _about_move(command: Command, move: Move, typed: str, view: View) -> Question | None:
     facts = {"card": the_card(view.require_card(move.source)), "number": move.target.index + 1}
-    if safeguards.ends_turn_early(move, view) and move != bots.hint(view).move:
+    if prompts.ends_turn_early(move, view) and move != bots.hint(view).move:
         message = _("You could still play. End your turn and discard {card}? Type yes, or another move.")
         return Question(command, [message.format(**facts)], also_yes=typed)
     if isinstance(move.source, Card) and typed.replace(" ", "").isalpha():  # "k", "ah" and "jk" are chat too

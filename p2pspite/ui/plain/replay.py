@@ -5,44 +5,45 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import trio
 
+from p2pspite.app import narration
+from p2pspite.app.practice import practise, table_at
+from p2pspite.app.replay import Replayer
 from p2pspite.game.notation import fold
 from p2pspite.review.timeline import Replay, Step
 from p2pspite.store.settings import Display
-from p2pspite.text import narration, play, review, spoken
+from p2pspite.text import play, review, spoken
 from p2pspite.text.cards import card_count, card_names, read_aloud
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
 from p2pspite.text.verdict import summary
 from p2pspite.text.words import in_english
+from p2pspite.ui.console import STDOUT
 from p2pspite.ui.keyboards import retyped
 from p2pspite.ui.lines import STDIN, Wakeup
-from p2pspite.ui.output import STDOUT
-from p2pspite.ui.practice import practise, table_at
-from p2pspite.ui.study import Study
 
 from .player import open_plain
 
 
 async def show_replay(display: Display, replay: Replay, pace: float) -> None:
     """Sentences need no `pace`: they wait to be read."""
-    study, wakeup = Study(replay), Wakeup()
+    replayer, wakeup = Replayer(replay), Wakeup()
     async with trio.open_nursery() as nursery:
         if sys.stdin.isatty():
-            nursery.start_soon(study.work, wakeup.give)
+            nursery.start_soon(replayer.work, wakeup.give)
 
         async def judged() -> None:
-            if study.is_busy:
+            if replayer.is_busy:
                 STDOUT.say([_("Judging every turn…")])
                 if not nursery.child_tasks:  # a script pays for the review only if it asks
-                    nursery.start_soon(study.work, wakeup.give)
-                await wakeup.until(lambda: not study.is_busy)
+                    nursery.start_soon(replayer.work, wakeup.give)
+                await wakeup.until(lambda: not replayer.is_busy)
 
-        await _converse(display, study, judged)
+        await _converse(display, replayer, judged)
         nursery.cancel_scope.cancel()
 
 
-async def _converse(display: Display, study: Study, judged: Callable[[], Awaitable[None]]) -> None:
-    replay, suits = study.replay, False
+async def _converse(display: Display, replayer: Replayer, judged: Callable[[], Awaitable[None]]) -> None:
+    replay, suits = replayer.replay, False
     steps, last, names = replay.steps, len(replay.steps) - 1, told_apart(replay.names)
     how = [
         _("Enter or next steps on; back steps back. Also: a step's number, start, end, table, suits, quit."),
@@ -51,7 +52,7 @@ async def _converse(display: Display, study: Study, judged: Callable[[], Awaitab
     STDOUT.say([_heading(replay), *how])
     _tell(replay, 0, suits, with_table=True)
     while (line := await STDIN.next()) is not None and (word := _word(line)) not in ("quit", "q"):
-        at = study.at
+        at = replayer.at
         places = dict.fromkeys(("", "next", "n"), at + 1) | dict.fromkeys(("back", "b"), at - 1)
         places |= {"start": 0, "end": last, "table": at, "suits": at}
         suits ^= word == "suits"
@@ -59,21 +60,21 @@ async def _converse(display: Display, study: Study, judged: Callable[[], Awaitab
             places[word] = int(word) - 1
         if word in ("chances", "graph", "review"):
             await judged()
-            STDOUT.say(_chances(study, names))
+            STDOUT.say(_chances(replayer, names))
         elif word in ("mistake", "m"):
             await judged()
-            _go_to_mistake(study, names, suits)
+            _go_to_mistake(replayer, names, suits)
         elif word in ("play", "practice", "practise"):
-            await _practise(display, study)
+            await _practise(display, replayer)
         elif word not in places:
             STDOUT.say(how)
         elif not 0 <= places[word] <= last:
             STDOUT.say([_("There is no such step: they go from 1 to {last}.").format(last=len(steps))])
         else:
-            study.at = places[word]
-            _tell(replay, study.at, suits, with_table=study.at != at + 1)
+            replayer.at = places[word]
+            _tell(replay, replayer.at, suits, with_table=replayer.at != at + 1)
     if line is None and not sys.stdin.isatty():  # nobody is there to step, so tell the rest
-        for rest in range(study.at + 1, len(steps)):
+        for rest in range(replayer.at + 1, len(steps)):
             _tell(replay, rest, suits, with_table=rest == last)
             await STDOUT.flush()
 
@@ -84,30 +85,30 @@ def _word(line: str) -> str:
     return fold(meant if meant != line else [*retyped(line), line][0])
 
 
-def _chances(study: Study, names: Sequence[str]) -> list[str]:
-    if not (game := study.review):
+def _chances(replayer: Replayer, names: Sequence[str]) -> list[str]:
+    if not (game := replayer.review):
         return [review.unfinished()]
     curves = [line for team in game.teams for line in review.curve(game, team, names)]
-    now = [review.chance_at(study.turn, names)] if study.turn else []
+    now = [review.chance_at(replayer.turn, names)] if replayer.turn else []
     return [*review.findings(game, names), *curves, *now, *[review.rough()] * game.is_rough]
 
 
-def _go_to_mistake(study: Study, names: Sequence[str], suits: bool) -> None:
-    if (at := study.next_mistake()) is None:
-        STDOUT.say([review.no_mistakes() if study.review else review.unfinished()])
+def _go_to_mistake(replayer: Replayer, names: Sequence[str], suits: bool) -> None:
+    if (at := replayer.next_mistake()) is None:
+        STDOUT.say([review.no_mistakes() if replayer.review else review.unfinished()])
         return
-    study.at = at
-    _tell(study.replay, at, suits, with_table=True)
-    STDOUT.say(review.mistake(study.mistake, names) if study.mistake else [])
+    replayer.at = at
+    _tell(replayer.replay, at, suits, with_table=True)
+    STDOUT.say(review.mistake(replayer.mistake, names) if replayer.mistake else [])
 
 
-async def _practise(display: Display, study: Study) -> None:
-    if not (table := table_at(study.script, study.standing)):
+async def _practise(display: Display, replayer: Replayer) -> None:
+    if not (table := table_at(replayer.script, replayer.standing)):
         STDOUT.say([review.no_practice()])
         return
     async with open_plain(display, attended=sys.stdin.isatty()) as player:
-        await practise(player, table, study.replay.names)
-    STDOUT.say(["", _("Back in the replay, at step {number}.").format(number=study.at + 1)])
+        await practise(player, table, replayer.replay.names)
+    STDOUT.say(["", _("Back in the replay, at step {number}.").format(number=replayer.at + 1)])
 
 
 def _heading(replay: Replay) -> str:

@@ -5,7 +5,7 @@ moves out of keys. `pages` puts those together as the menu, a match and a replay
 events of its seat, at a pace, and `interface` shows one page after another for the home screen.
 """
 
-from .pages.menu import choose
+from .pages.forms import choose
 from .player import open_screen, show_replay
 
 __all__ = ["choose", "open_screen", "show_replay"]

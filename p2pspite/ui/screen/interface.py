@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 
 import trio
 
+from p2pspite.app.forms import Form, InputEnded, Interface, Section
 from p2pspite.peer.player import Player
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
-from p2pspite.ui.forms import Form, InputEnded, Interface, Section
 
-from .pages.menu import FormPage, ReadingPage
-from .pages.replay import Viewer
+from .pages.forms import FormPage, ReadingPage
+from .pages.replay import ReplayPage
 from .player import ScreenPlayer, attend
 from .toolkit.grid import Grid
 from .toolkit.terminal import Terminal
@@ -60,13 +60,13 @@ class ScreenInterface:
         await page.closed.wait()
 
     async def replay(self, replay: Replay) -> None:
-        self._show(viewer := Viewer(replay, goes_back=True))
+        self._show(viewer := ReplayPage(replay, goes_back=True))
         await attend(viewer, self._window, self._pace)
 
     @asynccontextmanager
     async def seat(self) -> AsyncIterator[Player]:
         player = ScreenPlayer(self._window, self._pace)
-        player.page.story.has_home = True
+        player.page.model.has_home = True
         async with trio.open_nursery() as nursery:
             await nursery.start(player.run)
             self._show(player.page)

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import trio
 
+from p2pspite.app.model import Model
 from p2pspite.game.events import Played, Restocked, Returned, SetAside, Tied, TurnedUp, Undone, Withdrew
 from p2pspite.peer.player import Changed, Decided, Event
-from p2pspite.ui.model import Model
 
 _FLIGHT_SECONDS = 0.25
 _FRAME_SECONDS = 1 / 40

@@ -8,6 +8,9 @@ from pathlib import Path
 import trio
 
 from p2pspite import bots
+from p2pspite.app.forms import Form
+from p2pspite.app.model import FIREWALL_SECONDS, Phase
+from p2pspite.app.practice import practise
 from p2pspite.game.cards import Card
 from p2pspite.game.events import Played
 from p2pspite.game.view import View
@@ -31,17 +34,14 @@ from p2pspite.peer.player import (
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
 from p2pspite.text.language import _
-from p2pspite.ui.forms import Form
-from p2pspite.ui.model import FIREWALL_SECONDS, Phase
-from p2pspite.ui.practice import practise
 
 from .board.keys import Origin, Slot
 from .board.scene import Flight
 from .pacer import Pacer, beats_before
 from .pages.controls import Requests
+from .pages.forms import FormPage
 from .pages.match import MatchPage
-from .pages.menu import FormPage
-from .pages.replay import Viewer
+from .pages.replay import ReplayPage
 from .pages.sequels import Sequel
 from .toolkit.terminal import Terminal
 from .toolkit.window import Window
@@ -56,19 +56,19 @@ async def open_screen(display: Display, pace: float, bot_has_seat: bool = False)
     """Take over the terminal for the length of the block, and give it back however that ends."""
     terminal = Terminal(display)
     player = ScreenPlayer(terminal, pace)
-    player.page.story.bot_has_seat = bot_has_seat
+    player.page.model.bot_has_seat = bot_has_seat
     async with terminal.showing(player.page) as nursery:
         await nursery.start(player.run)
         yield player
 
 
 async def show_replay(display: Display, replay: Replay, pace: float) -> None:
-    terminal, viewer = Terminal(display), Viewer(replay)
+    terminal, viewer = Terminal(display), ReplayPage(replay)
     async with terminal.showing(viewer):
         await attend(viewer, terminal, pace)
 
 
-async def attend(viewer: Viewer, window: Window, pace: float) -> None:
+async def attend(viewer: ReplayPage, window: Window, pace: float) -> None:
     """Run the tasks of a replay until it is closed."""
 
     def changed() -> None:
@@ -81,13 +81,13 @@ async def attend(viewer: Viewer, window: Window, pace: float) -> None:
             async with trio.open_nursery() as tasks:
                 await tasks.start(player.run)
                 viewer.cover = player.page
-                await practise(player, table, viewer.study.replay.names)
+                await practise(player, table, viewer.replayer.replay.names)
                 tasks.cancel_scope.cancel()
             viewer.cover = None
             window.refresh()
 
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(viewer.study.work, changed)
+        nursery.start_soon(viewer.replayer.work, changed)
         nursery.start_soon(seat_for_practice)
         await viewer.closed.wait()
         nursery.cancel_scope.cancel()
@@ -107,7 +107,7 @@ class ScreenPlayer:
 
     def tell(self, event: Event) -> None:
         if isinstance(event, Lobby | Seated):
-            self.page.story.newest_table = event
+            self.page.model.newest_table = event
         if isinstance(event, Chat | JoinRequests | LinkChanged | Notice | RematchOffered):
             self._show(event)  # these are about now, wherever the picture has got to
         else:
@@ -132,28 +132,28 @@ class ScreenPlayer:
 
     async def _lead_up_to(self, event: Event) -> None:
         page = self.page
-        if isinstance(event, Started) and page.story.phase is Phase.BETWEEN_GAMES:
+        if isinstance(event, Started) and page.model.phase is Phase.BETWEEN_GAMES:
             self._pacer.relax()
             self._pacer.shown()
-            await (self._pacer.rest(_RESULT_BEATS) if page.story.only_looks_on else self._next_game.wait())
+            await (self._pacer.rest(_RESULT_BEATS) if page.model.only_looks_on else self._next_game.wait())
             self._pacer.relax()
             self._next_game = trio.Event()
-        if page.story.is_onlooker and self._events.statistics().current_buffer_used > _MOST_BEHIND:
+        if page.model.is_onlooker and self._events.statistics().current_buffer_used > _MOST_BEHIND:
             return
-        by_player = page.story.is_my_move or (isinstance(event, Decided) and page.story.recent == [])
+        by_player = page.model.is_my_move or (isinstance(event, Decided) and page.model.recent == [])
         flight = self._flight(event) if isinstance(event, Changed) and not (by_player or event.late) else None
-        await self._pacer.rest(beats_before(event, page.story, by_player), flight)
+        await self._pacer.rest(beats_before(event, page.model, by_player), flight)
         page.flight = None
 
     def _flight(self, changed: Changed) -> Callable[[float], None] | None:
         page, played = self.page, next(iter(changed.events), None)
-        if not (page.story.view and isinstance(played, Played)):
+        if not (page.model.view and isinstance(played, Played)):
             return None
         source: Origin
-        if played.seat == page.story.me:
+        if played.seat == page.model.me:
             source = page.turn.mover.origin_of(played.move)
         elif isinstance(played.move.source, Card):
-            source = Slot(page.story.view.players[played.seat].hand - 1)
+            source = Slot(page.model.view.players[played.seat].hand - 1)
         else:
             source = played.move.source
 
@@ -166,24 +166,24 @@ class ScreenPlayer:
     def _show(self, event: Event) -> None:
         calls = self._calls_back(event)
         self.page.hear(event)
-        if not self.page.story.result:  # a rematch has begun
+        if not self.page.model.result:  # a rematch has begun
             self._sequel.cancel()
-        if calls and (self.page.story.is_remote or trio.current_time() - self._window.touched_at >= AWAY_SECONDS):
+        if calls and (self.page.model.is_remote or trio.current_time() - self._window.touched_at >= AWAY_SECONDS):
             self._window.ring()
         self._window.refresh()
 
     def _calls_back(self, event: Event) -> bool:
         """Whether this is what a waiting player has been waiting for."""
-        story = self.page.story
+        model = self.page.model
         match event:
-            case Turn() | Decided() if not story.is_watcher:
-                return not story.is_my_move and story.view is not None and not story.is_lesson
+            case Turn() | Decided() if not model.is_watcher:
+                return not model.is_my_move and model.view is not None and not model.is_lesson
             case Chat(seat):
-                return story.newest_table is not None and seat != story.newest_table.seat
+                return model.newest_table is not None and seat != model.newest_table.seat
             case JoinRequests(requests):
-                return bool(requests) and not story.requests
+                return bool(requests) and not model.requests
             case Seated():
-                return story.listening is not None or story.lobby is not None
+                return model.listening is not None or model.lobby is not None
         return isinstance(event, RematchOffered)
 
     def _hurry(self) -> None:
@@ -207,13 +207,13 @@ class ScreenPlayer:
         self._nursery.start_soon(think)
 
     def _open(self, sequel: Sequel) -> None:
-        page, story = self.page, self.page.story
+        page, model = self.page, self.page.model
         waiting = FormPage(lambda: Form(_("Game over"), (), busy=sequel.doing))
 
         async def make(record: Path) -> None:
             page.cover = await sequel.page(record)
             self._window.refresh()
-            if isinstance(page.cover, Viewer):
+            if isinstance(page.cover, ReplayPage):
                 await attend(page.cover, self._window, self._pace)
             else:
                 await page.cover.closed.wait()
@@ -229,9 +229,9 @@ class ScreenPlayer:
             self._window.refresh()
 
         assert self._nursery
-        if story.result and story.seated and story.seated.record:
+        if model.result and model.seated and model.seated.record:
             page.cover, self._sequel = waiting, trio.CancelScope()
-            self._nursery.start_soon(show, story.seated.record, self._sequel)
+            self._nursery.start_soon(show, model.seated.record, self._sequel)
 
     async def _suspect_firewall(self) -> None:
         await trio.sleep(FIREWALL_SECONDS)

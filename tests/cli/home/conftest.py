@@ -1,7 +1,7 @@
 import pytest
 import trio
 
-from p2pspite.cli.home import setup
+from p2pspite.app.home import setup
 from p2pspite.net import discovery
 from tests.cli.home.visitor import MENU, Visitor
 

@@ -5,8 +5,8 @@ import stat
 import pytest
 import trio
 
+from p2pspite.app.home import resuming
 from p2pspite.bots import LEVELS
-from p2pspite.cli.home import resuming
 from p2pspite.game.rules import RULE_SETS
 from p2pspite.net import errors
 from p2pspite.peer.player import Quit
@@ -33,7 +33,7 @@ async def test_the_first_run_asks_for_a_name_and_the_next_does_not(come, home):
     await first.fill("Your name", " Zoë \n")
     await first.sees(MENU)
     assert settings_file.load(home / "settings.toml").name == "Zoë"
-    assert (await come(None)).evening.name == "Zoë"
+    assert (await come(None)).app.name == "Zoë"
 
 
 @pytest.mark.parametrize(("key", "saved"), [("enter", "pi"), ("esc", None)])
@@ -41,7 +41,7 @@ async def test_the_login_name_can_be_taken_or_the_question_put_off(come, home, k
     first = await come(None, first="Your name")
     await first.press(key)
     await first.sees(MENU)
-    assert first.evening.name == "pi" and settings_file.load(home / "settings.toml").name == saved
+    assert first.app.name == "pi" and settings_file.load(home / "settings.toml").name == saved
 
 
 @pytest.mark.parametrize("key", "123478")
@@ -54,7 +54,7 @@ async def test_escape_returns_from_every_page(ann, key):
 
 
 async def test_a_refusal_is_shown_at_home_until_something_else_is_done(ann, monkeypatch):
-    async def as_on_a_busy_machine(_evening):
+    async def as_on_a_busy_machine(_app):
         await trio.sleep(0.05)
 
     monkeypatch.setattr(resuming, "waiting", as_on_a_busy_machine)
@@ -122,7 +122,7 @@ async def test_a_closed_terminal_ends_it_from_a_table_too(ann):
 
 async def test_a_signal_at_a_table_does_not_return_home(ann):
     await ann.choose(MENU, then="Play your ace")
-    ann.evening.stop(Quit())
+    ann.app.stop(Quit())
     await ann.until(lambda: ann.has_left)
 
 
@@ -144,7 +144,7 @@ async def test_a_setting_that_cannot_be_saved_holds_for_the_evening(come, home):
     await ann.choose("Settings", then="only until you quit")
     await ann.fill("Your name", "Cy")
     await ann.choose("Done", then="was not saved")
-    assert ann.evening.name == "Cy" and (home / "settings.toml").read_text() == "name = Ann\n"
+    assert ann.app.name == "Cy" and (home / "settings.toml").read_text() == "name = Ann\n"
 
 
 async def test_settings_are_saved_among_the_comments_and_hold_at_once(come, home):

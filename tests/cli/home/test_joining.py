@@ -82,7 +82,7 @@ async def test_a_pasted_line_is_an_address_and_rules_that_change_meanwhile_are_r
     await ann.press("enter")
     await ann.sees("four wild jokers")
     await bob.leave_table()
-    monkeypatch.setattr("p2pspite.cli.home.setup.DEFAULT_PORT", port)
+    monkeypatch.setattr("p2pspite.app.home.setup.DEFAULT_PORT", port)
     await bob.choose("Host a table")
     await bob.choose("Rule set")
     assert await opened(bob) == port

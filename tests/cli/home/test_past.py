@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from p2pspite.cli.home import past
+from p2pspite.app.home import past_matches
 from p2pspite.game.rules import Rules
 from p2pspite.store import verdicts
 from scripts.lab.duel import Duel
@@ -94,10 +94,10 @@ async def test_a_file_that_is_no_record_is_listed_and_its_replay_is_refused_in_p
 
 
 async def test_the_list_answers_while_records_are_checked_and_has_pages(ann, home, monkeypatch):
-    for number in range(past.PAGE + 2):
+    for number in range(past_matches.PAGE + 2):
         (home / f"{number:02}.spite").write_text("?")
     may_go_on, recall = threading.Event(), verdicts.recall
-    monkeypatch.setattr(past, "_UPDATE_SECONDS", 0)
+    monkeypatch.setattr(past_matches, "_UPDATE_SECONDS", 0)
     monkeypatch.setattr(
         verdicts, "recall", lambda *given: (given[1].stem < "03" or may_go_on.wait(PATIENCE)) and recall(*given)
     )

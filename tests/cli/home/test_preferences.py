@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from p2pspite.cli.home.preferences import _fewest_changes
+from p2pspite.app.home.settings import _fewest_changes
 from p2pspite.game.rules import RULE_SETS, RuleError, resolve_rules
 from tests.cli.home.visitor import MENU
 
@@ -34,7 +34,7 @@ async def test_only_what_was_changed_on_the_page_is_written(come, home, is_page_
     await ann.choose("Jokers")
     await leave(ann)
     assert path.read_text() == edited + "jokers = true\n"
-    assert ann.evening.usual_rules == resolve_rules(given={"bonus": 7, "undo": False, "jokers": True})
+    assert ann.app.usual_rules == resolve_rules(given={"bonus": 7, "undo": False, "jokers": True})
 
 
 async def test_a_rule_that_is_switched_off_keeps_its_line_and_comment(come, home):
@@ -51,7 +51,7 @@ async def test_the_automatic_language_keeps_its_line_and_comment(come, home):
     await ann.press("end left esc")
     await ann.sees(MENU)
     assert (home / "settings.toml").read_text() == text.replace('"en"', '"auto"')
-    assert (await come(None)).evening.settings == ann.evening.settings
+    assert (await come(None)).app.settings == ann.app.settings
 
 
 async def test_mending_rules_that_do_not_go_together_keeps_the_others(come, home):
@@ -63,7 +63,7 @@ async def test_mending_rules_that_do_not_go_together_keeps_the_others(come, home
     assert (home / "settings.toml").read_text() == text
     await ann.choose("Usual rules…", then="Rule set")
     await ann.choose("Done", then="Bell")
-    assert (home / "settings.toml").read_text() == text.replace("true", "false") and not ann.evening.settings_problem
+    assert (home / "settings.toml").read_text() == text.replace("true", "false") and not ann.app.settings_problem
 
 
 def test_the_changes_give_the_rules_that_were_chosen_and_none_is_needless():

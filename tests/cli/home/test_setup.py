@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from p2pspite.cli.home import setup
-from p2pspite.cli.home.draft import Draft
+from p2pspite.app.home import setup
+from p2pspite.app.home.rule_forms import RuleForm
 from p2pspite.game.rules import RULE_KEYS, RULE_SETS, Rules, resolve_rules
 from p2pspite.store import last_setup
 from p2pspite.store.folder import Folder
@@ -67,11 +67,11 @@ async def test_ranks_that_cannot_be_read_are_said_in_place(ann):
 @pytest.mark.parametrize("rule_set", RULE_SETS)
 @pytest.mark.parametrize("rules", [*RULE_SETS.values(), ODD, Rules(players=3, packs=3, wild_ace=False, match_to=7)])
 def test_a_draft_keeps_its_rules(rule_set, rules):
-    assert Draft(rule_set, rules).rules == rules
+    assert RuleForm(rule_set, rules).rules == rules
 
 
 def test_partners_and_handicaps_follow_the_number_of_players():
-    draft = Draft("long", ODD)
+    draft = RuleForm("long", ODD)
     draft.set("players", 2)
     assert (draft.rules.partners, draft.rules.payoffs, draft.rules.packs) == (False, (9, 8), 3)
     draft.set("partners", True)

@@ -2,11 +2,11 @@
 
 import trio
 
-from p2pspite.cli.home.evening import Evening
-from p2pspite.cli.home.flow import Home
+from p2pspite.app.forms import InputEnded
+from p2pspite.app.home.menu import Home
+from p2pspite.app.state import AppState
 from p2pspite.cli.options import UiOptions
 from p2pspite.store.folder import Folder
-from p2pspite.ui.forms import InputEnded
 from p2pspite.ui.screen.interface import ScreenInterface, _Picture
 from p2pspite.ui.screen.toolkit.grid import Grid
 from tests.players import PATIENCE
@@ -20,13 +20,13 @@ class Visitor(Window):
         super().__init__()
         self._changed = trio.Event()
         self.has_left = False
-        self.evening = Evening(Folder(path), lambda settings: UiOptions("screen", settings.display))
-        self.evening.bind = "127.0.0.1"
-        self._page = self.evening.interface = ScreenInterface(self, 0)
+        self.app = AppState(Folder(path), lambda settings: UiOptions("screen", settings.display))
+        self.app.bind = "127.0.0.1"
+        self._page = self.app.interface = ScreenInterface(self, 0)
 
     async def run(self):
         try:
-            await Home(self.evening).run()
+            await Home(self.app).run()
         except* InputEnded:
             pass
         self.has_left = True

@@ -14,6 +14,7 @@ from pathlib import Path
 import trio
 import trio.testing
 
+from p2pspite.app.lesson import teach
 from p2pspite.deck.group import ProofError
 from p2pspite.game import position
 from p2pspite.game.cards import BY_NAME
@@ -27,9 +28,8 @@ from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.timeline import StepCollector
-from p2pspite.ui.lesson import teach
-from p2pspite.ui.screen.pages.menu import menu_of
-from p2pspite.ui.screen.pages.replay import Viewer
+from p2pspite.ui.screen.pages.forms import menu_of
+from p2pspite.ui.screen.pages.replay import ReplayPage
 from p2pspite.ui.screen.player import ScreenPlayer
 from p2pspite.ui.screen.toolkit import keyboard
 from p2pspite.ui.screen.toolkit.grid import Grid
@@ -203,7 +203,7 @@ class Dialogue(Window):
 
     @classmethod
     async def viewing(cls, replay):
-        return await cls._of(Viewer(replay))
+        return await cls._of(ReplayPage(replay))
 
     @classmethod
     async def _of(cls, page):
@@ -316,7 +316,7 @@ class Table(Window):
         """With no seat, it is a watcher's screen."""
         self._seat = seat
         self._rules, self._by_bot, self._game = Rules(**rules), by_bot, 0
-        self._page.story.bot_has_seat = by_bot
+        self._page.model.bot_has_seat = by_bot
         new_keys = ((OPPONENT, "0123-4567"),) if new_key else ()
         code = "123 456" if remote else None
         names, self._score = names[: self._rules.players], (0,) * self._rules.players

@@ -1,7 +1,7 @@
 import pytest
 
-from p2pspite.ui.forms import Choice, Form
-from p2pspite.ui.screen.toolkit.form import Filling
+from p2pspite.app.forms import Choice, Form
+from p2pspite.ui.screen.toolkit.form import FormInput
 from p2pspite.ui.screen.toolkit.form_view import about_line
 from p2pspite.ui.screen.toolkit.window import Key
 
@@ -13,10 +13,10 @@ def typed_into(numbers, keys):
         options = {number: str(number) for number in numbers}
         return Form("Rules", [Choice("payoff", "Cards", "About", values[-1], options, values.append, numbers)])
 
-    filling = Filling(form)
+    form_input = FormInput(form)
     for key in keys.split():
-        filling.handle(Key(" " if key == "space" else key))
-    [line] = about_line(form(), filling)
+        form_input.handle(Key(" " if key == "space" else key))
+    [line] = about_line(form(), form_input)
     return values[-1], line.text
 
 

@@ -7,8 +7,8 @@ import pytest
 import trio
 import trio.testing
 
+from p2pspite.app import replay
 from p2pspite.text.language import speaking
-from p2pspite.ui import study
 from p2pspite.ui.screen.player import attend
 from tests.german import GERMAN, cut
 from tests.players import PATIENCE
@@ -20,8 +20,8 @@ from tests.ui.screen.harness import Dialogue
 @pytest.fixture
 def may_judge(monkeypatch):
     make_every_turn_a_mistake(monkeypatch)
-    allowed, review_game = threading.Event(), study.review_game
-    monkeypatch.setattr(study, "review_game", lambda *given: allowed.wait(PATIENCE) and review_game(*given))
+    allowed, review_game = threading.Event(), replay.review_game
+    monkeypatch.setattr(replay, "review_game", lambda *given: allowed.wait(PATIENCE) and review_game(*given))
     yield allowed
     allowed.set()
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from p2pspite.app import lesson
 from p2pspite.text.language import catalogue, pgettext, speaking
-from p2pspite.ui import lesson
 from p2pspite.ui.screen.toolkit import letters
 from p2pspite.ui.screen.toolkit.grid import Grid
 from p2pspite.ui.screen.toolkit.terminal import _in_ascii, draw_too_small

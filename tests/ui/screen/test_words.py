@@ -191,8 +191,8 @@ async def test_no_word_does_what_cannot_be_taken_back(open_table, monkeypatch, r
         table = await open_table()
         await reach(table)
         table.sent()
-        story = table._page.story
-        before, current[0] = (story.view, story.started, story.result), layout
+        model = table._page.model
+        before, current[0] = (model.view, model.started, model.result), layout
         table.stop_drawing()
         for keys in STATES[reach]:
             for word in WORDS if not keys else rng.sample(WORDS, 30):
@@ -202,7 +202,7 @@ async def test_no_word_does_what_cannot_be_taken_back(open_table, monkeypatch, r
                     )
                 text = await say(table, word, rng)
                 assert (table.sent(), written, table.clipboard) == ([], [], None), (keys, text)
-                assert (story.view, story.started, story.result) == before, (keys, text)
+                assert (model.view, model.started, model.result) == before, (keys, text)
         if reach is with_a_play_on_its_way:
             await table.accept()
             assert table.sent() == []

@@ -1,9 +1,10 @@
 """Carrying a card with the mouse."""
 
+from p2pspite.app.moves import Touch
+from p2pspite.app.turn import TurnTaker
+
 from ..toolkit.window import Drag, Drop
 from .keys import PLACES
-from .mover import Touch
-from .turn import TurnTaker
 
 
 class Dragger:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from p2pspite.app.model import Phase
+from p2pspite.app.story_ import LoggedModel
 from p2pspite.game.events import Played
 from p2pspite.game.moves import PayOff
 from p2pspite.peer.player import Decided, LinkChanged, Over
@@ -12,7 +14,6 @@ from p2pspite.text import play
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _, all_of, ngettext, pgettext
 from p2pspite.text.notices import link_change
-from p2pspite.ui.model import Phase
 
 from ..board.cards import sign
 from ..toolkit.grid import Button, Rect
@@ -20,68 +21,67 @@ from ..toolkit.measure import clip
 from ..toolkit.panels import Line, rows_of
 from ..toolkit.theme import Ink
 from .keys import Hotkey
-from .story import Story
 
 _LOG_TAIL = 9
 _WATCHERS_COLUMNS = 10
 
 
-def titles(story: Story) -> list[str]:
+def titles(model: LoggedModel) -> list[str]:
     """The whole title, and then ever shorter ones for where the states leave no room."""
     name = _("Spite and Malice")
     forms = [[name]]
-    if story.is_lesson or story.is_practice:
-        kind = _("a lesson") if story.is_lesson else _("practice, not recorded")
+    if model.is_lesson or model.is_practice:
+        kind = _("a lesson") if model.is_lesson else _("practice, not recorded")
         forms = [[name, kind], [kind]]
-    elif story.seated and story.seated.rules.match_to and story.started:
-        game = _("Game {number}").format(number=story.started.game + 1)
-        goal = _("match to {points}").format(points=story.seated.rules.match_to)
-        forms = [[game, goal, _rules(story)], [game, goal], [game]]
-    elif story.seated:
-        forms = [[name, _rules(story)], [_rules(story)]]
-    watching = [pgettext("status", "Watching")] if story.is_watcher else []
+    elif model.seated and model.seated.rules.match_to and model.started:
+        game = _("Game {number}").format(number=model.started.game + 1)
+        goal = _("match to {points}").format(points=model.seated.rules.match_to)
+        forms = [[game, goal, _rules(model)], [game, goal], [game]]
+    elif model.seated:
+        forms = [[name, _rules(model)], [_rules(model)]]
+    watching = [pgettext("status", "Watching")] if model.is_watcher else []
     return [" · ".join([*watching, *parts]) for parts in (*forms, [])]
 
 
-def _rules(story: Story) -> str:
-    return f"{Hotkey.RULES.cap} {rules_text.title(story.rules)}"
+def _rules(model: LoggedModel) -> str:
+    return f"{Hotkey.RULES.cap} {rules_text.title(model.rules)}"
 
 
-def window_title(story: Story) -> str:
-    if story.requests:
+def window_title(model: LoggedModel) -> str:
+    if model.requests:
         state = _("Somebody asks to come in")
-    elif story.is_my_move:
+    elif model.is_my_move:
         state = _("Your turn")
-    elif story.result:
+    elif model.result:
         state = _("Game over")
-    elif story.seated:
-        awaited = [seat for seat in story.others if story.view and story.view.turn == seat] or story.others
-        state = _("Waiting for {names}").format(names=story.named(awaited))
+    elif model.seated:
+        awaited = [seat for seat in model.others if model.view and model.view.turn == seat] or model.others
+        state = _("Waiting for {names}").format(names=model.named(awaited))
     else:
         state = _("Waiting")
     return f"{state} - p2pspite"
 
 
-def states(story: Story) -> list[Line]:
+def states(model: LoggedModel) -> list[Line]:
     """How the link and the fairness of the game stand."""
-    lines = [_watchers(story.watchers)] if story.watchers and not story.is_watcher else []
-    if (link := _worst_link(story)) and (story.is_remote or story.is_cut_off):
-        lines.append(_link_state(link, story.rules.players))
-    if story.seated and story.seated.check_code and not story.is_cut_off:
-        lines.append(Line(_("code {code}").format(code=story.seated.check_code), Ink.SOFT))
-    if story.seated and not story.is_bare:
-        lines.append(_fairness(story))
+    lines = [_watchers(model.watchers)] if model.watchers and not model.is_watcher else []
+    if (link := _worst_link(model)) and (model.is_remote or model.is_cut_off):
+        lines.append(_link_state(link, model.rules.players))
+    if model.seated and model.seated.check_code and not model.is_cut_off:
+        lines.append(Line(_("code {code}").format(code=model.seated.check_code), Ink.SOFT))
+    if model.seated and not model.is_bare:
+        lines.append(_fairness(model))
     return lines
 
 
-def talk(story: Story, with_log: bool, panel: Rect) -> tuple[list[Line], list[Line]]:
+def talk(model: LoggedModel, with_log: bool, panel: Rect) -> tuple[list[Line], list[Line]]:
     """What stands above the prompt: what fills the room that is left, and then what matters more."""
-    if story.coaching and not story.result:
-        return [], [Line(story.coaching.message, Ink.STRONG)]
-    pinned = story.pinned
-    tail = [line for line in story.log[-_LOG_TAIL:] if line not in pinned] if with_log and story.view else []
-    turns = groupby([] if story.result else story.recent, lambda played: played.seat)
-    recaps = [_recap(story.names[seat], list(plays)) for seat, plays in turns]
+    if model.coaching and not model.result:
+        return [], [Line(model.coaching.message, Ink.STRONG)]
+    pinned = model.pinned
+    tail = [line for line in model.log[-_LOG_TAIL:] if line not in pinned] if with_log and model.view else []
+    turns = groupby([] if model.result else model.recent, lambda played: played.seat)
+    recaps = [_recap(model.names[seat], list(plays)) for seat, plays in turns]
     if recaps and len(recaps) + len(pinned) >= panel.height:
         joined = replace(recaps[0], text=" ".join(recap.text for recap in recaps))
         if len(rows_of([joined, *pinned], panel.width - 3)) < panel.height:
@@ -89,65 +89,65 @@ def talk(story: Story, with_log: bool, panel: Rect) -> tuple[list[Line], list[Li
     return [*tail, *recaps], pinned
 
 
-def waiting(story: Story) -> Line:
+def waiting(model: LoggedModel) -> Line:
     """What is holding things up, while no move is wanted."""
-    if links := story.broken_links:
-        if len(story.away) > 1 and story.in_match and not story.closed_link:
+    if links := model.broken_links:
+        if len(model.away) > 1 and model.in_match and not model.closed_link:
             message = _("Waiting for {names} to come back. Whoever has stopped chooses Resume, or runs: {command}")
-            return Line(message.format(names=story.named(sorted(story.away)), command="p2pspite resume"), Ink.BAD)
-        return Line(link_change(story.as_shown(story.closed_link or links[0])), Ink.BAD)
-    if story.is_out and story.in_match and set(story.others) <= set(story.computers):
+            return Line(message.format(names=model.named(sorted(model.away)), command="p2pspite resume"), Ink.BAD)
+        return Line(link_change(model.as_shown(model.closed_link or links[0])), Ink.BAD)
+    if model.is_out and model.in_match and set(model.others) <= set(model.computers):
         return Line(_("The computers are finishing the match, and their moves are not shown…"), Ink.GOLD)
-    if story.departed or (story.is_out and story.in_match):
-        return Line(play.after_withdrawing(story.me == HOST), Ink.GOLD)
-    if story.result:
-        return rematch_offer(story) or Line(_("The game is over."), Ink.SOFT)
-    if story.shuffling and story.view:
-        done, cards = story.shuffling.done, story.shuffling.cards
+    if model.departed or (model.is_out and model.in_match):
+        return Line(play.after_withdrawing(model.me == HOST), Ink.GOLD)
+    if model.result:
+        return rematch_offer(model) or Line(_("The game is over."), Ink.SOFT)
+    if model.shuffling and model.view:
+        done, cards = model.shuffling.done, model.shuffling.cards
         message = ngettext(
             "Both sides shuffle {count} card, and prove it {progress}",
             "Both sides shuffle {count} cards, and prove it {progress}",
             cards,
         )
-        if (seats := len(story.still_in)) > 2:
+        if (seats := len(model.still_in)) > 2:
             message = ngettext(
                 "Each player shuffles {count} card, and proves it {progress}",
                 "Each player shuffles {count} cards, and proves it {progress}",
                 cards,
             )
         return Line(message.format(count=cards, progress="●" * done + "○" * (seats - done)), Ink.SOFT)
-    if not story.view or story.view.turn is None:
-        many = len(story.still_in) > 2
+    if not model.view or model.view.turn is None:
+        many = len(model.still_in) > 2
         return Line(_("The highest pay-off card starts.") if many else _("The higher pay-off card starts."), Ink.SOFT)
-    if story.view.turn == story.me:
+    if model.view.turn == model.me:
         return Line("", Ink.SOFT)
-    return Line(_("{name} is playing…").format(name=story.names[story.view.turn]), Ink.SOFT)
+    return Line(_("{name} is playing…").format(name=model.names[model.view.turn]), Ink.SOFT)
 
 
-def rematch_offer(story: Story) -> Line | None:
-    if not ((seats := story.rematch_offered_by) and story.can_rematch):
+def rematch_offer(model: LoggedModel) -> Line | None:
+    if not ((seats := model.rematch_offered_by) and model.can_rematch):
         return None
     message = ngettext("{names} asks for a rematch.", "{names} ask for a rematch.", len(seats))
-    return Line(message.format(names=story.named(seats)), Ink.GOLD)
+    return Line(message.format(names=model.named(seats)), Ink.GOLD)
 
 
-def keys(story: Story, covered: bool, holding: bool, has_mouse: bool) -> list[Button]:
+def keys(model: LoggedModel, covered: bool, holding: bool, has_mouse: bool) -> list[Button]:
     """The bottom line. `covered`: a sheet lies over the table. `holding`: a card is picked up."""
-    leave = [Hotkey.HELP.button(_("help")), leave_button(story)]
-    chat, log = [Hotkey.CHAT.button(_("chat"))] * story.can_chat, Hotkey.LOG.button(_("log"))
-    if not story.seated:
-        return [*_lobby_keys(story, has_mouse), *chat, *leave]
-    if story.result:
-        result = [] if covered else [Button("enter", _("result")), *what_next(story)]
+    leave = [Hotkey.HELP.button(_("help")), leave_button(model)]
+    chat, log = [Hotkey.CHAT.button(_("chat"))] * model.can_chat, Hotkey.LOG.button(_("log"))
+    if not model.seated:
+        return [*_lobby_keys(model, has_mouse), *chat, *leave]
+    if model.result:
+        result = [] if covered else [Button("enter", _("result")), *what_next(model)]
         return [*result, *chat, log, *leave]
-    move = [Hotkey.HINT.button(_("hint"))] * (not story.is_lesson) + [
+    move = [Hotkey.HINT.button(_("hint"))] * (not model.is_lesson) + [
         Hotkey.UNDO.button(_("undo"))
-    ] * story.seated.rules.undo
+    ] * model.seated.rules.undo
     if holding:
         move = [Button("esc", _("put it back"))]
-    elif story.only_looks_on:
+    elif model.only_looks_on:
         move = [Button(" ", _("skip"))]
-    resign = [Hotkey.RESIGN.button(resign_label(story))] * (story.can_resign and not story.is_bare)
+    resign = [Hotkey.RESIGN.button(resign_label(model))] * (model.can_resign and not model.is_bare)
     return [*move, *chat, log, Hotkey.PILES.button(_("piles")), *resign, *leave]
 
 
@@ -155,26 +155,26 @@ def no_such_key() -> str:
     return _("That key does nothing here. {help} lists the keys.").format(help=Hotkey.HELP.cap)
 
 
-def leave_button(story: Story) -> Button:
-    if story.is_practice:
+def leave_button(model: LoggedModel) -> Button:
+    if model.is_practice:
         return Hotkey.QUIT.button(_("back"))
-    return Hotkey.QUIT.button(pgettext("the home screen", "home") if story.has_home else _("quit"))
+    return Hotkey.QUIT.button(pgettext("the home screen", "home") if model.has_home else _("quit"))
 
 
-def resign_label(story: Story) -> str:
-    return _("withdraw") if story.would_withdraw else _("resign")
+def resign_label(model: LoggedModel) -> str:
+    return _("withdraw") if model.would_withdraw else _("resign")
 
 
-def what_next(story: Story) -> list[Button]:
-    if story.phase is Phase.BETWEEN_GAMES:
+def what_next(model: LoggedModel) -> list[Button]:
+    if model.phase is Phase.BETWEEN_GAMES:
         return [Hotkey.NEXT_GAME.button(_("next game"))]
-    return [Hotkey.REMATCH.button(_("rematch"))] if story.can_rematch and not story.rematch_asked else []
+    return [Hotkey.REMATCH.button(_("rematch"))] if model.can_rematch and not model.rematch_asked else []
 
 
-def _lobby_keys(story: Story, has_mouse: bool) -> list[Button]:
-    buttons = [Hotkey.COPY.button(_("copy"))] * bool(story.listening and story.listening.invitations)
-    if story.lobby and story.may_arrange:
-        buttons.append(Hotkey.HOLD.button(_("start") if story.lobby.held else _("hold the start")))
+def _lobby_keys(model: LoggedModel, has_mouse: bool) -> list[Button]:
+    buttons = [Hotkey.COPY.button(_("copy"))] * bool(model.listening and model.listening.invitations)
+    if model.lobby and model.may_arrange:
+        buttons.append(Hotkey.HOLD.button(_("start") if model.lobby.held else _("hold the start")))
         buttons.append(Hotkey.MOUSE.button(_("select text") if has_mouse else _("use the mouse")))
     return buttons
 
@@ -187,8 +187,8 @@ def _watchers(names: Sequence[str]) -> Line:
     return Line(ngettext("{count} watcher", "{count} watchers", len(names)).format(count=len(names)), Ink.NEWS)
 
 
-def _worst_link(story: Story) -> LinkChanged | None:
-    return next(iter(story.broken_links or [link for link in story.links.values() if link.state == "up"]), None)
+def _worst_link(model: LoggedModel) -> LinkChanged | None:
+    return next(iter(model.broken_links or [link for link in model.links.values() if link.state == "up"]), None)
 
 
 def _link_state(link: LinkChanged, players: int) -> Line:
@@ -203,9 +203,9 @@ def _link_state(link: LinkChanged, players: int) -> Line:
     }[link.state]
 
 
-def _fairness(story: Story) -> Line:
-    match story.result:
-        case _ if story.cheated:
+def _fairness(model: LoggedModel) -> Line:
+    match model.result:
+        case _ if model.cheated:
             return Line("✗ " + pgettext("status", "cheating proven"), Ink.BAD)
         case Over(fair=True):
             return Line("✓ " + pgettext("status", "checked: fair"), Ink.GOOD)
@@ -215,7 +215,7 @@ def _fairness(story: Story) -> Line:
             return Line("○ " + pgettext("status", "not checked"), Ink.GOLD)
         case Decided():
             return Line("○ " + pgettext("status", "checking"), Ink.GOLD)
-    if story.shuffling or not story.view:
+    if model.shuffling or not model.view:
         return Line("○ " + pgettext("status", "shuffling"), Ink.GOLD)
     return Line("✓ " + pgettext("status", "shuffles proven"), Ink.GOOD)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from p2pspite.app.replay import Replayer
 from p2pspite.game.seats import Team
 from p2pspite.review.judgement import GameReview
 from p2pspite.text import review as words
 from p2pspite.text.language import _
-from p2pspite.ui.study import Study
 
 from ..toolkit.grid import Grid, Rect
 from ..toolkit.measure import clip, width
@@ -23,16 +23,16 @@ def step_clicked(key: str) -> int | None:
     return int(key.removeprefix(_STEP)) if key.startswith(_STEP) else None
 
 
-def progress(study: Study) -> str:
-    return _("Judging every turn… {done}").format(done=words.percent(study.done))
+def progress(replayer: Replayer) -> str:
+    return _("Judging every turn… {done}").format(done=words.percent(replayer.done))
 
 
-def draw_graph(grid: Grid, within: Rect, study: Study, names: Sequence[str]) -> None:
+def draw_graph(grid: Grid, within: Rect, replayer: Replayer, names: Sequence[str]) -> None:
     grid.fill(within, Paper.PANEL)
     grid.spot(within, None)
-    room, review = within.inset(2, 0), study.review
+    room, review = within.inset(2, 0), replayer.review
     if not review:
-        grid.centre(room, room.middle(0, 1).y, progress(study) if study.is_busy else words.unfinished(), Ink.SOFT)
+        grid.centre(room, room.middle(0, 1).y, progress(replayer) if replayer.is_busy else words.unfinished(), Ink.SOFT)
         return
     first, *rest = words.findings(review, names)
     lines = [Line(first, Ink.STRONG), *map(Line, rest), *[Line(words.rough(), Ink.SOFT)] * review.is_rough]
@@ -44,11 +44,11 @@ def draw_graph(grid: Grid, within: Rect, study: Study, names: Sequence[str]) -> 
     for index, team in enumerate(teams):
         height = min((spare - gap) // len(teams), _MOST_ROWS + 1)
         band = Rect(room.x, room.y + len(rows) + gap + index * height, room.width, height)
-        _draw_band(grid, band, study, review, team, words.team_name(team, names))
+        _draw_band(grid, band, replayer, review, team, words.team_name(team, names))
 
 
-def _draw_band(grid: Grid, band: Rect, study: Study, review: GameReview, team: Team, name: str) -> None:
-    curve, now, rows = review.curve(team), study.turn, band.height - 1
+def _draw_band(grid: Grid, band: Rect, replayer: Replayer, review: GameReview, team: Team, name: str) -> None:
+    curve, now, rows = review.curve(team), replayer.turn, band.height - 1
     labels = min(band.width // 4, 18)
     grid.put(band.x, band.y, clip(name, labels - 1), Ink.STRONG)
     if now and (chance := curve[now.number]) is not None:
@@ -74,7 +74,7 @@ def _draw_band(grid: Grid, band: Rect, study: Study, review: GameReview, team: T
                 grid.put(bar.start, band.y + rows - 1 - row, signs[max(0, min(8, eighths - 8 * row))] * len(bar), ink)
     for turn in review.turns:
         bar = span(turn.number)
-        grid.spot(Rect(bar.start, band.y, len(bar), band.height), f"{_STEP}{study.start_of(turn)}")
+        grid.spot(Rect(bar.start, band.y, len(bar), band.height), f"{_STEP}{replayer.start_of(turn)}")
     if now:
         grid.put(span(now.number).start, band.y + rows, "─" * len(span(now.number)), Ink.GOLD)
     for turn in review.mistakes:

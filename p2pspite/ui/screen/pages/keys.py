@@ -4,7 +4,8 @@
 
 from enum import Enum
 
-from ..board.turn import TurnAction
+from p2pspite.app.turn import TurnAction
+
 from ..toolkit import keyboard
 from ..toolkit.grid import Button, cap, caps_in_turn
 

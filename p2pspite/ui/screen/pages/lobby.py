@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from p2pspite.app.story_ import LoggedModel
 from p2pspite.peer.player import Listening, Lobby, Seated
 from p2pspite.protocol.header import HOST
 from p2pspite.text import lobby as lobby_text
@@ -18,7 +19,6 @@ from ..toolkit.panels import Line, aligned, draw_rows, rows_of
 from ..toolkit.theme import Ink, Paper
 from .arranging import Arranger
 from .sheets import company_lines, rules_line
-from .story import Story
 
 _ADDRESSES = 6  # a machine full of containers has dozens, and the likeliest come first
 _BAR_COLUMNS = 48
@@ -26,13 +26,13 @@ _NAME_COLUMNS = 32
 _SEAT_COLUMNS = 72
 
 
-def draw_lobby(grid: Grid, within: Rect, story: Story, arranger: Arranger, long_wait: bool) -> None:
-    room, lobby = min(within.width - 2, 100), story.lobby
-    seats = rows_of(_seats(lobby, story.may_arrange), room) if lobby else []
-    offer = [Line(), Line()] if story.may_arrange else []  # kept for `_draw_choice`
+def draw_lobby(grid: Grid, within: Rect, model: LoggedModel, arranger: Arranger, long_wait: bool) -> None:
+    room, lobby = min(within.width - 2, 100), model.lobby
+    seats = rows_of(_seats(lobby, model.may_arrange), room) if lobby else []
+    offer = [Line(), Line()] if model.may_arrange else []  # kept for `_draw_choice`
     for addresses in range(_ADDRESSES, 0, -1):
-        above = rows_of(_above(story, addresses), room)
-        below = rows_of(_below(story, long_wait), room)
+        above = rows_of(_above(model, addresses), room)
+        below = rows_of(_below(model, long_wait), room)
         if len(above + seats + offer + below) <= within.height:
             break
     else:
@@ -43,7 +43,7 @@ def draw_lobby(grid: Grid, within: Rect, story: Story, arranger: Arranger, long_
     if logo:
         draw_logo(grid, within, block.y)
     first = Rect(block.x, block.y + logo + len(above), block.width, 1)
-    if lobby and story.may_arrange:
+    if lobby and model.may_arrange:
         _draw_choice(grid, first, lobby, arranger)
     draw_rows(grid, block.x, block.y + logo, [replace(row, edge=row.edge and block.width) for row in rows])
 
@@ -61,39 +61,39 @@ def _draw_choice(grid: Grid, first: Rect, lobby: Lobby, arranger: Arranger) -> N
     grid.buttons(Rect(end, row.y, min(row.right - end, sum(b.width + 3 for b in buttons)), 1), row.y, buttons)
 
 
-def _above(story: Story, addresses: int) -> list[Line]:
-    lobby = story.lobby
-    if story.seated:
-        return _shuffle(story, story.seated)
-    if story.listening and (not lobby or None in lobby.seats):
-        lines = _invitation(story.listening, story.rules.players - 1, addresses)
-        lines += [Line(notice(story.password, ()), Ink.GOLD)] if story.password else []
+def _above(model: LoggedModel, addresses: int) -> list[Line]:
+    lobby = model.lobby
+    if model.seated:
+        return _shuffle(model, model.seated)
+    if model.listening and (not lobby or None in lobby.seats):
+        lines = _invitation(model.listening, model.rules.players - 1, addresses)
+        lines += [Line(notice(model.password, ()), Ink.GOLD)] if model.password else []
         return [*lines, *[Line()] * bool(lobby)]
-    if story.at_door and story.pinned and not lobby:
+    if model.at_door and model.pinned and not lobby:
         return []  # the notice says so
     if not lobby:
-        return [Line(link_change(story.link) if story.link else _("Setting the table…"))]
-    heading = _("You are watching {host}'s table.") if story.is_watcher else _("You are at {host}'s table.")
-    heading = _("Your table") if story.may_arrange else heading.format(host=lobby_text.names_in(lobby)[HOST])
+        return [Line(link_change(model.link) if model.link else _("Setting the table…"))]
+    heading = _("You are watching {host}'s table.") if model.is_watcher else _("You are at {host}'s table.")
+    heading = _("Your table") if model.may_arrange else heading.format(host=lobby_text.names_in(lobby)[HOST])
     return [Line(heading, Ink.STRONG), Line()]
 
 
-def _below(story: Story, long_wait: bool) -> list[Line]:
-    if story.seated:
+def _below(model: LoggedModel, long_wait: bool) -> list[Line]:
+    if model.seated:
         return []
-    lobby, lines = story.lobby, []
+    lobby, lines = model.lobby, []
     if lobby:
         lines = [Line(), Line(lobby_text.waiting(lobby), Ink.STRONG), rules_line(lobby.rules)]
         lines += map(Line, lobby_text.sharing(lobby.shared, lobby_text.names_in(lobby)))
-        if story.watchers:
-            lines.append(Line(lobby_text.watching(story.watchers), Ink.SOFT))
+        if model.watchers:
+            lines.append(Line(lobby_text.watching(model.watchers), Ink.SOFT))
         elif lobby.watchers:
             lines.append(Line(lobby_text.watchers_allowed(), Ink.SOFT))
-    lines += story.pinned
+    lines += model.pinned
     guests = lobby.seats[1:] if lobby else (None,)
-    somebody_came = story.was_called_on or any(one and not one.computer for one in guests)
-    if story.listening and long_wait and None in guests and not somebody_came:
-        first, *systems = firewall(story.listening.port)
+    somebody_came = model.was_called_on or any(one and not one.computer for one in guests)
+    if model.listening and long_wait and None in guests and not somebody_came:
+        first, *systems = firewall(model.listening.port)
         lines += [Line(), Line(first, Ink.NEWS), *(Line(system, label="  ") for system in systems)]
     return lines
 
@@ -137,15 +137,15 @@ def _invitation(listening: Listening, guests: int, addresses: int) -> list[Line]
     return lines
 
 
-def _shuffle(story: Story, seated: Seated) -> list[Line]:
-    lines = [Line(play.line_up(story.names, seated.rules.partners), Ink.GOLD), rules_line(seated.rules)]
-    lines += company_lines(story)
+def _shuffle(model: LoggedModel, seated: Seated) -> list[Line]:
+    lines = [Line(play.line_up(model.names, seated.rules.partners), Ink.GOLD), rules_line(seated.rules)]
+    lines += company_lines(model)
     if code := seated.check_code:
         lines.append(Line(lobby_text.check_code(code, seated.rules), Ink.NEWS))
-    done, seats = story.shuffling.done if story.shuffling else 0, len(story.still_in)
+    done, seats = model.shuffling.done if model.shuffling else 0, len(model.still_in)
     columns = min(_BAR_COLUMNS, 16 * seats)
     bar = ("█" * (columns * done // seats)).ljust(columns, "░")
     doing = _("getting ready to shuffle")
-    if story.started:
+    if model.started:
         doing = _("shuffled by {done} of {seats}").format(done=done, seats=seats)
     return [*lines, Line(), Line(f"{bar} {doing}", Ink.GOOD)]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from p2pspite.app.story_ import LoggedModel
 from p2pspite.game.view import TableView
 from p2pspite.peer.player import Event
 from p2pspite.text.language import _
@@ -19,20 +20,19 @@ from .controls import Controls, Requests
 from .keys import Hotkey
 from .lobby import draw_lobby
 from .sequels import Closable
-from .story import Story
 
 
 class MatchPage:
     def __init__(self, window: Window, requests: Requests) -> None:
-        self.story = Story()
-        self._controls = Controls(window, self.story, requests)
+        self.model = LoggedModel()
+        self._controls = Controls(window, self.model, requests)
         self.turn = self._controls.turn
         self.flight: Flight | None = None
         self.long_wait = False
         self.cover: Closable | None = None  # a page that has been opened from the closing screen
 
     def hear(self, event: Event) -> None:
-        self.story.hear(event)
+        self.model.hear(event)
         self._controls.hear(event)
 
     def handle(self, given: UserInput) -> None:
@@ -45,26 +45,26 @@ class MatchPage:
         if self.cover and not self.cover.closed.is_set():
             self.cover.draw(grid)
             return
-        story, controls, layout = self.story, self._controls, Layout.of(grid.area, self.story.rules)
-        room = layout.felt if story.view else replace(layout.felt, width=grid.area.width)
-        grid.title = captions.window_title(story)
-        draw_status(grid, captions.titles(story), captions.states(story))
+        model, controls, layout = self.model, self._controls, Layout.of(grid.area, self.model.rules)
+        room = layout.felt if model.view else replace(layout.felt, width=grid.area.width)
+        grid.title = captions.window_title(model)
+        draw_status(grid, captions.titles(model), captions.states(model))
         grid.spot(replace(grid.area, height=1), Hotkey.RULES.key)
-        if story.view:
+        if model.view:
             grid.spot(layout.felt, "esc")
-            draw_table(grid, layout, self._scene(story.view))
+            draw_table(grid, layout, self._scene(model.view))
             if layout.log:
-                draw_tail(grid, layout.log, story.log)
+                draw_tail(grid, layout.log, model.log)
                 grid.spot(layout.log, Hotkey.LOG.key)
-        elif story.seated:
-            draw_lobby(grid, room, story, controls.arranger, self.long_wait)
+        elif model.seated:
+            draw_lobby(grid, room, model, controls.arranger, self.long_wait)
         else:
-            room = controls.door.draw(grid, grid.area.inset(0, 1))
-            draw_lobby(grid, room, story, controls.arranger, self.long_wait)
+            room = controls.join_requests.draw(grid, grid.area.inset(0, 1))
+            draw_lobby(grid, room, model, controls.arranger, self.long_wait)
             grid.mouse = controls.has_mouse
-        if story.seated:
-            panel = controls.door.draw(grid, layout.talk)
-            prompt, parts = self._prompt(), captions.talk(story, not layout.log, panel)
+        if model.seated:
+            panel = controls.join_requests.draw(grid, layout.talk)
+            prompt, parts = self._prompt(), captions.talk(model, not layout.log, panel)
             log, talk = ([line for line in part if line not in prompt] for part in parts)
             draw_tail(grid, panel, log, [*talk, *prompt])
             grid.spot(panel, Hotkey.LOG.key)
@@ -75,37 +75,37 @@ class MatchPage:
             controls.chat.draw(grid, _("Say:"))
         else:
             covered, holding = controls.dialogs.front is not None, self.turn.mover.picked is not None
-            keys = captions.keys(story, covered, holding, controls.has_mouse)
-            if not controls.is_busy and (answers := controls.door.buttons):
+            keys = captions.keys(model, covered, holding, controls.has_mouse)
+            if not controls.is_busy and (answers := controls.join_requests.buttons):
                 keys = [*answers, *keys[-2:]]  # help, and the way out
             draw_keys(grid, keys)
 
     def _scene(self, view: TableView) -> Scene:
-        story = self.story
-        seat = None if story.is_onlooker else view.seat
+        model = self.model
+        seat = None if model.is_onlooker else view.seat
         return Scene(
             view=view,
-            names=story.names,
-            score=story.score,
+            names=model.names,
+            score=model.score,
             hands={} if seat is None else {seat: self.turn.mover.slots},
-            player=None if story.bot_has_seat else seat,
-            recent=story.recent,
+            player=None if model.bot_has_seat else seat,
+            recent=model.recent,
             marks=self.turn.marks(),
             flight=self.flight,
             dragged_to=self._controls.dragger.held_at,
-            computers=story.computers if story.is_remote else (),
-            shared=story.seated.shared if story.seated else (),
-            away=story.away,
+            computers=model.computers if model.is_remote else (),
+            shared=model.seated.shared if model.seated else (),
+            away=model.away,
         )
 
     def _prompt(self) -> list[Line]:
-        story = self.story
+        model = self.model
         if aside := self._controls.aside:
             return [Line(aside, Ink.NEWS)]
         if view := self.turn.wanted:
-            trouble = [captions.waiting(story)] if story.is_cut_off else []
+            trouble = [captions.waiting(model)] if model.is_cut_off else []
             return [*trouble, self.turn.prompt(view)]
         way_out = _("To stop waiting, press {key}: you can keep the match or close it.")
-        if story.closed_link:
+        if model.closed_link:
             way_out = _("To close it here too, press {key}.")
-        return [captions.waiting(story), *[Line(way_out.format(key=Hotkey.QUIT.cap), Ink.SOFT)] * story.awaits_absent]
+        return [captions.waiting(model), *[Line(way_out.format(key=Hotkey.QUIT.cap), Ink.SOFT)] * model.awaits_absent]

@@ -5,14 +5,15 @@ from itertools import pairwise
 
 import trio
 
+from p2pspite.app.practice import table_at
+from p2pspite.app.replay import Replayer
+from p2pspite.app.story_ import log_line, short_names
 from p2pspite.game.events import Played
 from p2pspite.game.open_game import OpenGame
 from p2pspite.review.timeline import Replay, Step
 from p2pspite.text import play, review
 from p2pspite.text.language import _, pgettext
 from p2pspite.text.verdict import summary
-from p2pspite.ui.practice import table_at
-from p2pspite.ui.study import Study
 
 from ..board.layout import Layout
 from ..board.scene import Scene
@@ -26,10 +27,9 @@ from . import sheets
 from .captions import no_such_key
 from .graph import draw_graph, progress, step_clicked
 from .keys import Hotkey
-from .story import log_line, short_names
 
 
-class Viewer:
+class ReplayPage:
     """`player.attend` works out its review, and seats whoever wants to play on."""
 
     def __init__(self, replay: Replay, goes_back: bool = False) -> None:
@@ -39,7 +39,7 @@ class Viewer:
         self._replay, self._names = replay, short_names(replay.names)
         header = replay.verdict.header
         self._computers, self._shared = (header.computers, header.shared_machines) if header else ((), ())
-        self.study = Study(replay)
+        self.replayer = Replayer(replay)
         self._shows_graph = False
         self._wants_mistake = False  # the key came before the review
         self._wish, self.wishes = trio.open_memory_channel[OpenGame](1)
@@ -83,19 +83,19 @@ class Viewer:
         elif key == Hotkey.PRACTISE.key:
             self._practise()
         elif key and (to := self._destination(key)) is not None:
-            self.study.at = max(0, min(to, len(self._replay.steps) - 1))
+            self.replayer.at = max(0, min(to, len(self._replay.steps) - 1))
         elif key and isinstance(given, Key):
             self._aside = no_such_key()
 
     def follow_review(self) -> None:
         """More of it may be ready."""
-        study = self.study
-        if self._wants_mistake and not study.is_busy:
+        replayer = self.replayer
+        if self._wants_mistake and not replayer.is_busy:
             self._wants_mistake = False
-            if (at := study.next_mistake()) is not None:
-                study.at = at
+            if (at := replayer.next_mistake()) is not None:
+                replayer.at = at
             else:
-                self._aside = review.no_mistakes() if study.review else review.unfinished()
+                self._aside = review.no_mistakes() if replayer.review else review.unfinished()
 
     def draw(self, grid: Grid) -> None:
         if self.cover:
@@ -117,7 +117,7 @@ class Viewer:
         )
         draw_table(grid, layout, scene)
         if self._shows_graph:
-            draw_graph(grid, layout.felt, self.study, self._names)
+            draw_graph(grid, layout.felt, self.replayer, self._names)
         if layout.log:
             draw_tail(grid, layout.log, log)
         finding = [Line(self._summary, Ink.STRONG)] if self._at in (0, len(steps) - 1) else []
@@ -126,15 +126,15 @@ class Viewer:
         draw_keys(grid, [*_buttons(self._shows_graph), self._leave])
 
     def _chance(self) -> list[Line]:
-        if not (turn := self.study.turn) or self._step.outcome:
+        if not (turn := self.replayer.turn) or self._step.outcome:
             return []
         message = _("{name}: {chance}")
         return [Line(message.format(name=self._names[turn.seat], chance=review.percent(turn.chance)), Ink.SOFT)]
 
     def _remarks(self, panel: Rect) -> list[Line]:
         if self._aside or self._wants_mistake:
-            return [Line(self._aside or progress(self.study), Ink.NEWS)]
-        if not (turn := self.study.mistake):
+            return [Line(self._aside or progress(self.replayer), Ink.NEWS)]
+        if not (turn := self.replayer.mistake):
             return []
         heading, reason, better = review.mistake(turn, self._names)
         whole = [Line(heading, Ink.BAD), Line(reason), Line(better)]
@@ -144,7 +144,7 @@ class Viewer:
         return rows[: panel.height]
 
     def _practise(self) -> None:
-        if table := table_at(self.study.script, self.study.standing):
+        if table := table_at(self.replayer.script, self.replayer.standing):
             with suppress(trio.WouldBlock):  # the key has come twice
                 self._wish.send_nowait(table)
         else:
@@ -156,7 +156,7 @@ class Viewer:
 
     @property
     def _at(self) -> int:
-        return self.study.at
+        return self.replayer.at
 
     @property
     def _step(self) -> Step:

@@ -7,18 +7,18 @@ from typing import Protocol
 
 import trio
 
+from p2pspite.app.after_match import check_sections, replay_of, review_of, share_here, verdict_on
+from p2pspite.app.story_ import LoggedModel
 from p2pspite.peer.player import Over
 from p2pspite.protocol.errors import Failure
 from p2pspite.text import review
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _
-from p2pspite.ui.afterwards import check_sections, replay_of, review_of, share_here, verdict_on
 
 from ..toolkit.window import Page
+from .forms import ReadingPage
 from .keys import Hotkey
-from .menu import ReadingPage
-from .replay import Viewer
-from .story import Story
+from .replay import ReplayPage
 
 
 class Closable(Page, Protocol):
@@ -40,9 +40,9 @@ class Sequel:
             return ReadingPage(self.label, [("", [failure(error)])])
 
 
-def sequels(story: Story) -> list[Sequel]:
+def sequels(model: LoggedModel) -> list[Sequel]:
     """None while the record is still being written, and none for whoever keeps no record."""
-    if not (isinstance(story.result, Over) and story.result.match_over and story.seated and story.seated.record):
+    if not (isinstance(model.result, Over) and model.result.match_over and model.seated and model.seated.record):
         return []
     return [
         Sequel(Hotkey.REVIEW.key, _("review"), _("Judging every turn…"), _review),
@@ -53,7 +53,7 @@ def sequels(story: Story) -> list[Sequel]:
 
 
 async def _replay(record: Path) -> Closable:
-    return Viewer(await replay_of(record), goes_back=True)
+    return ReplayPage(await replay_of(record), goes_back=True)
 
 
 async def _review(record: Path) -> Closable:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from p2pspite.app.prompts import before_closing, before_quitting, before_resigning
+from p2pspite.app.story_ import LoggedModel
 from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF
 from p2pspite.game.rules import Rules
 from p2pspite.game.view import Stack, TableView
@@ -11,7 +13,6 @@ from p2pspite.text import lobby
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _
 from p2pspite.text.rules import how_to_play
-from p2pspite.ui.safeguards import before_closing, before_quitting, before_resigning
 
 from ..board.cards import chip
 from ..board.keys import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
@@ -22,15 +23,14 @@ from ..toolkit.panels import Line, aligned, labelled
 from ..toolkit.theme import Ink
 from .captions import leave_button, resign_label
 from .keys import Hotkey, caps
-from .story import Story
 
 
-def help_sheet(story: Story) -> Sheet:
-    rules = story.rules
+def help_sheet(model: LoggedModel) -> Sheet:
+    rules = model.rules
     aim = _("Empty your pay-off pile first. Build the centre stacks from ace to queen; kings are wild.")
     lines = [Line(aim, Ink.STRONG), Line()] if rules.build_to == "queen" and not rules.partners else []
-    lines += [rules_line(rules), Line()] if story.table and not story.is_lesson else []
-    lines += [Line(_("Keys"), Ink.GOLD), *labelled(_onlookers_keys() if story.is_onlooker else _players_keys(story))]
+    lines += [rules_line(rules), Line()] if model.table and not model.is_lesson else []
+    lines += [Line(_("Keys"), Ink.GOLD), *labelled(_onlookers_keys() if model.is_onlooker else _players_keys(model))]
     marks = {
         f"{cap(SLOTS[Slot(0)])}→2": _("This card, with the heavy border, fits centre stack 2."),
         "▼ ▲": _("The card that you picked up can go here."),
@@ -39,11 +39,11 @@ def help_sheet(story: Story) -> Sheet:
     }
     lines += _section(_("Marks"), labelled(marks))
     lines += _how_to_play(rules)
-    if story.seated and story.started and not story.is_bare:
-        table = [*company_lines(story), *_commitment_lines(story)]
-        if code := story.seated.check_code:
+    if model.seated and model.started and not model.is_bare:
+        table = [*company_lines(model), *_commitment_lines(model)]
+        if code := model.seated.check_code:
             table.append(Line(lobby.check_code(code, rules)))
-        if record := story.seated.record:
+        if record := model.seated.record:
             table.append(Line(_("Record: {path}").format(path=record)))
         lines += _section(_("This table"), table)
     return Sheet(_("How to play"), lines, [close_button()])
@@ -62,20 +62,20 @@ def _how_to_play(rules: Rules) -> list[Line]:
     return [line for section in sections for line in section]
 
 
-def _players_keys(story: Story) -> dict[str, str]:
+def _players_keys(model: LoggedModel) -> dict[str, str]:
     partners = {
         cap(KEYS[PARTNERS_PAY_OFF]): _("Pick up your partner's pay-off card."),
         _caps(list(PARTNERS.values())[1:]): _("Pick up the top of your partner's side stack."),
     }
     leave = _("Resign. Quit, keeping the match to resume.")
-    if story.would_withdraw:
+    if model.would_withdraw:
         leave = _("Withdraw, and let the others play on. Quit, keeping the match to resume.")
     return {
         _caps(SLOTS.values()): _("Pick up a hand card."),
         cap(KEYS[PAY_OFF]): _("Pick up your pay-off card."),
         _caps(SIDES.values()): _("Pick up the top of a side stack."),
-        **(partners if story.rules.partners else {}),
-        _caps(list(CENTRES.values())[: story.rules.centre_stacks]): _("Put the card on that centre stack."),
+        **(partners if model.rules.partners else {}),
+        _caps(list(CENTRES.values())[: model.rules.centre_stacks]): _("Put the card on that centre stack."),
         _caps(DISCARDS.values()): _("Discard it on that side stack, which ends your turn."),
         _caps(("left", "right", "enter")): _("The same by pointing. Or click, or drag a card."),
         cap("esc"): _("Put the card back. So does any other key."),
@@ -100,16 +100,16 @@ def rules_line(rules: Rules) -> Line:
     return Line(_("Rules: {rules}.").format(rules=rules_text.summary(rules)))
 
 
-def company_lines(story: Story) -> list[Line]:
+def company_lines(model: LoggedModel) -> list[Line]:
     """Which machines hold several hands, and who is watching."""
-    machines = lobby.machines(story.seated, story.names) if story.seated else []
-    watching = [lobby.watching(story.watchers)] if story.watchers else []
+    machines = lobby.machines(model.seated, model.names) if model.seated else []
+    watching = [lobby.watching(model.watchers)] if model.watchers else []
     return [Line(sentence) for sentence in (*machines, *watching)]
 
 
-def _commitment_lines(story: Story) -> list[Line]:
+def _commitment_lines(model: LoggedModel) -> list[Line]:
     lines = []
-    for name, commitment in zip(story.names, story.started.commitments if story.started else (), strict=False):
+    for name, commitment in zip(model.names, model.started.commitments if model.started else (), strict=False):
         sealed = _("{name}'s seed is sealed by the commitment").format(name=name)
         lines += [Line(sealed, Ink.SOFT), Line(commitment.hex())] if commitment else []
     return lines
@@ -138,26 +138,26 @@ def piles_sheet(view: TableView, names: Sequence[str], open_cards: OpenCards | N
     return Sheet(_("Every stack, from bottom to top"), lines, [close_button()])
 
 
-def quit_sheet(story: Story) -> Sheet:
-    buttons = [Button(YES, leave_button(story).label), Button("esc", _("stay"))]
-    if story.awaits_absent:
-        keep = buttons[0] if story.closed_link else Button(YES, _("leave and keep it"))
+def quit_sheet(model: LoggedModel) -> Sheet:
+    buttons = [Button(YES, leave_button(model).label), Button("esc", _("stay"))]
+    if model.awaits_absent:
+        keep = buttons[0] if model.closed_link else Button(YES, _("leave and keep it"))
         buttons[:1] = [keep, Hotkey.CLOSE.button(_("close it for good"))]
-    return Sheet(_("Leave the table?") if story.has_home else _("Quit?"), [Line(before_quitting(story))], buttons)
+    return Sheet(_("Leave the table?") if model.has_home else _("Quit?"), [Line(before_quitting(model))], buttons)
 
 
-def close_sheet(story: Story) -> Sheet | None:
+def close_sheet(model: LoggedModel) -> Sheet | None:
     """It lapses if everybody comes back."""
     buttons = [Button(YES, _("close it for good")), Button("esc", _("stay"))]
-    return Sheet(_("Close the match?"), [Line(before_closing(story))], buttons) if story.awaits_absent else None
+    return Sheet(_("Close the match?"), [Line(before_closing(model))], buttons) if model.awaits_absent else None
 
 
-def resign_sheet(story: Story) -> Sheet:
-    yes = Button("ctrl r", resign_label(story))  # harder to press than any other yes
+def resign_sheet(model: LoggedModel) -> Sheet:
+    yes = Button("ctrl r", resign_label(model))  # harder to press than any other yes
     title, how = _("Resign?"), _("Press {key} to resign. Any other key plays on.")
-    if story.would_withdraw:
+    if model.would_withdraw:
         title, how = _("Withdraw?"), _("Press {key} to withdraw. Any other key plays on.")
-    lines = [Line(before_resigning(story)), Line(how.format(key=cap(yes.key)), Ink.STRONG)]
+    lines = [Line(before_resigning(model)), Line(how.format(key=cap(yes.key)), Ink.STRONG)]
     return Sheet(title, lines, [yes, Button("esc", _("play on"))])
 
 

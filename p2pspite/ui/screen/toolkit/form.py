@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 
 import trio
 
+from p2pspite.app.forms import QUIT, Action, Choice, Form, Row, Text
 from p2pspite.text.language import _
-from p2pspite.ui.forms import QUIT, Action, Choice, Form, Row, Text
 
 from .dialogs import YES
 from .field import Field
@@ -31,7 +31,7 @@ def numbered(form: Form) -> Sequence[Row]:
     return [row for row in form.rows if row.key != QUIT][:9] if is_menu else ()
 
 
-class Filling:
+class FormInput:
     def __init__(self, form: Callable[[], Form], at: str = "") -> None:
         self.form = form
         self._at = at

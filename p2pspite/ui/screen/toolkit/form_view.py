@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from p2pspite.app.forms import QUIT, Action, Choice, Form, Row, Text, value_of
 from p2pspite.text.language import _, ngettext, pgettext
-from p2pspite.ui.forms import QUIT, Action, Choice, Form, Row, Text, value_of
 
 from .dialogs import YES
-from .form import Filling, numbered, spot_of
+from .form import FormInput, numbered, spot_of
 from .form_keys import key_for
 from .grid import ROUND, Button, Grid, Rect, cap
 from .measure import clip, width
@@ -20,7 +20,7 @@ _ALERT_ROWS = 2  # are kept free where there is room, so that the panel does not
 _LEAST_ROWS = 3
 
 
-def draw_panel(grid: Grid, within: Rect, form: Form, filling: Filling) -> None:
+def draw_panel(grid: Grid, within: Rect, form: Form, form_input: FormInput) -> None:
     """It hangs from a fixed place, so that a row stays under the mouse when others come and go."""
     explained = within.width - 8 >= _EXPLAINED and any(isinstance(row, Choice) for row in form.rows)
     room = _EXPLAINED if explained else min(within.width - 8, _WIDEST)
@@ -45,20 +45,20 @@ def draw_panel(grid: Grid, within: Rect, form: Form, filling: Filling) -> None:
     x, y = box.x + 3, box.y + 1 + top
     draw_rows(grid, x, y, notes)
     rows = Rect(x - 1, y + head, room + 2, spacing * shown)
-    uncut = draw_list(grid, rows, form, filling, spacing, Paper.PANEL, explained)
-    about = _cut(rows_of([*uncut, *about_line(form, filling)], room), _ABOUT_ROWS, room)
+    uncut = draw_list(grid, rows, form, form_input, spacing, Paper.PANEL, explained)
+    about = _cut(rows_of([*uncut, *about_line(form, form_input)], room), _ABOUT_ROWS, room)
     draw_rows(grid, x, rows.bottom + 2 - spacing, [*about, *alerts])
 
 
 def draw_list(
-    grid: Grid, rect: Rect, form: Form, filling: Filling, spacing: int, paper: Paper, explained: bool = False
+    grid: Grid, rect: Rect, form: Form, form_input: FormInput, spacing: int, paper: Paper, explained: bool = False
 ) -> list[Line]:
     """As many rows as fit, around the one that is pointed to. The line below says how many more there are.
 
     Gives the pointed row's label if that had to be cut, to be shown in full elsewhere.
     """
     uncut: list[Line] = []
-    if not (pointed := filling.pointed(form)):
+    if not (pointed := form_input.pointed(form)):
         return uncut
     rows, shown = form.rows, -(-rect.height // spacing)
     first = max(0, min(rows.index(pointed) - shown // 2, len(rows) - shown))
@@ -83,7 +83,7 @@ def draw_list(
         grid.put(line.x + indent, line.y, label, ink)
         uncut += [Line(row.label)] * (here and label != row.label)
         value = Rect(line.x + column, line.y, max(between + 5, 25) if explained else line.width - column, 1)
-        _draw_value(grid, value, row, filling if here else None, between)
+        _draw_value(grid, value, row, form_input if here else None, between)
         if explained:
             about = clip(row.about, line.right - value.right - 2)
             grid.put(value.right + 1, line.y, about, Ink.BLACK if here else Ink.SOFT)
@@ -99,19 +99,21 @@ def alerts_of(form: Form) -> list[Line]:
     return [line for line in every if line.text]
 
 
-def about_line(form: Form, filling: Filling) -> list[Line]:
-    row = filling.pointed(form)
+def about_line(form: Form, form_input: FormInput) -> list[Line]:
+    row = form_input.pointed(form)
     if row and row.key == QUIT:
-        return [Line(_("Press {key} to quit.").format(key=cap(YES if filling.stray else key_for("choose"))), Ink.NEWS)]
-    if filling.stray:
+        return [
+            Line(_("Press {key} to quit.").format(key=cap(YES if form_input.stray else key_for("choose"))), Ink.NEWS)
+        ]
+    if form_input.stray:
         return [Line(_("That key does nothing here. Go on with an arrow or a click."), Ink.NEWS)]
-    if refusal := filling.refusal(form):
+    if refusal := form_input.refusal(form):
         return [Line(refusal, Ink.NEWS)]
     return [Line(row.about, Ink.SOFT)] if row else []
 
 
-def draw_form_keys(grid: Grid, form: Form, filling: Filling) -> None:
-    row, choose = filling.pointed(form), key_for("choose")
+def draw_form_keys(grid: Grid, form: Form, form_input: FormInput) -> None:
+    row, choose = form_input.pointed(form), key_for("choose")
     buttons = []
     if len(form.rows) > 1:
         buttons += [Button(key_for("up"), ""), Button(key_for("down"), pgettext("in a menu", "move"))]
@@ -123,23 +125,23 @@ def draw_form_keys(grid: Grid, form: Form, filling: Filling) -> None:
     draw_keys(grid, [*buttons, leave])
 
 
-def _draw_value(grid: Grid, rect: Rect, row: Row, filling: Filling | None, between: int) -> None:
-    """`filling` is given for the row that is pointed to. A choice gets `between` columns between its arrows."""
+def _draw_value(grid: Grid, rect: Rect, row: Row, form_input: FormInput | None, between: int) -> None:
+    """`form_input` is given for the row that is pointed to. A choice gets `between` columns between its arrows."""
     if isinstance(row, Text):
         grid.fill(rect, Paper.BAR)
-        if not (filling and row.value):
+        if not (form_input and row.value):
             grid.put(rect.x + 2, rect.y, clip(value_of(row), rect.width - 3), Ink.STRONG if row.value else Ink.FAINT)
-        if filling:
-            filling.field(row).draw(grid, Rect(rect.x + 2, rect.y, rect.width - 3, 1), row.secret)
+        if form_input:
+            form_input.field(row).draw(grid, Rect(rect.x + 2, rect.y, rect.width - 3, 1), row.secret)
     elif isinstance(row, Choice):
         columns = min(between, rect.width - 5)
-        arrows = Ink.BLACK if filling else Ink.SOFT
+        arrows = Ink.BLACK if form_input else Ink.SOFT
         grid.put(rect.x, rect.y, "←", arrows)
-        grid.put(rect.x + 2, rect.y, clip(value_of(row), columns), Ink.BLACK if filling else Ink.STRONG)
+        grid.put(rect.x + 2, rect.y, clip(value_of(row), columns), Ink.BLACK if form_input else Ink.STRONG)
         grid.put(rect.x + columns + 3, rect.y, "→", arrows)
         grid.spot(Rect(rect.x - 1, rect.y, 3, 1), spot_of(row, "less"))
     else:
-        grid.put(rect.x + 2, rect.y, clip(row.detail, rect.width - 3), Ink.BLACK if filling else Ink.SOFT)
+        grid.put(rect.x + 2, rect.y, clip(row.detail, rect.width - 3), Ink.BLACK if form_input else Ink.SOFT)
 
 
 def _cut(lines: list[Line], most: int, room: int) -> list[Line]:

@@ -15,7 +15,7 @@ import urwid
 from p2pspite.protocol.printable import printable
 from p2pspite.store.settings import Display
 from p2pspite.text.language import _
-from p2pspite.ui.terminals import speaks_utf8, terminal_encoding
+from p2pspite.text.locales import speaks_utf8, terminal_encoding
 
 from . import keyboard
 from .grid import Grid

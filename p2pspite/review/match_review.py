@@ -9,9 +9,9 @@ from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
+from .bare_game import Script, ScriptCollector
 from .checks import Unsound, is_claim
 from .judgement import GameReview, review_game
-from .script import Script, ScriptCollector
 
 MatchProgress = Callable[[int, int, int], None]  # is told the game's number, and then as `GameProgress`
 

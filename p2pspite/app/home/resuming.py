@@ -6,6 +6,10 @@ from pathlib import Path
 
 import trio
 
+from p2pspite.app.forms import Action, Form, Text
+from p2pspite.app.state import AppState, attempt
+from p2pspite.cli import unfinished
+from p2pspite.cli.boundary import ungrouped
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
 from p2pspite.peer.runtime import Runtime
@@ -13,46 +17,41 @@ from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
 from p2pspite.text.home import refusal
 from p2pspite.text.language import _
-from p2pspite.ui.forms import Action, Form, Text
-
-from .. import unfinished
-from ..boundary import ungrouped
-from .evening import Evening, attempt
 
 
-async def waiting(evening: Evening, kind: str | None = None) -> StoredSeat | None:
+async def waiting(app: AppState, kind: str | None = None) -> StoredSeat | None:
     """The newest match that can be taken up, in this role or in any."""
 
     def find() -> StoredSeat | None:
         with attempt():  # a folder that cannot be read is reported when something is done with it
-            return unfinished.newest(evening.folder, kind)
+            return unfinished.newest(app.folder, kind)
         return None
 
     return await trio.to_thread.run_sync(find)
 
 
-async def last_played(evening: Evening) -> Path | None:
+async def last_played(app: AppState) -> Path | None:
     with attempt():
-        return next(iter(await trio.to_thread.run_sync(newest_first, evening.folder)), None)
+        return next(iter(await trio.to_thread.run_sync(newest_first, app.folder)), None)
     return None
 
 
-async def resume(evening: Evening, match: StoredSeat | None, address: str = "") -> bool:
+async def resume(app: AppState, match: StoredSeat | None, address: str = "") -> bool:
     """False if the player goes back. With no `match`, it fails with the reason why none is waiting."""
     record = match.record if match else None
-    password = await _watchers_password(evening, match) if match else ""
+    password = await _watchers_password(app, match) if match else ""
     if password is None:
         return False
 
     async def take_up(port: int | None) -> None:
-        signer = await trio.to_thread.run_sync(start.resume_signer, Runtime(evening.folder), record)
+        signer = await trio.to_thread.run_sync(start.resume_signer, Runtime(app.folder), record)
         try:
             if address:
                 start.redirect(signer, address)
             if port:
                 signer.move_to(replace(signer.endpoint, port=port))
-            pace = evening.ui.computer_pace
-            await evening.sit(lambda player: start.resume(player, signer, pace, password or None, can_ask=True))
+            pace = app.ui.computer_pace
+            await app.sit(lambda player: start.resume(player, signer, pace, password or None, can_ask=True))
         finally:
             signer.close()  # a session that could not start has not done it
 
@@ -64,12 +63,12 @@ async def resume(evening: Evening, match: StoredSeat | None, address: str = "") 
             raise
         await take_up(error.free_port)
     except (OtherMatch, OtherTable, WithdrawalUnconfirmed) as error:
-        if not (match and await abandon(evening, match, refusal(error))):
+        if not (match and await abandon(app, match, refusal(error))):
             raise
     return True
 
 
-async def _watchers_password(evening: Evening, match: StoredSeat) -> str | None:
+async def _watchers_password(app: AppState, match: StoredSeat) -> str | None:
     """A match does not keep it, and the last set-up's may be that of another table, with other guests."""
     endpoint, typed = match.state.endpoint, [""]
     if not (endpoint.kind == "host" and endpoint.locked and endpoint.watchers):
@@ -80,30 +79,30 @@ async def _watchers_password(evening: Evening, match: StoredSeat) -> str | None:
         row = Text("password", _("Password"), about, typed[0], set_, blank, submits=True)
         return Form(unfinished.resume_label(match), [row])
 
-    return typed[0].strip() if await evening.interface.ask(form, "password") else None
+    return typed[0].strip() if await app.interface.ask(form, "password") else None
 
 
-async def offer_first(evening: Evening, kind: str) -> bool:
+async def offer_first(app: AppState, kind: str) -> bool:
     """People choose Host or Join again after a crash. Whether they want a new table after all."""
-    if not (match := await waiting(evening, kind)):
+    if not (match := await waiting(app, kind)):
         return True
-    while answer := await evening.interface.ask(partial(unfinished.offer, match, kind)):
+    while answer := await app.interface.ask(partial(unfinished.offer, match, kind)):
         if answer == "resume":
-            if await resume(evening, match):
+            if await resume(app, match):
                 return False
-        elif answer == "fresh" or await abandon(evening, match):
+        elif answer == "fresh" or await abandon(app, match):
             return True
     return False
 
 
-async def abandon(evening: Evening, match: StoredSeat, why: str = "") -> bool:
+async def abandon(app: AppState, match: StoredSeat, why: str = "") -> bool:
     """False if the player would rather keep it."""
     question = unfinished.before_abandoning(match)
     rows = [
         Action("keep", _("Keep the match")),
         Action("abandon", _("Abandon it for good"), _("Its record stays. Nobody else is told.")),
     ]
-    if await evening.interface.ask(lambda: Form(_("Abandon the match?"), rows, [question], warning=why)) != "abandon":
+    if await app.interface.ask(lambda: Form(_("Abandon the match?"), rows, [question], warning=why)) != "abandon":
         return False
     await trio.to_thread.run_sync(match.abandon)
     return True

@@ -4,6 +4,10 @@ import secrets
 from dataclasses import replace
 from functools import partial
 
+from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
+from p2pspite.app.state import AppState
+from p2pspite.cli.boundary import ungrouped
+from p2pspite.cli.options import LEVELS
 from p2pspite.game.rules import Rules
 from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.errors import CannotListen
@@ -16,60 +20,56 @@ from p2pspite.store.last_setup import Setup, SetupKind
 from p2pspite.text.home import level_about
 from p2pspite.text.language import _, pgettext
 from p2pspite.text.notices import OfferedPassword
-from p2pspite.ui.forms import Action, Choice, Form, Row, Text, switch
 
-from ..boundary import ungrouped
-from ..options import LEVELS
-from .draft import Draft
-from .evening import Evening
+from .rule_forms import RuleForm
 
 _PASSWORD_DIGITS = 8  # which every keyboard has. A table allows four guesses a second.
 
 
-async def play(evening: Evening) -> None:
-    if setup := await _SettingUp(evening, "play").ask():
-        await play_with(evening, setup)
+async def play(app: AppState) -> None:
+    if setup := await _SetupPage(app, "play").ask():
+        await play_with(app, setup)
 
 
-async def play_with(evening: Evening, setup: Setup) -> None:
-    folder, name, pace = Runtime(evening.folder), evening.name, evening.ui.computer_pace
-    await evening.sit(lambda player: start.play(player, folder, name, setup.computers, setup.rules, pace))
+async def play_with(app: AppState, setup: Setup) -> None:
+    folder, name, pace = Runtime(app.folder), app.name, app.ui.computer_pace
+    await app.sit(lambda player: start.play(player, folder, name, setup.computers, setup.rules, pace))
 
 
-async def host(evening: Evening) -> None:
-    page = _SettingUp(evening, "host")
+async def host(app: AppState) -> None:
+    page = _SetupPage(app, "host")
     if not (setup := await page.ask()):
         return
-    table = OpenTable(evening.name, setup.rules, page.password or None, setup.computers, setup.watchers, can_ask=True)
+    table = OpenTable(app.name, setup.rules, page.password or None, setup.computers, setup.watchers, can_ask=True)
 
     async def open_on(port: int, player: Player) -> None:
         if table.password == page.offered:
             player.tell(OfferedPassword(page.offered))
-        await start.host(player, Runtime(evening.folder), table, evening.bind, port, True, evening.ui.computer_pace)
+        await start.host(player, Runtime(app.folder), table, app.bind, port, True, app.ui.computer_pace)
 
     try:
         with ungrouped():
-            await evening.sit(partial(open_on, DEFAULT_PORT))
+            await app.sit(partial(open_on, DEFAULT_PORT))
     except CannotListen:
-        await evening.sit(partial(open_on, 0))  # the lobby and the announcement both name the port
+        await app.sit(partial(open_on, 0))  # the lobby and the announcement both name the port
 
 
-def usual_draft(evening: Evening) -> Draft:
-    named = evening.settings.house_rules.get("set", "standard") if not evening.settings_problem else "standard"
-    return Draft(str(named), evening.usual_rules)
+def usual_draft(app: AppState) -> RuleForm:
+    named = app.settings.house_rules.get("set", "standard") if not app.settings_problem else "standard"
+    return RuleForm(str(named), app.usual_rules)
 
 
-def remembered(evening: Evening, kind: SetupKind) -> Setup | None:
-    setup = last_setup.load(evening.folder, kind)
+def remembered(app: AppState, kind: SetupKind) -> Setup | None:
+    setup = last_setup.load(app.folder, kind)
     return setup if setup and set(setup.computers) <= set(LEVELS) else None
 
 
-class _SettingUp:
-    def __init__(self, evening: Evening, kind: SetupKind) -> None:
-        self._evening, self._kind = evening, kind
-        self._usual = usual_draft(evening)
-        last = remembered(evening, kind) or Setup(self._usual.rule_set, evening.usual_rules)
-        self._draft = Draft(last.rule_set, last.rules)
+class _SetupPage:
+    def __init__(self, app: AppState, kind: SetupKind) -> None:
+        self._app, self._kind = app, kind
+        self._usual = usual_draft(app)
+        last = remembered(app, kind) or Setup(self._usual.rule_set, app.usual_rules)
+        self._draft = RuleForm(last.rule_set, last.rules)
         self._levels = [*last.computers, *[next(iter(last.computers), "normal")] * 3]
         self._count = len(last.computers)
         self.offered = "".join(secrets.choice("0123456789") for _digit in range(_PASSWORD_DIGITS * last.locked))
@@ -80,14 +80,14 @@ class _SettingUp:
         return self._typed.strip()
 
     async def ask(self) -> Setup | None:
-        interface = self._evening.interface
+        interface = self._app.interface
         while answer := await interface.ask(self._form):
             if answer == "house":
                 await self._draft.ask_house_rules(interface)
             elif answer == "usual":
-                self._draft = usual_draft(self._evening)
+                self._draft = usual_draft(self._app)
             elif rules := self._draft.rules:
-                last_setup.save(self._evening.folder, self._kind, setup := self._setup(rules))
+                last_setup.save(self._app.folder, self._kind, setup := self._setup(rules))
                 return setup
         return None
 
@@ -113,7 +113,7 @@ class _SettingUp:
         rows += [*map(self._level_row, range(self._computers)), *draft.rule_rows()]
         if hosting:
             rows += self._door_rows()
-        if draft.rules != self._evening.usual_rules:
+        if draft.rules != self._app.usual_rules:
             rows.append(Action("usual", _("Back to my usual rules"), _("Those are the rules in your settings.")))
         return draft.form(_("Host a table") if hosting else _("Play the computer"), rows)
 

@@ -2,6 +2,9 @@
 
 import json
 
+from p2pspite.app.model import Model, Phase
+from p2pspite.app.narration import breaches, breaches_in
+from p2pspite.app.typed import Answer, Objection, dispatch
 from p2pspite.bots import Hint
 from p2pspite.game.events import GameEvent, Played, Undone, Withdrew
 from p2pspite.game.jsonform import over_event, rules_object, turn_event
@@ -26,13 +29,10 @@ from p2pspite.protocol.errors import Violation
 from p2pspite.text import hints
 from p2pspite.text.errors import failure
 from p2pspite.text.language import ENGLISH, speaking
-from p2pspite.text.narration import breaches, breaches_in
 from p2pspite.text.notices import link_change, new_key_warning, notice
 
-from .dispatch import Answer, Objection, dispatch
+from .console import STDOUT
 from .lines import Wakeup
-from .model import Model, Phase
-from .output import STDOUT
 
 
 def emit(event: str, **facts: object) -> None:

@@ -9,6 +9,9 @@ from typing import TypeVar
 
 import trio
 
+from p2pspite.app.after_match import check_sections, replay_of, review_of, share_here, unless_cancelled, verdict_on
+from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
+from p2pspite.app.state import AppState, attempt
 from p2pspite.net.addresses import address_in
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.review.history import History, Item, Standing, history_of
@@ -23,11 +26,8 @@ from p2pspite.text.home import refusal
 from p2pspite.text.language import _, series
 from p2pspite.text.rules import summary as rules_summary
 from p2pspite.text.verdict import dispute_lines, summary
-from p2pspite.ui.afterwards import check_sections, replay_of, review_of, share_here, unless_cancelled, verdict_on
-from p2pspite.ui.forms import Action, Form, Row, Text, ask_while, wait_for
 
 from . import resuming
-from .evening import Evening, attempt
 
 T = TypeVar("T")
 
@@ -39,15 +39,15 @@ Checked = tuple[Path, datetime, Verdict]
 
 
 class PastMatches:
-    def __init__(self, evening: Evening) -> None:
-        self._evening = evening
+    def __init__(self, app: AppState) -> None:
+        self._app = app
         self._history = History([], None)
         self._busy = _("Checking the records…")
         self._problem = ""
         self._first = 0  # of the page
 
     async def run(self) -> None:
-        interface, at = self._evening.interface, ""
+        interface, at = self._app.interface, ""
         while (answer := await ask_while(interface, self._form, self._check_all, at)) not in (None, "back"):
             at = ""
             if answer in ("older", "newer"):
@@ -56,14 +56,14 @@ class PastMatches:
                 await self._scores()
             elif item := next((one for one in self._history.items if str(one.record) == answer), None):
                 at = str(item.record)
-                if await _OneMatch(self._evening, item).run():
+                if await _OneMatch(self._app, item).run():
                     return
 
     async def _scores(self) -> None:
         """Whoever will not wait for the games to be judged gets the rest."""
-        interface, title = self._evening.interface, _("Scores and luck")
-        judge = partial(trend_of, self._evening.folder, self._history.items, WINDOW, unless_cancelled)
-        if (trend := await _aside(partial(trend_of, self._evening.folder, self._history.items, 0))) and trend.waiting:
+        interface, title = self._app.interface, _("Scores and luck")
+        judge = partial(trend_of, self._app.folder, self._history.items, WINDOW, unless_cancelled)
+        if (trend := await _aside(partial(trend_of, self._app.folder, self._history.items, 0))) and trend.waiting:
             trend = await wait_for(interface, title, _("Judging your latest games…"), partial(_aside, judge))
         sections = [words.overall(self._history), words.trend_lines(trend)]
         await interface.read(title, [("", lines) for lines in sections if lines])
@@ -85,7 +85,7 @@ class PastMatches:
 
     async def _check_all(self) -> None:
         """A record that has not been checked before takes a while, so the list grows as they are done."""
-        folder, checked = self._evening.folder, list[Checked]()
+        folder, checked = self._app.folder, list[Checked]()
         order = list((await _aside(partial(newest_first, folder))).items())
 
         def check_some() -> History:
@@ -104,33 +104,33 @@ class PastMatches:
                 self._history = history
             progress = _("Checked {number} of {total} records…").format(number=len(checked), total=len(order))
             self._busy = "" if done else progress
-            self._evening.interface.refresh()
+            self._app.interface.refresh()
             if done:
                 return
 
 
 class _OneMatch:
-    def __init__(self, evening: Evening, item: Item) -> None:
-        self._evening, self._item = evening, item
+    def __init__(self, app: AppState, item: Item) -> None:
+        self._app, self._item = app, item
         self._stored: StoredSeat | None = None
         self._endpoint: Endpoint | None = None  # if it can be resumed
         self._address = self._problem = ""
 
     async def run(self) -> bool:
         """Whether the match was resumed, which ends at home like every game."""
-        evening, at = self._evening, ""
+        app, at = self._app, ""
         await trio.to_thread.run_sync(self._find_seat)
-        while at := await evening.interface.ask(self._form, at) or "":
-            evening.was_at_table = False
+        while at := await app.interface.ask(self._form, at) or "":
+            app.was_at_table = False
             with attempt() as outcome:
-                if at == "resume" and await resuming.resume(evening, self._stored, address_in(self._address)):
+                if at == "resume" and await resuming.resume(app, self._stored, address_in(self._address)):
                     return True
-                if at == "abandon" and self._stored and await resuming.abandon(evening, self._stored):
+                if at == "abandon" and self._stored and await resuming.abandon(app, self._stored):
                     return False
                 looks = {"replay": self._replay, "verify": self._verify, "review": self._review, "share": self._share}
                 if at in looks:
                     await looks[at]()
-            if outcome.error and evening.was_at_table:
+            if outcome.error and app.was_at_table:
                 raise outcome.error
             self._problem = outcome.problem
         return False
@@ -138,7 +138,7 @@ class _OneMatch:
     def _find_seat(self) -> None:
         with attempt():
             if not self._item.abandoned and self._item.verdict.status in ("unfinished", "withheld"):
-                self._stored = matches.to_abandon(self._evening.folder, self._item.record)
+                self._stored = matches.to_abandon(self._app.folder, self._item.record)
                 self._endpoint = self._stored.state.endpoint
 
     def _form(self) -> Form:
@@ -161,24 +161,24 @@ class _OneMatch:
         return Form(words.who(item), rows, notes, self._problem)
 
     async def _wait_for(self, doing: str, work: Callable[[Path], Awaitable[T]]) -> T | None:
-        return await wait_for(self._evening.interface, words.who(self._item), doing, partial(work, self._item.record))
+        return await wait_for(self._app.interface, words.who(self._item), doing, partial(work, self._item.record))
 
     async def _replay(self) -> None:
         if replay := await self._wait_for(_("Checking the record…"), replay_of):
-            await self._evening.interface.replay(replay)
+            await self._app.interface.replay(replay)
 
     async def _review(self) -> None:
         if found := await self._wait_for(_("Judging every turn…"), review_of):
-            await self._evening.interface.read(_("Review"), review.sections(found))
+            await self._app.interface.read(_("Review"), review.sections(found))
 
     async def _share(self) -> None:
         if lines := await self._wait_for(_("Making the page…"), share_here):
-            await self._evening.interface.read(_("Share"), [("", lines)])
+            await self._app.interface.read(_("Share"), [("", lines)])
 
     async def _verify(self) -> None:
         if verdict := await self._wait_for(_("Checking the record…"), verdict_on):
             warnings = dispute_lines(self._item.disputes)
-            await self._evening.interface.read(_("Verify"), check_sections(self._item.record, verdict, warnings))
+            await self._app.interface.read(_("Verify"), check_sections(self._item.record, verdict, warnings))
 
 
 def _standing(one: Standing, among: Sequence[Standing]) -> str:

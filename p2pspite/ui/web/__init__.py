@@ -6,14 +6,14 @@ from pathlib import Path
 
 from p2pspite.protocol.printable import short
 from p2pspite.protocol.verdict import Observer, Verdict
+from p2pspite.review.bare_game import ScriptCollector
 from p2pspite.review.checks import Unsound, ends_unconfirmed
-from p2pspite.review.match import MatchProgress, review_of
-from p2pspite.review.script import ScriptCollector
+from p2pspite.review.match_review import MatchProgress, review_of
 from p2pspite.store import files, verdicts
 
 from .document import BEGINNING, document
+from .match_data import match_data
 from .steps import MomentCollector
-from .story import story
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,4 +40,4 @@ def make_page(
     if not verdict.header:
         raise Unsound(record, verdict)
     review = review_of(verdict, finished.scripts, ends_unconfirmed(verdict), progress)  # for any reader
-    return SharedPage(verdict, document(review, story(review, moments.games())).encode())
+    return SharedPage(verdict, document(review, match_data(review, moments.games())).encode())

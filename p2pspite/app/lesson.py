@@ -14,8 +14,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.game.view import View
 from p2pspite.peer.player import Chat, Coaching, Command, Player, Quit, SendChat
 from p2pspite.text.language import _
-
-from .bare_game import BareGame
+from p2pspite.ui.bare_game import BareGame
 
 LEARNER, TUTOR = 0, 1
 NEXT_LEVEL, NEXT_RULE_SET = "easy", "quick"  # of the game that is offered afterwards

@@ -21,15 +21,14 @@ from p2pspite.peer.player import (
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import edge_in
-
-from . import closing, lobby, play, spoken
-from .cards import as_typed, hand_names
-from .faults import cheated
-from .language import _, all_of
-from .names import told_apart
-from .network import address_label
-from .notices import new_key_warning
-from .rules import summary
+from p2pspite.text import closing, lobby, play, spoken
+from p2pspite.text.cards import as_typed, hand_names
+from p2pspite.text.faults import cheated
+from p2pspite.text.language import _, all_of
+from p2pspite.text.names import told_apart
+from p2pspite.text.network import address_label
+from p2pspite.text.notices import new_key_warning
+from p2pspite.text.rules import summary
 
 _BARE = ("learner", "practice")  # they have no seeds, and no audit
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import trio
 
+from p2pspite.review.bare_game import Script
 from p2pspite.review.judgement import GameReview, TurnReview, review_game
-from p2pspite.review.script import Script
 from p2pspite.review.timeline import Replay
 
 
-class Study:
+class Replayer:
     """`at` is the step that is being looked at. Its game is judged first."""
 
     def __init__(self, replay: Replay) -> None:

@@ -8,7 +8,7 @@ import trio
 
 from p2pspite.protocol.printable import printable
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.match import Review, review_record
+from p2pspite.review.match_review import Review, review_record
 from p2pspite.review.timeline import Replay, replay_record
 from p2pspite.store import verdicts
 from p2pspite.text.language import _
@@ -39,9 +39,8 @@ async def review_of(record: Path) -> Review:
 
 async def share_here(record: Path) -> list[str]:
     """Write the page into the working folder. Gives what to say of it."""
-    from p2pspite.text.page import caveat
-
-    from .page import make_page
+    from p2pspite.text.shared_page import caveat
+    from p2pspite.ui.web import make_page
 
     page = await trio.to_thread.run_sync(make_page, record, [unless_cancelled], abandon_on_cancel=True)
     saved = await trio.to_thread.run_sync(lambda: page.save(Path()).absolute())

@@ -16,10 +16,10 @@ from p2pspite.game.moves import PAY_OFF, Centre, Move, PayOff, Side, Source
 from p2pspite.game.notation import only_centre_play
 from p2pspite.game.rules import HAND_SIZE
 from p2pspite.game.view import Stack, View
-from p2pspite.ui.safeguards import ends_turn_early
+from p2pspite.ui.screen.board.keys import KEYS, PARTNERS, SIDES, SLOTS, Origin, Place, Slot
+from p2pspite.ui.screen.board.scene import Marks
 
-from .keys import KEYS, PARTNERS, SIDES, SLOTS, Origin, Place, Slot
-from .scene import Marks
+from .prompts import ends_turn_early
 
 _ORIGINS: tuple[Origin, ...] = (PAY_OFF, *SLOTS, *SIDES, *PARTNERS)
 

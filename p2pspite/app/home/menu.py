@@ -3,43 +3,43 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from p2pspite.app import lesson
+from p2pspite.app.forms import QUIT, Action, Form
+from p2pspite.app.state import AppState, attempt
+from p2pspite.cli import unfinished
 from p2pspite.game.rules import RULE_SETS
 from p2pspite.peer.player import Player
 from p2pspite.store.last_setup import Setup
 from p2pspite.store.matches import StoredSeat
 from p2pspite.text.language import _, pgettext
-from p2pspite.ui import lesson
-from p2pspite.ui.forms import QUIT, Action, Form
 
-from .. import unfinished
 from . import resuming, setup
-from .evening import Evening, attempt
-from .joining import Finding
-from .past import PastMatches
-from .preferences import Preferences
+from .joining import JoinPage
+from .past_matches import PastMatches
+from .settings import SettingsPage
 
 
 class Home:
-    def __init__(self, evening: Evening) -> None:
-        self._evening = evening
+    def __init__(self, app: AppState) -> None:
+        self._app = app
         self._at = ""
         self._is_opening = True
-        self._problem = evening.settings_problem
+        self._problem = app.settings_problem
 
     async def run(self) -> bool:
         """Until the player quits. True if they have only changed the interface, which has to be opened afresh."""
-        evening, mode = self._evening, self._evening.ui.mode
+        app, mode = self._app, self._app.ui.mode
         if self._is_opening:
             self._is_opening = False
             await self._open()
-        while evening.ui.mode == mode:
-            evening.interface.restyle(evening.ui.display, evening.ui.pace)
-            waiting = await resuming.waiting(evening)
-            at = "resume" if waiting and waiting.record == evening.last_record else self._at
-            answer = await evening.interface.ask(partial(self._form, waiting), at)
+        while app.ui.mode == mode:
+            app.interface.restyle(app.ui.display, app.ui.pace)
+            waiting = await resuming.waiting(app)
+            at = "resume" if waiting and waiting.record == app.last_record else self._at
+            answer = await app.interface.ask(partial(self._form, waiting), at)
             if answer == QUIT:
                 return False
-            evening.news, evening.last_record = [], None
+            app.news, app.last_record = [], None
             with attempt() as outcome:
                 if answer:
                     await self._ways(waiting)[answer]()
@@ -47,11 +47,11 @@ class Home:
         return True
 
     async def _open(self) -> None:
-        evening = self._evening
-        setup.remembered(evening, "host")  # which takes a password out of an older release's file
-        if not (evening.own_name or evening.settings_problem or evening.news):
-            await Preferences(evening).ask_name()
-        evening.last_record = await resuming.last_played(evening)
+        app = self._app
+        setup.remembered(app, "host")  # which takes a password out of an older release's file
+        if not (app.own_name or app.settings_problem or app.news):
+            await SettingsPage(app).ask_name()
+        app.last_record = await resuming.last_played(app)
 
     def _form(self, waiting: StoredSeat | None) -> Form:
         resume = unfinished.resume_label(waiting) if waiting else _("Resume a match (none is waiting)")
@@ -67,42 +67,42 @@ class Home:
             Action(QUIT, _("Quit")),
         ]
         title = _("A card game for two to four, with a shuffle that you can check")
-        return Form(title, rows, self._evening.news, self._problem, logo=True)
+        return Form(title, rows, self._app.news, self._problem, logo=True)
 
     def _ways(self, waiting: StoredSeat | None) -> dict[str, Callable[[], Awaitable[object]]]:
-        evening = self._evening
+        app = self._app
         return {
-            "play": partial(setup.play, evening),
+            "play": partial(setup.play, app),
             "host": self._host,
             "join": self._join,
-            "watch": Finding(evening, to_watch=True).run,
-            "resume": partial(resuming.resume, evening, waiting),
+            "watch": JoinPage(app, to_watch=True).run,
+            "resume": partial(resuming.resume, app, waiting),
             "learn": self._learn,
-            "past": PastMatches(evening).run,
+            "past": PastMatches(app).run,
             "settings": self._settings,
         }
 
     async def _host(self) -> None:
-        if await resuming.offer_first(self._evening, "host"):
-            await setup.host(self._evening)
+        if await resuming.offer_first(self._app, "host"):
+            await setup.host(self._app)
 
     async def _join(self) -> None:
-        if await resuming.offer_first(self._evening, "guest"):
-            await Finding(self._evening, to_watch=False).run()
+        if await resuming.offer_first(self._app, "guest"):
+            await JoinPage(self._app, to_watch=False).run()
 
     async def _settings(self) -> None:
-        if self._evening.settings_problem:
-            self._evening.read_settings()  # it may have been mended meanwhile
-        await Preferences(self._evening).ask()
+        if self._app.settings_problem:
+            self._app.read_settings()  # it may have been mended meanwhile
+        await SettingsPage(self._app).ask()
 
     async def _learn(self) -> None:
-        evening, won = self._evening, False
+        app, won = self._app, False
 
         async def teach(player: Player) -> None:
             nonlocal won
-            won = await lesson.teach(player, evening.name, linger=False)
+            won = await lesson.teach(player, app.name, linger=False)
 
-        await evening.sit(teach)
+        await app.sit(teach)
         if not won:
             return
         rows = [
@@ -111,9 +111,9 @@ class Home:
             Action("menu", _("Go to the menu")),
         ]
         offer = Form(lesson.offer(), rows, logo=True, headline=pgettext("headline", "YOU WIN"))
-        match await evening.interface.ask(lambda: offer):
+        match await app.interface.ask(lambda: offer):
             case "easy":
                 name = lesson.NEXT_RULE_SET
-                await setup.play_with(evening, Setup(name, RULE_SETS[name], (lesson.NEXT_LEVEL,)))
+                await setup.play_with(app, Setup(name, RULE_SETS[name], (lesson.NEXT_LEVEL,)))
             case "setup":
-                await setup.play(evening)
+                await setup.play(app)

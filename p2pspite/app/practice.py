@@ -13,10 +13,9 @@ import trio
 from p2pspite import bots
 from p2pspite.game.open_game import OpenGame
 from p2pspite.peer.player import Player, Quit
-from p2pspite.review.script import Script, decision_points
+from p2pspite.review.bare_game import Script, decision_points
 from p2pspite.text.language import _
-
-from .bare_game import BareGame
+from p2pspite.ui.bare_game import BareGame
 
 
 def table_at(script: Script | None, after: int) -> OpenGame | None:

@@ -13,15 +13,15 @@ from p2pspite.peer.player import Changed, Command, Decided, Event, Over, Refused
 from p2pspite.text import hints
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _
-from p2pspite.ui.model import Model
+from p2pspite.ui.screen.board.cards import sign
+from p2pspite.ui.screen.board.keys import DIGITS, DISCARDS, KEYS
+from p2pspite.ui.screen.board.scene import Marks
+from p2pspite.ui.screen.toolkit.grid import cap
+from p2pspite.ui.screen.toolkit.panels import Line
+from p2pspite.ui.screen.toolkit.theme import Ink
 
-from ..toolkit.grid import cap
-from ..toolkit.panels import Line
-from ..toolkit.theme import Ink
-from .cards import sign
-from .keys import DIGITS, DISCARDS, KEYS
-from .mover import Gesture, Mover
-from .scene import Marks
+from .model import Model
+from .moves import Gesture, Mover
 
 TurnAction = Gesture | Literal["undo", "hint", "cancel"]
 _KEYS_AHEAD = 16

@@ -16,10 +16,10 @@ from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of, ngettext
 from p2pspite.text.notices import notice
 from p2pspite.text.rules import how_to_play
+from p2pspite.ui.arranging import arrangement, is_arrangement
 
-from .arranging import arrangement, is_arrangement
 from .model import Model, Phase
-from .safeguards import why_no_rematch
+from .prompts import why_no_rematch
 
 Topic = Literal[
     "hand",

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import trio
 
+from p2pspite.cli.boundary import ungrouped
+from p2pspite.cli.options import UNNAMED, UiOptions, fit_name, login_name
+from p2pspite.cli.runner import TrackedPlayer
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.rules import Rules
 from p2pspite.peer.notices import SmallStock
@@ -21,11 +24,8 @@ from p2pspite.text.interface import SystemRefused
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
 from p2pspite.text.settings import not_the_settings
-from p2pspite.ui.forms import InputEnded, Interface
 
-from ..boundary import ungrouped
-from ..options import UNNAMED, UiOptions, fit_name, login_name
-from ..runner import Witness
+from .forms import InputEnded, Interface
 
 
 @dataclass(slots=True)
@@ -50,7 +50,7 @@ def attempt() -> Iterator[Attempt]:
         outcome.error = SystemRefused(error)
 
 
-class _Forewarned(Witness):
+class _Forewarned(TrackedPlayer):
     """The set-up has warned of a small stock already."""
 
     def tell(self, event: Event) -> None:
@@ -58,7 +58,7 @@ class _Forewarned(Witness):
             super().tell(event)
 
 
-class Evening:
+class AppState:
     interface: Interface
 
     def __init__(self, folder: Folder, ui_for: Callable[[Settings], UiOptions]) -> None:
@@ -68,7 +68,7 @@ class Evening:
         self.was_at_table = False  # the last `sit` got as far as a match
         self.last_record: Path | None = None  # if its match is unfinished, the menu points to Resume
         self.scope = trio.CancelScope()  # of all the work
-        self._witness: Witness | None = None
+        self._tracked: TrackedPlayer | None = None
         self._stopping = False
         self.read_settings()
         if found := settings_file.lookalike(self.folder.settings):
@@ -99,36 +99,36 @@ class Evening:
         )
 
     async def sit(self, way: Callable[[Player], Awaitable[object]]) -> None:
-        self._witness = witness = _Forewarned()
+        self._tracked = tracked = _Forewarned()
         try:
-            async with self.interface.seat() as witness.player:
-                await way(witness)
+            async with self.interface.seat() as tracked.player:
+                await way(tracked)
         finally:
-            seated = witness.model.seated
-            self._witness, self.was_at_table = None, seated is not None
+            seated = tracked.model.seated
+            self._tracked, self.was_at_table = None, seated is not None
             self.last_record = seated.record if seated else None
         if self._stopping:
             raise InputEnded
-        self.news = _after(witness)
+        self.news = _after(tracked)
 
     def stop(self, how: Quit) -> None:
         """A signal has come. Only a table has to be taken leave of."""
         self._stopping = True
-        if self._witness:
-            self._witness.quit(how)
+        if self._tracked:
+            self._tracked.quit(how)
         else:
             self.scope.cancel()
 
 
-def _after(witness: Witness) -> list[str]:
-    model, seated, ending = witness.model, witness.model.seated, witness.ending
+def _after(tracked: TrackedPlayer) -> list[str]:
+    model, seated, ending = tracked.model, tracked.model.seated, tracked.ending
     if not (seated and seated.record):  # a lesson, or a match that was only watched
         return []
     if isinstance(ending, Decided | Over):
         return [play.result(ending.outcome, told_apart(seated.names), seated.seat)]
     if isinstance(ending, Departed):
         return [play.after_withdrawing(is_host=False)]
-    if witness.has_closed:
+    if tracked.has_closed:
         return [_("The match is closed, and will not be offered again.")]
     if model.closed_link:
         return [_("The match cannot go on. To put it away, abandon it under Past matches.")]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
+from p2pspite.app.state import AppState, attempt
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, address_in, parse_address
 from p2pspite.net.errors import NoMulticast, NoTables, NoTablesToWatch, PasswordNeeded, TableNotLocked, WrongPassword
@@ -15,17 +17,14 @@ from p2pspite.text import rules as rules_text
 from p2pspite.text.home import refusal, table_facts
 from p2pspite.text.language import _, all_of, ngettext, pgettext
 from p2pspite.text.names import told_apart
-from p2pspite.ui.forms import Action, Form, Row, Text, ask_while, wait_for
-
-from .evening import Evening, attempt
 
 _MOST_BULLETS = 9
 _HIDDEN = "?"  # a guest's name, for a visitor whom the host has not met
 
 
-class Finding:
-    def __init__(self, evening: Evening, to_watch: bool) -> None:
-        self._evening, self._to_watch = evening, to_watch
+class JoinPage:
+    def __init__(self, app: AppState, to_watch: bool) -> None:
+        self._app, self._to_watch = app, to_watch
         self._title = _("Watch a table") if to_watch else _("Join a table")
         self._tables: dict[str, discovery.FoundTable] = {}
         self._searched, self._blocked = False, False
@@ -34,14 +33,14 @@ class Finding:
 
     async def run(self) -> None:
         """A refusal at the door is shown here, where the address and the password can be mended."""
-        evening, at = self._evening, ""
+        app, at = self._app, ""
         follow = partial(discovery.follow, self._found)
-        while answer := await ask_while(evening.interface, self._form, follow, at):
-            evening.was_at_table = False
+        while answer := await ask_while(app.interface, self._form, follow, at):
+            app.was_at_table = False
             with attempt() as outcome:
                 if (addresses := self._addresses(answer)) and await self._enter(addresses):
                     return
-            if outcome.error and evening.was_at_table:
+            if outcome.error and app.was_at_table:
                 raise outcome.error
             self._problem, at = outcome.problem, answer if answer in self._tables else ""
             if isinstance(outcome.error, PasswordNeeded | WrongPassword):
@@ -60,22 +59,22 @@ class Finding:
 
     async def _enter(self, addresses: Sequence[Address]) -> bool:
         """False if the player thinks better of it."""
-        evening, folder = self._evening, Runtime(self._evening.folder)
-        credentials = Credentials(evening.name, self._password or None)
+        app, folder = self._app, Runtime(self._app.folder)
+        credentials = Credentials(app.name, self._password or None)
         if self._to_watch:
-            await evening.sit(lambda player: start.watch(player, folder, credentials, addresses))
+            await app.sit(lambda player: start.watch(player, folder, credentials, addresses))
             return True
         calling = _("Calling {address}…").format(address=addresses[0])
         visit = partial(start.visit, folder, credentials, addresses)
-        lobby = await wait_for(evening.interface, self._title, calling, visit)
+        lobby = await wait_for(app.interface, self._title, calling, visit)
         if not (lobby and await self._agrees_to(lobby)):
             return False
         shown = replace(credentials, rules=lobby.rules)
-        await evening.sit(lambda player: start.join(player, folder, shown, addresses))
+        await app.sit(lambda player: start.join(player, folder, shown, addresses))
         return True
 
     async def _agrees_to(self, lobby: Lobby) -> bool:
-        interface = self._evening.interface
+        interface = self._app.interface
         while (answer := await interface.ask(partial(_preview, lobby))) == "rules":
             await interface.read(_("How to play"), rules_text.how_to_play(lobby.rules))
         return answer == "sit"
@@ -87,7 +86,7 @@ class Finding:
             for table in tables or ()
             if (table.announcement.watchers if self._to_watch else not table.announcement.tag)
         }
-        self._evening.interface.refresh()
+        self._app.interface.refresh()
 
     def _set_address(self, text: str) -> None:
         self._address, self._wanted, self._problem = text, (), ""

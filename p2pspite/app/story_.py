@@ -18,16 +18,17 @@ from p2pspite.peer.player import (
     Started,
     Watching,
 )
-from p2pspite.text import lobby, narration, play
+from p2pspite.text import lobby, play
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import told_apart
 from p2pspite.text.notices import OfferedPassword, link_change, new_key_warning, notice
-from p2pspite.ui.model import Model
+from p2pspite.ui.screen.toolkit.measure import clip
+from p2pspite.ui.screen.toolkit.panels import Line
+from p2pspite.ui.screen.toolkit.theme import Ink
 
-from ..toolkit.measure import clip
-from ..toolkit.panels import Line
-from ..toolkit.theme import Ink
+from . import narration
+from .model import Model
 
 _LOG_LINES = 2000  # several games; a flood of chat must not grow it without end
 _PINNED_LINES = 2
@@ -35,7 +36,7 @@ _PINNED_TURNS = 2  # with one, a line that came just before a discard would be g
 _NAME_COLUMNS = 20
 
 
-class Story(Model):
+class LoggedModel(Model):
     def __init__(self) -> None:
         super().__init__()
         self.has_home = False  # leaving the table leads to the home screen

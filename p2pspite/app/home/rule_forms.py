@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Any
 
+from p2pspite.app.forms import Action, Choice, Form, Interface, Row, Text, switch, value_of
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import CHOICES, RANGES, RULE_KEYS, RULE_SETS, RuleError, Rules, resolve_rules
 from p2pspite.text import home
 from p2pspite.text.language import _, series
 from p2pspite.text.rules import clauses, description
-from p2pspite.ui.forms import Action, Choice, Form, Interface, Row, Text, switch, value_of
 
 _SEATING = ("players", "partners")
 _OF_THE_TABLE = (*_SEATING, "match_to")  # these leave a rule set what it is
@@ -16,7 +16,7 @@ _OF_A_SET = ("centre_stacks", "completed", "payoff", "payoffs")  # as with `--ru
 _LENGTHS = (0, 10, 25, 50, 100, 200, 500)
 
 
-class Draft:
+class RuleForm:
     """A rule set, and where the rules differ from it. So all else follows the rule set and the number of players."""
 
     def __init__(self, rule_set: str, rules: Rules) -> None:

@@ -12,8 +12,8 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from p2pspite.review.match import Review
-from p2pspite.text import page
+from p2pspite.review.match_review import Review
+from p2pspite.text import shared_page
 from p2pspite.text.review import notes
 
 BEGINNING = "<!doctype html>\n<!-- p2pspite share -->\n"  # by which a file is known to be such a page
@@ -22,19 +22,19 @@ _SCRIPTS = ("cards.js", "table.js", "chances.js", "check.js", "replay.js")
 
 def document(review: Review, data: Mapping[str, object]) -> str:
     verdict = review.verdict
-    style, script = _read("page.css"), "\n".join(map(_read, _SCRIPTS))
+    style, script = _read("shared_page.css"), "\n".join(map(_read, _SCRIPTS))
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-    texts = page.labels(verdict, dealt=bool(data["games"])) | {"status": verdict.status}
-    return BEGINNING + Template(_read("page.html")).substitute(
+    texts = shared_page.labels(verdict, dealt=bool(data["games"])) | {"status": verdict.status}
+    return BEGINNING + Template(_read("shared_page.html")).substitute(
         {key: escape(text) for key, text in texts.items()},
-        result=_paragraphs(page.result(verdict)),
-        verdict=_paragraphs(page.finding(verdict)),
+        result=_paragraphs(shared_page.result(verdict)),
+        verdict=_paragraphs(shared_page.finding(verdict)),
         notes=_paragraphs(notes(review)),
-        limits=_paragraphs(page.limits()),
-        facts=_paragraphs(page.facts(verdict)),
+        limits=_paragraphs(shared_page.limits()),
+        facts=_paragraphs(shared_page.facts(verdict)),
         policy=policy,
         style=style,
         script=script,

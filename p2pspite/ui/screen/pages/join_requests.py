@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from p2pspite.app.model import Model
+from p2pspite.app.story_ import short_names
 from p2pspite.peer.player import AnswerRequest, Command, JoinRequest
 from p2pspite.text import lobby
 from p2pspite.text.language import _
-from p2pspite.ui.model import Model
 
 from ..toolkit.dialogs import YES
 from ..toolkit.grid import Button, Grid, Rect
 from ..toolkit.panels import Line, draw_tail, rows_of
 from ..toolkit.theme import Ink
-from .story import short_names
 
 _NO = "9"
 _ROWS = 2  # of the three under the smallest table
 
 
-class Door:
+class JoinRequestBar:
     def __init__(self, model: Model, send: Callable[[Command], None]) -> None:
         self._model, self._send = model, send
         self._spoken_for: tuple[str, ...] = ()  # the digits that would now follow on from the last key

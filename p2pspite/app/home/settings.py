@@ -6,6 +6,10 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
+from p2pspite.app.state import AppState, attempt
+from p2pspite.cli import language
+from p2pspite.cli.options import SCREEN_PACE, fit_name
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.protocol.header import LONGEST_NAME
@@ -14,27 +18,23 @@ from p2pspite.store.last_setup import SetupKind
 from p2pspite.store.settings import AUTOMATIC, LANGUAGES, Settings
 from p2pspite.store.settings_file import Changes
 from p2pspite.text.language import RIGHT_TO_LEFT, _, switch_to
+from p2pspite.text.locales import shows_right_to_left
 from p2pspite.text.rules import title
-from p2pspite.ui.forms import Action, Choice, Form, Row, Text, switch
-from p2pspite.ui.terminals import shows_right_to_left
 
-from .. import language
-from ..options import SCREEN_PACE, fit_name
-from .draft import Draft
-from .evening import Evening, attempt
+from .rule_forms import RuleForm
 from .setup import remembered
 
 _KINDS: tuple[SetupKind, ...] = ("play", "host")
 _MAY_CLASH = ("partners", "payoff", "payoffs", "players", "packs")  # the other rules go with anything
 
 
-class Preferences:
-    def __init__(self, evening: Evening) -> None:
-        self._evening = evening
-        if evening.can_save:
-            evening.read_settings()  # an editor may have changed them
-        self._settings = evening.settings
-        self._name = evening.own_name or ""
+class SettingsPage:
+    def __init__(self, app: AppState) -> None:
+        self._app = app
+        if app.can_save:
+            app.read_settings()  # an editor may have changed them
+        self._settings = app.settings
+        self._name = app.own_name or ""
 
     async def ask_name(self) -> None:
         def form() -> Form:
@@ -42,16 +42,16 @@ class Preferences:
             row = replace(self._name_row(), about=about, submits=True)
             return Form(_("Welcome! What shall the others call you?"), [row], problem=self._problem(), logo=True)
 
-        while await self._evening.interface.ask(form, "name"):
+        while await self._app.interface.ask(form, "name"):
             if not self._problem():
-                self._name = self._name.strip() or self._evening.name
+                self._name = self._name.strip() or self._app.name
                 self._save()
                 return
 
     async def ask(self) -> None:
         """However the page is left, the changes are kept."""
-        evening = self._evening
-        while answer := await evening.interface.ask(self._form):
+        app = self._app
+        while answer := await app.interface.ask(self._form):
             if answer == "rules":
                 await self._ask_rules()
             elif not self._problem():
@@ -65,14 +65,14 @@ class Preferences:
 
     def _name_row(self) -> Text:
         about = _("What the others at the table see.")
-        return Text("name", _("Your name"), about, self._name, partial(setattr, self, "_name"), self._evening.name)
+        return Text("name", _("Your name"), about, self._name, partial(setattr, self, "_name"), self._app.name)
 
     def _form(self) -> Form:
-        evening, settings = self._evening, self._settings
+        app, settings = self._app, self._settings
         usual = _("What commands such as p2pspite play use. Changing them changes the next set-up too.")
         pace = SCREEN_PACE if settings.pace is None else settings.pace
         paces = {0: _("at once"), 0.3: _("fast"), SCREEN_PACE: _("steady"), 1.2: _("slow")}
-        if (own := evening.settings.pace) is not None:
+        if (own := app.settings.pace) is not None:
             paces = dict(sorted(({own: str(own)} | paces).items()))
         modes = {"screen": _("full screen"), "plain": _("plain lines")}
         shows, plain = _("How fast the screen shows the others' moves."), _("Plain lines suit a screen reader.")
@@ -81,7 +81,7 @@ class Preferences:
         rows: list[Row] = [
             Action("done", _("Done"), _("Save the settings, and go back.")),
             self._name_row(),
-            Action("rules", _("Usual rules…"), usual, title(evening.usual_rules)),
+            Action("rules", _("Usual rules…"), usual, title(app.usual_rules)),
             self._switch("bell", _("Bell"), _("Ring when it is your turn.")),
             self._switch("ascii", _("ASCII only"), _("Draw the cards in ASCII alone.")),
             self._switch("colour", _("Colour"), _("Without it, the terminal's own two colours are used.")),
@@ -91,9 +91,9 @@ class Preferences:
             Choice("ui", _("Interface"), plain, settings.ui or "screen", modes, partial(self._set, "ui")),
             self._language_row(),
         ]
-        is_broken = evening.settings_problem and not evening.can_save
+        is_broken = app.settings_problem and not app.can_save
         unsaved = _("Until that file is mended, changes here last only until you quit.") if is_broken else ""
-        return Form(_("Settings"), rows, problem=self._problem() or evening.settings_problem, warning=unsaved)
+        return Form(_("Settings"), rows, problem=self._problem() or app.settings_problem, warning=unsaved)
 
     def _language_row(self) -> Choice:
         names: dict[str | None, str] = {None: _("automatic")}
@@ -118,48 +118,48 @@ class Preferences:
         self._settings = replace(self._settings, **{key: value})
 
     async def _ask_rules(self) -> None:
-        evening, draft = self._evening, _draft_of(self._evening.settings.house_rules)
+        app, draft = self._app, _draft_of(self._app.settings.house_rules)
         before = draft.rule_set, draft.rules
 
         def form() -> Form:
             done = Action("done", _("Done"), _("Save the rules, and go back."))
             return draft.form(_("Usual rules"), [done, *draft.seating_rows(), *draft.rule_rows()])
 
-        while (answer := await evening.interface.ask(form)) == "house" or (answer and not draft.rules):
+        while (answer := await app.interface.ask(form)) == "house" or (answer and not draft.rules):
             if answer == "house":
-                await draft.ask_house_rules(evening.interface)
-        if draft.rules and ((draft.rule_set, draft.rules) != before or (answer and evening.settings_problem)):
+                await draft.ask_house_rules(app.interface)
+        if draft.rules and ((draft.rule_set, draft.rules) != before or (answer and app.settings_problem)):
             self._keep_rules(draft.rule_set, draft.rules)
 
     def _keep_rules(self, rule_set: str, rules: Rules) -> None:
-        evening, usual = self._evening, self._evening.settings.house_rules
+        app, usual = self._app, self._app.settings.house_rules
         changes = _fewest_changes(usual, rule_set, rules)
-        evening.settings, evening.usual_rules = replace(evening.settings, house_rules={**usual, **changes}), rules
+        app.settings, app.usual_rules = replace(app.settings, house_rules={**usual, **changes}), rules
         if self._write({("rules", key): value for key, value in changes.items()}):
             with attempt() as outcome:  # with what an editor has changed meanwhile
-                saved = settings_file.load(evening.folder.settings)
-                evening.usual_rules, rule_set = saved.rules, str(saved.house_rules.get("set", "standard"))
-                evening.settings = replace(evening.settings, house_rules=saved.house_rules)
-            evening.settings_problem = outcome.problem
+                saved = settings_file.load(app.folder.settings)
+                app.usual_rules, rule_set = saved.rules, str(saved.house_rules.get("set", "standard"))
+                app.settings = replace(app.settings, house_rules=saved.house_rules)
+            app.settings_problem = outcome.problem
         for kind in _KINDS:
-            if last := remembered(evening, kind):
-                last_setup.save(evening.folder, kind, replace(last, rule_set=rule_set, rules=evening.usual_rules))
+            if last := remembered(app, kind):
+                last_setup.save(app.folder, kind, replace(last, rule_set=rule_set, rules=app.usual_rules))
 
     def _save(self) -> None:
-        evening, typed = self._evening, fit_name(self._name)
-        name = evening.settings.name if typed in (None, evening.own_name) else typed
-        new = replace(self._settings, name=name, house_rules=evening.settings.house_rules)
-        before = _lines(evening.settings)
+        app, typed = self._app, fit_name(self._name)
+        name = app.settings.name if typed in (None, app.own_name) else typed
+        new = replace(self._settings, name=name, house_rules=app.settings.house_rules)
+        before = _lines(app.settings)
         self._write({place: value for place, value in _lines(new).items() if value != before[place]})
-        evening.settings = new
+        app.settings = new
 
     def _write(self, changes: Changes) -> bool:
         with attempt() as outcome:
             if changes:
-                settings_file.save(self._evening.folder.settings, changes)
+                settings_file.save(self._app.folder.settings, changes)
         if outcome.error:
-            self._evening.can_save = False  # so the file is not read over what could not be saved
-            self._evening.news = [_("The change was not saved, and lasts until you quit."), outcome.problem]
+            self._app.can_save = False  # so the file is not read over what could not be saved
+            self._app.news = [_("The change was not saved, and lasts until you quit."), outcome.problem]
         return bool(changes) and not outcome.error
 
 
@@ -169,12 +169,12 @@ def _lines(settings: Settings) -> dict[tuple[str, str], object]:
     return {("", "name"): settings.name} | {("display", key): value for key, value in display.items()}
 
 
-def _draft_of(usual: Mapping[str, object]) -> Draft:
+def _draft_of(usual: Mapping[str, object]) -> RuleForm:
     """Rules that do not go together are shown as they were written, to be mended."""
     rule_set = str(usual.get("set", "standard"))
     with suppress(RuleError):
-        return Draft(rule_set, resolve_rules(usual=usual))
-    draft = Draft(rule_set, resolve_rules(usual={key: usual[key] for key in usual if key not in _MAY_CLASH}))
+        return RuleForm(rule_set, resolve_rules(usual=usual))
+    draft = RuleForm(rule_set, resolve_rules(usual={key: usual[key] for key in usual if key not in _MAY_CLASH}))
     for key in _MAY_CLASH:
         draft.set(key, read_rule(key, usual[key]) if key in usual else draft[key])
     return draft

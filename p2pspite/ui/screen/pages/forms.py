@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import trio
 
+from p2pspite.app.forms import Action, Form, Section
 from p2pspite.store.settings import Display
-from p2pspite.ui.forms import Action, Form, Section
 
 from ..board.cards import LOGO_ROWS, draw_logo
 from ..toolkit import letters
 from ..toolkit.dialogs import Dialog, DialogStack, Sheet, close_button
-from ..toolkit.form import Filling
+from ..toolkit.form import FormInput
 from ..toolkit.form_view import about_line, alerts_of, draw_form_keys, draw_list, draw_panel
 from ..toolkit.grid import Grid, Rect
 from ..toolkit.measure import clip, width
@@ -38,24 +38,24 @@ def menu_of(title: str, options: Sequence[str]) -> "FormPage":
 
 class FormPage:
     def __init__(self, form: Callable[[], Form], at: str = "") -> None:
-        self._filling = Filling(form, at)
-        self.closed = self._filling.closed
+        self._input = FormInput(form, at)
+        self.closed = self._input.closed
 
     @property
     def answer(self) -> str | None:
-        return self._filling.answer
+        return self._input.answer
 
     def handle(self, given: UserInput) -> None:
-        self._filling.handle(given)
+        self._input.handle(given)
 
     def draw(self, grid: Grid) -> None:
-        form, room = self._filling.form(), replace(grid.area, height=grid.area.height - 1)
+        form, room = self._input.form(), replace(grid.area, height=grid.area.height - 1)
         grid.title = "p2pspite"
         if form.logo:
             self._draw_under_logo(grid, room, form)
         else:
-            draw_panel(grid, room, form, self._filling)
-        draw_form_keys(grid, form, self._filling)
+            draw_panel(grid, room, form, self._input)
+        draw_form_keys(grid, form, self._input)
 
     def _draw_under_logo(self, grid: Grid, within: Rect, form: Form) -> None:
         """The logo gives way to what has to be said."""
@@ -76,8 +76,8 @@ class FormPage:
             grid.centre(within, row, line.text, line.ink)
         widest = max(width(row.label) + 36 * (not isinstance(row, Action)) for row in form.rows)
         rows = replace(within.middle(min(max(36, widest) + 9, columns), height), y=y + logo + len(words) + 1)
-        draw_list(grid, rows, form, self._filling, spacing, Paper.MAT)
-        for line in about_line(form, self._filling):
+        draw_list(grid, rows, form, self._input, spacing, Paper.MAT)
+        for line in about_line(form, self._input):
             grid.centre(within, rows.bottom + 1, clip(line.text, within.width - 2), line.ink)
 
 
