@@ -62,15 +62,16 @@ MIB = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
 # Run in the program first. zeroconf is loaded as a host's is, and the end of each game adds a line to the file `rows`.
 _ROWS = f"""{stopwatch.PEAK}
 import json, time, zeroconf
-from p2pspite.cli.runner import Over, Witness
-real_tell = Witness.tell
+from p2pspite.app.state import Seat
+from p2pspite.peer.player import Over
+real_tell = Seat.tell
 def tell(self, event):
     real_tell(self, event)
     if isinstance(event, Over):
-        row = dict(cpu=time.process_time(), peak=peak(), bytes=self.seated.record.stat().st_size)
+        row = dict(cpu=time.process_time(), peak=peak(), bytes=self.model.seated.record.stat().st_size)
         with open("rows", "a") as rows:
             print(json.dumps(row), file=rows)
-Witness.tell = tell
+Seat.tell = tell
 """
 
 

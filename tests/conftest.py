@@ -3,6 +3,7 @@ import os
 import random
 import sys
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -20,7 +21,7 @@ settings.load_profile("seeded")
 
 if sys.platform == "win32":
     # These need a pseudo-terminal.
-    collect_ignore = ["ui/screen/test_playing.py", "ui/test_plain_terminal.py", "cli/home/test_evening.py"]
+    collect_ignore = ["ui/screen/test_playing.py", "ui/plain/test_terminal.py", "app/home/test_on_a_terminal.py"]
 
 
 @pytest.fixture(autouse=True)
@@ -62,4 +63,7 @@ def start(request):
 @pytest.fixture
 def cli():
     """Runs a command that needs no terminal and no input, in this process."""
-    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    program = SimpleNamespace(main=main, name="p2pspite")
+    return lambda *arguments, input=None: CliRunner().invoke(
+        program, [*map(str, arguments)], input, catch_exceptions=False
+    )

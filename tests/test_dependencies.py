@@ -5,7 +5,7 @@ import sys
 
 from zeroconf._engine import AsyncEngine
 
-import p2pspite.cli.translated  # noqa: F401 (it gives click our catalogues)
+import p2pspite.cli.commands  # noqa: F401 (it gives click our catalogues)
 
 
 def test_no_module_of_click_that_words_usage_is_left_with_the_gettext_of_the_process():

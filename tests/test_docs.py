@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from p2pspite.cli import main
+from p2pspite.cli.commands import program
 from p2pspite.game.rules import RULE_KEYS
 from p2pspite.protocol import entries, messages
 from p2pspite.store import settings_file
@@ -35,14 +35,14 @@ def test_the_readmes_commands_host_join_and_verify_a_game(tmp_path, home, start,
 def test_every_command_in_the_manual_and_the_help_is_one_that_parses(cli):
     """In a page, only code counts, since a sentence may begin with the program's name."""
     code = [piece for page in PAGES.values() for _, piece in re.findall(r"(```|`)(.*?)\1", page, re.DOTALL)]
-    texts = [*code, cli("--help").stdout, *(cli(name, "--help").stdout for name in main.commands)]
+    texts = [*code, cli("--help").stdout, *(cli(name, "--help").stdout for name in program().commands)]
     lines = [
         line for text in texts for line in re.findall(r"(?:^ *|`)p2pspite ([a-z]+(?: [^ `\n]+)*)", text, re.MULTILINE)
     ]
     assert len(lines) > 40
     for line in lines:
         name, *arguments = shlex.split(line.partition(" >")[0], comments=True)
-        main.commands[name].make_context(name, arguments)
+        program().commands[name].make_context(name, arguments)
 
 
 def test_the_example_settings_are_sound():

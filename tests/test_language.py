@@ -15,12 +15,12 @@ import pytest
 import trio
 
 from p2pspite.bots import LEVELS
-from p2pspite.cli import main, menu, options
+from p2pspite.cli import commands, main, options, runner
+from p2pspite.cli.commands import program
 from p2pspite.game.rules import CHOICES, RULE_KEYS, RULE_SETS
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.text import explain
 from p2pspite.text.language import ENGLISH, speaking
-from p2pspite.ui import lines
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from scripts.lab.process import PATIENCE
@@ -31,7 +31,7 @@ pytestmark = pytest.mark.slow
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
 NAMES = ["English", "Deutsch", "fa", "Ann", "Bob", "Zoë", *(f"Computer ({level})" for level in LEVELS)]
-TYPED = ["p2pspite", *(f"p2pspite {name}" for name in main.commands), *RULE_SETS, *LEVELS, "exec:COMMAND"]
+TYPED = ["p2pspite", *(f"p2pspite {name}" for name in program().commands), *RULE_SETS, *LEVELS, "exec:COMMAND"]
 
 
 class Catalogued(Pseudo):
@@ -90,7 +90,7 @@ def run(monkeypatch):
 
     def run(*arguments, typed=(), stays=False, code=0, language=PSEUDO):
         console = Console(typed, stays)
-        monkeypatch.setattr(lines, "_read", console.read)
+        monkeypatch.setattr("p2pspite.ui.console.Console.read", lambda _: console.read())
         with speaking(language), redirect_stdout(console), redirect_stderr(console), pytest.raises(SystemExit) as end:
             main(list(map(str, arguments)), prog_name="p2pspite")
         assert (end.value.code, console.steps) == (code, []), console.getvalue()
@@ -113,7 +113,7 @@ def english(tmp_path):
 
 @pytest.fixture
 def attended(monkeypatch):
-    for module in (options, menu):
+    for module in (options, commands, runner):
         monkeypatch.setattr(module, "on_terminal", lambda: True)
 
 
@@ -140,12 +140,12 @@ def test_the_pseudo_language_keeps_placeholders_and_gives_plain_words_away():
     assert untranslated(f"{sentence} 7H c1 --match-to 3fa8 has left", ["Ann"]) == ["Bob", "has", "left"]
 
 
-@pytest.mark.parametrize("name", ["", *main.commands])
+@pytest.mark.parametrize("name", ["", *program().commands])
 def test_help(run, english, name):
-    command = main.commands.get(name, main)
+    command = program().commands.get(name, program())
     choices = [choice for option in command.params for choice in getattr(option.type, "choices", ())]
     shown = re.sub(r"(?m)^    p2pspite .*?(  |$)|^    python .*", "", run(*name.split(), "--help"))  # the examples
-    assert english(shown, *choices, *([] if name else main.commands), "P2PSPITE_PASSWORD") == []
+    assert english(shown, *choices, *([] if name else program().commands), "P2PSPITE_PASSWORD") == []
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_help(run, english, name):
     ],
 )
 def test_wrong_usage(run, english, arguments):
-    assert english(run(*arguments.split(), code=2), *arguments.split(), *main.commands) == []
+    assert english(run(*arguments.split(), code=2), *arguments.split(), *program().commands) == []
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ TREES = {
     path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text(encoding="utf-8"))
     for path in sorted(PACKAGE.rglob("*.py"))
 }
-BELOW_TEXT = [name for name in TREES if name.split("/")[0] not in ("cli", "ui", "text")]
+BELOW_TEXT = [name for name in TREES if name.split("/")[0] not in ("cli", "ui", "app", "text")]
 
 WEIGHT_NAMES = {"bots/features.py", "bots/hard.py", "bots/normal.py"}  # nobody is shown the names of a bot's weights
 NOT_SENTENCES = {

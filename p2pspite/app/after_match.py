@@ -1,54 +1,125 @@
-"""Looking back at a match from an interface: in a thread, which stops when nobody waits for it any more."""
+"""What follows a match: the ways to look back at it, and what to say as the player leaves the table."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import trio
 
 from p2pspite.protocol.printable import printable
-from p2pspite.protocol.verdict import Verdict
 from p2pspite.review.match_review import Review, review_record
-from p2pspite.review.timeline import Replay, replay_record
+from p2pspite.review.timeline import replay_record
 from p2pspite.store import verdicts
+from p2pspite.tasks import R, in_thread
+from p2pspite.text import play, review
 from p2pspite.text.language import _
 from p2pspite.text.verdict import checklist
 
-from .forms import Section
+from .forms import Interface, wait_for
+from .model import Model
+
+LookBack = Literal["review", "replay", "share", "details", "verify"]  # the last two differ only in their titles
 
 
-async def verdict_on(record: Path) -> Verdict:
-    return await trio.to_thread.run_sync(verdicts.check, record, [unless_cancelled], abandon_on_cancel=True)
+def ways_to_look_back(model: Model) -> dict[LookBack, str]:
+    """With their labels. There are none while the record is being written, or for whoever keeps none."""
+    if not model.finished_record:
+        return {}
+    return {"review": _("review"), "replay": _("replay"), "share": _("share"), "details": _("details")}
 
 
-def check_sections(record: Path, verdict: Verdict, warnings: Sequence[str] = ()) -> list[Section]:
-    """What `verify` prints, with the finding first, since a page may have to be scrolled."""
-    path, *checks, finding = (line.strip() for line in checklist(record, verdict))
-    parts = [*warnings, finding], checks, [_("The record is {path}").format(path=path)]
-    return [("", lines) for lines in parts if lines]
+def doing(way: str) -> str:
+    return {"review": _("Judging every turn…"), "share": _("Making the page…")}.get(way, _("Checking the record…"))
 
 
-async def replay_of(record: Path) -> Replay:
-    return await trio.to_thread.run_sync(replay_record, record, [unless_cancelled], abandon_on_cancel=True)
+async def look_back(interface: Interface, way: str, record: Path, title: str, warnings: Sequence[str] = ()) -> None:
+    """The work is done in a thread, under this `title`, and stops if the player will not wait for it."""
+
+    async def wait(work: Callable[[], Awaitable[R]]) -> R | None:
+        return await wait_for(interface, title, doing(way), work)
+
+    if way == "review":
+        if found := await wait(partial(review_of, record)):
+            await interface.read(_("Review"), review.sections(found))
+    elif way == "replay":
+        if replay := await wait(partial(in_thread, replay_record, record, [unless_cancelled])):
+            await interface.replay(replay)
+    elif way == "share":
+        if lines := await wait(partial(interface.share, record)):
+            await interface.read(_("Share"), [("", lines)])
+    elif verdict := await wait(partial(in_thread, verdicts.check, record, [unless_cancelled])):
+        # What `verify` prints, with the finding first, since a page may have to be scrolled.
+        path, *checks, finding = (line.strip() for line in checklist(record, verdict))
+        parts = [*warnings, finding], checks, [_("The record is {path}").format(path=path)]
+        title = _("Verify") if way == "verify" else _("The details of the check")
+        await interface.read(title, [("", lines) for lines in parts if lines])
 
 
 async def review_of(record: Path) -> Review:
-    work = partial(review_record, record, [unless_cancelled], unless_cancelled)
-    return await trio.to_thread.run_sync(work, abandon_on_cancel=True)
-
-
-async def share_here(record: Path) -> list[str]:
-    """Write the page into the working folder. Gives what to say of it."""
-    from p2pspite.text.shared_page import caveat
-    from p2pspite.ui.web import make_page
-
-    page = await trio.to_thread.run_sync(make_page, record, [unless_cancelled], abandon_on_cancel=True)
-    saved = await trio.to_thread.run_sync(lambda: page.save(Path()).absolute())
-    lines = [_("The page is {path}").format(path=printable(str(saved)))]
-    lines.append(_("Send it to anybody: it opens in a browser, with no network and no p2pspite."))
-    return [*lines, *([caveat(page.verdict)] if page.verdict.status != "fair" else [])]
+    return await in_thread(review_record, record, [unless_cancelled], unless_cancelled)
 
 
 def unless_cancelled(*_progress: object) -> None:
     """As an observer in a thread, it stops long work that nobody waits for any more."""
     trio.from_thread.check_cancelled()
+
+
+def news_at_home(model: Model) -> list[str]:
+    if not (model.seated and model.seated.record):  # a lesson, or a match that was only watched
+        return []
+    return _ending(model) or [_going_on(model)[0]]
+
+
+def farewell(model: Model, with_result: bool, short_id: str | None) -> list[str]:
+    """What should stay in the terminal after a command. With no `short_id`, the record goes by its path."""
+    if not model.seated or model.is_bare:
+        return []
+    lines, commands = _ending(model) if with_result or model.departed else [], list[str]()
+    if not model.seated.record:
+        return [*lines, _("You have stopped watching. Only the players keep a record.")]
+    if model.departed:
+        commands = [_("To see your part of the match again, run: p2pspite replay {id}")] * bool(short_id)
+    elif model.in_match:
+        commands = _going_on(model)[1:]
+    elif short_id:
+        commands = [
+            _("For the mistakes and the luck, run: p2pspite review {id}"),
+            _("To see the match again, run: p2pspite replay {id}"),
+        ]
+    if not (model.departed or model.in_match):
+        commands.append(_("To check it, run: p2pspite verify {id}"))
+    lines += [] if short_id else [_("The record is {path}").format(path=printable(str(model.seated.record)))]
+    return [*lines, *(line.format(id=short_id or "").rstrip() for line in commands)]
+
+
+def _ending(model: Model) -> list[str]:
+    if model.departed:
+        return [play.after_withdrawing(is_host=False)]
+    return [play.result(model.result.outcome, model.names, model.me)] if model.result and not model.in_match else []
+
+
+def _going_on(model: Model) -> list[str]:
+    """What becomes of an unfinished match: first in the home screen's words, and then in those for a command."""
+    if model.has_closed:
+        return [_("The match is closed, and will not be offered again.")] * 2
+    if model.closed_link:
+        return [
+            _("The match cannot go on. To put it away, abandon it under Past matches."),
+            _("The match cannot go on. To put it away, run: p2pspite abandon {id}"),
+        ]
+    if model.is_out:
+        return [
+            _("You have withdrawn, but the others cannot play on until you choose Resume."),
+            _("You have withdrawn, but the others cannot play on until you run: p2pspite resume {id}"),
+        ]
+    if model.awaits_absent:
+        return [
+            _("The match is kept. Choose Resume if the others come back to it."),
+            _("The match is kept. If the others come back to it, run: p2pspite resume {id}"),
+            _("To give it up, run: p2pspite abandon {id}"),
+        ]
+    return [
+        _("The match is kept. Choose Resume to go on with it."),
+        _("The match is kept. To go on, run: p2pspite resume {id}"),
+    ]

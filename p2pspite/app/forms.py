@@ -7,18 +7,19 @@ player made it or it came from the network.
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
 import trio
 
 from p2pspite.store.settings import Display
+from p2pspite.tasks import R, beside, unless
 from p2pspite.text.language import _
 
 if TYPE_CHECKING:
     from p2pspite.peer.player import Player
     from p2pspite.review.timeline import Replay
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,8 @@ class InputEnded(Exception):
 
 
 class Interface(Protocol):
+    """All that a flow asks of a screen, of plain lines or of anything else that a person sits at."""
+
     async def ask(self, form: Callable[[], Form], at: str = "") -> str | None:
         """The key of the row that answers it, or None if the player goes back. It starts `at` the row with that key."""
 
@@ -92,9 +95,12 @@ class Interface(Protocol):
 
     async def read(self, title: str, sections: Sequence[Section]) -> None: ...
 
-    def seat(self) -> AbstractAsyncContextManager["Player"]: ...
+    def seat(self, bot_has_seat: bool = False) -> AbstractAsyncContextManager["Player"]: ...
 
     async def replay(self, replay: "Replay") -> None: ...
+
+    async def share(self, record: Path) -> list[str]:
+        """Hand the player the match as a web page. Gives what to say of it."""
 
 
 def switch(key: str, label: str, about: str, value: bool, set_: Callable[[bool], None]) -> Choice:
@@ -116,24 +122,11 @@ async def ask_while(
     interface: Interface, form: Callable[[], Form], work: Callable[[], Awaitable[object]], at: str = ""
 ) -> str | None:
     """Ask a form that `work` keeps up to date."""
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(work)
+    async with beside(work):
         await trio.lowlevel.checkpoint()
-        answer = await interface.ask(form, at)
-        nursery.cancel_scope.cancel()
-    return answer
+        return await interface.ask(form, at)
 
 
-async def wait_for(interface: Interface, title: str, doing: str, work: Callable[[], Awaitable[T]]) -> T | None:
+async def wait_for(interface: Interface, title: str, doing: str, work: Callable[[], Awaitable[R]]) -> R | None:
     """None if the player would not wait."""
-    results: list[T] = []
-    async with trio.open_nursery() as nursery:
-
-        async def finish() -> None:
-            results.append(await work())
-            nursery.cancel_scope.cancel()
-
-        nursery.start_soon(finish)
-        await interface.ask(lambda: Form(title, (), busy=doing))
-        nursery.cancel_scope.cancel()
-    return next(iter(results), None)
+    return await unless(partial(interface.ask, lambda: Form(title, (), busy=doing)), work)

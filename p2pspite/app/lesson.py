@@ -14,10 +14,10 @@ from p2pspite.game.rules import Rules
 from p2pspite.game.view import View
 from p2pspite.peer.player import Chat, Coaching, Command, Player, Quit, SendChat
 from p2pspite.text.language import _
-from p2pspite.ui.bare_game import BareGame
+
+from .practice import BareGame
 
 LEARNER, TUTOR = 0, 1
-NEXT_LEVEL, NEXT_RULE_SET = "easy", "quick"  # of the game that is offered afterwards
 _RULES = Rules(payoff=5)
 _POSITION = """
     payoff: 3H 6S 3D / 8C JD 4C 7S

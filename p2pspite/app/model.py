@@ -3,8 +3,10 @@
 An interface passes each event to `hear` before it shows it, and each command that it gives to `gave`.
 """
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from pathlib import Path
 
 from p2pspite.game.events import Drew, GameEvent, Played, TurnedUp, Undone, Withdrew
 from p2pspite.game.moves import Move
@@ -29,6 +31,7 @@ from p2pspite.peer.player import (
     Listening,
     Lobby,
     Over,
+    Quit,
     Rematch,
     RematchOffered,
     Resign,
@@ -42,10 +45,15 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import Edge, edge_in
+from p2pspite.text.language import all_of
 from p2pspite.text.lobby import names_in, speakers
 from p2pspite.text.names import told_apart
+from p2pspite.text.notices import OfferedPassword
 
 FIREWALL_SECONDS = 20  # in the lobby, before a host is warned; a guest who was sitting ready would be in by now
+
+
+NamesShown = Callable[[Sequence[str]], tuple[str, ...]]
 
 
 class Phase(Enum):
@@ -67,8 +75,12 @@ class _Person:
 
 
 class Model:
-    def __init__(self, bot_has_seat: bool = False) -> None:
-        self.bot_has_seat = bot_has_seat
+    def __init__(self, bot_has_seat: bool = False, shown: NamesShown = told_apart) -> None:
+        """An interface with little room says how names are `shown`."""
+        self.bot_has_seat, self._shown = bot_has_seat, shown
+        self.has_closed = False  # this player has, the match, for good
+        self.was_called_on = False  # somebody has asked to be let in, so callers get through
+        self.password: OfferedPassword | None = None
         self.phase = Phase.LOBBY
         self.listening: Listening | None = None
         self.link: LinkChanged | None = None  # the latest change
@@ -112,7 +124,7 @@ class Model:
     @property
     def names(self) -> tuple[str, ...]:
         """By seat, as a person reads them; empty in the lobby."""
-        return told_apart(self.seated.names) if self.seated else ()
+        return self._shown(self.seated.names) if self.seated else ()
 
     @property
     def table(self) -> Seated | Lobby | None:
@@ -271,6 +283,41 @@ class Model:
         """The other seats that have asked."""
         return tuple(seat for seat in self.rematch_others if seat in self.rematch_offers)
 
+    @property
+    def rematch_asked(self) -> bool:
+        return self.me in self.rematch_offers
+
+    @property
+    def computers(self) -> tuple[int, ...]:
+        return self.seated.computers if self.seated else ()
+
+    @property
+    def away(self) -> list[int]:
+        """The seats that are being waited for."""
+        return [link.seat for link in self.broken_links if link.seat is not None]
+
+    @property
+    def somebody_came(self) -> bool:
+        """So no firewall is in the way."""
+        guests = self.lobby.seats[1:] if self.lobby else ()
+        return self.was_called_on or any(guest and not guest.computer for guest in guests)
+
+    @property
+    def can_chat(self) -> bool:
+        return self.table is not None and not (self.is_bare or self.is_watcher or self.departed)
+
+    @property
+    def only_looks_on(self) -> bool:
+        """No key of this person's is ever waited for."""
+        return self.is_onlooker or self.bot_has_seat
+
+    @property
+    def finished_record(self) -> Path | None:
+        return self.seated.record if self.seated and self.phase is Phase.OVER else None
+
+    def named(self, seats: Iterable[int]) -> str:
+        return all_of([self.names[seat] for seat in seats])
+
     def as_shown(self, link: LinkChanged) -> LinkChanged:
         """With the name that its player has in `names`."""
         if link.seat is None or link.seat >= len(self.names):
@@ -287,7 +334,9 @@ class Model:
                 self._leave_match()
                 self.lobby, self.at_door = event, False
             case JoinRequests(requests):
-                self.requests = requests
+                self.requests, self.was_called_on = requests, True
+            case OfferedPassword():
+                self.password = event
             case Watching(names):
                 self.watchers = names
             case Departed():
@@ -333,6 +382,8 @@ class Model:
                 self.phase = Phase.WAITING
             case Rematch() if self.me is not None:
                 self.rematch_offers.add(self.me)
+            case Quit(for_good):
+                self.has_closed = for_good
             case AnswerRequest(number):
                 self.requests = tuple(one for one in self.requests if one.number != number)
             case _ if isinstance(command, Arrangement):

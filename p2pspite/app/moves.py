@@ -1,4 +1,4 @@
-"""Making a move out of keys and clicks.
+"""The places on the table and their keys, and making a move out of keys and clicks.
 
 A letter only picks a card up, and a digit puts it down. The rest is for clicks, and for Enter on what the arrows chose.
 A pay-off card or a side card can only go to the centre, so one tap plays it unless the choice of stack matters. A hand
@@ -7,19 +7,57 @@ A tap on a side stack may be meant for its top card: while any centre play is le
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from p2pspite.game.cards import Card
 from p2pspite.game.errors import AmbiguousMove, FitsNowhere, IllegalMove
-from p2pspite.game.moves import PAY_OFF, Centre, Move, PayOff, Side, Source
+from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF, Centre, Move, PayOff, Side, Source
 from p2pspite.game.notation import only_centre_play
 from p2pspite.game.rules import HAND_SIZE
 from p2pspite.game.view import Stack, View
-from p2pspite.ui.screen.board.keys import KEYS, PARTNERS, SIDES, SLOTS, Origin, Place, Slot
-from p2pspite.ui.screen.board.scene import Marks
 
 from .prompts import ends_turn_early
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place in the hand."""
+
+    index: int
+
+
+Origin = PayOff | Slot | Side  # the places that belong to a seat
+Place = Origin | Centre
+
+# Three rows under the left hand. Cards have letters, since a digit under a card would read as its rank.
+SLOTS = {Slot(index): key for index, key in enumerate("asdfg")}
+SIDES = {Side(index): key for index, key in enumerate("zxcv")}
+CENTRES = {Centre(index): key for index, key in enumerate("12345")}
+DISCARDS = {Side(index): key for index, key in enumerate("6789")}
+# The partner's piles are under the right hand, in the rows of one's own.
+PARTNERS: dict[Origin, str] = {PARTNERS_PAY_OFF: "o"}
+PARTNERS |= {Side(index, partner=True): key for index, key in enumerate("m,./")}
+KEYS: dict[Place, str] = dict([(PAY_OFF, "p"), *SLOTS.items(), *SIDES.items(), *CENTRES.items(), *PARTNERS.items()])
+PLACES = {key: place for place, key in KEYS.items()}
+# A letter only picks a card up, and a digit puts it down. So no word is a move.
+DIGITS: dict[Place, str] = dict([*CENTRES.items(), *DISCARDS.items()])
+TARGETS = {key: place for place, key in DIGITS.items()}
+
+
+def is_partners(place: Place) -> bool:
+    return place in PARTNERS
+
+
+def as_partners(place: PayOff | Side) -> Origin:
+    return replace(place, partner=True)
+
+
+def on_own_panel(place: Origin) -> Origin:
+    """A place as its owner knows it."""
+    return place if isinstance(place, Slot) else replace(place, partner=False)
+
 
 _ORIGINS: tuple[Origin, ...] = (PAY_OFF, *SLOTS, *SIDES, *PARTNERS)
 
@@ -32,6 +70,16 @@ class Touch:
 
 
 Gesture = Touch | Literal["enter", "previous", "next", "put back"]
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """What is pointed out to the player while they move."""
+
+    playable: Mapping[Place, str] = field(default_factory=dict)  # with the key of the target, or "?" for a choice
+    picked: Origin | None = None
+    targets: Collection[Place] = ()  # where the picked card may go
+    pointed: Collection[Place] = ()  # by the arrow keys, a hint or the coach
 
 
 class Mover:

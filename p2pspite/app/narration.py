@@ -1,9 +1,12 @@
-"""A match told as it goes, to seat `me` or to an onlooker: the same sentences in play and in a replay."""
+"""A match told as it goes, in brief or in full, to seat `me` or to an onlooker: the same in play and in a replay."""
 
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
-from p2pspite.game.events import Drew, GameEvent, Outcome, Withdrew
+from p2pspite.game.events import Drew, GameEvent, Outcome, Played, Undone, Withdrew
 from p2pspite.game.view import TableView
+from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
     Changed,
     Chat,
@@ -11,30 +14,208 @@ from p2pspite.peer.player import (
     Coaching,
     Decided,
     Event,
+    JoinRequests,
+    LinkChanged,
     Listening,
+    Lobby,
     Over,
+    Refused,
     RematchOffered,
     Seated,
     Shuffling,
     Started,
+    Watching,
 )
-from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import edge_in
 from p2pspite.text import closing, lobby, play, spoken
 from p2pspite.text.cards import as_typed, hand_names
-from p2pspite.text.faults import cheated
+from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import told_apart
 from p2pspite.text.network import address_label
-from p2pspite.text.notices import new_key_warning
-from p2pspite.text.rules import summary
+from p2pspite.text.notices import OfferedPassword, link_change, new_key_warning, notice
+from p2pspite.text.rules import rules_line, summary
+
+from .model import Model, NamesShown, Phase
+from .prompts import Remark, Tone, breaches, why_no_rematch
+
+_LOG_LINES = 2000  # several games; a flood of chat must not grow it without end
+_PINNED_LINES = 2
+_PINNED_TURNS = 2  # with one, a line that came just before a discard would be gone unread
+
+
+class LoggedModel(Model):
+    """For whoever sees the table: a log in brief, and the remarks that are pinned in view."""
+
+    def __init__(self, bot_has_seat: bool = False, shown: NamesShown = told_apart) -> None:
+        super().__init__(bot_has_seat, shown)
+        self.newest_table: Lobby | Seated | None = None  # which the picture may not have got to
+        self.log: list[Remark] = []
+        self._pinned: list[tuple[int, Remark]] = []
+
+    @property
+    def speakers(self) -> list[str]:
+        """Chat and notices are not paced, so they can overtake the event that brings their seats."""
+        table = self.newest_table
+        if isinstance(table, Lobby):
+            return lobby.speakers(lobby.names_in(table, self._shown))
+        return lobby.speakers(self._shown(table.names) if table else ())
+
+    @property
+    def pinned(self) -> list[Remark]:
+        """Chat and notices, which stay in view for a while, however fast the log moves."""
+        return [line for turn, line in self._pinned if self.turns_ended < turn + _PINNED_TURNS]
+
+    def hear(self, event: Event) -> None:
+        last_link, last_watchers, was_decided = self.link, self.watchers, self.result is not None
+        if isinstance(event, Lobby | LinkChanged) and self.at_door:
+            self._unpin_notices()
+        super().hear(event)
+        names = self.names
+        match event:
+            case LinkChanged(state) if self.seated and event != last_link:
+                self._write(Remark(link_change(self.as_shown(event)), "good" if state == "up" else "bad"))
+            case Watching(watchers) if watchers != last_watchers:
+                self._write(Remark(lobby.watching(watchers), "soft"))
+            case Seated():
+                self._sit(event)
+            case Started(game) if self.is_practice:
+                self._write(Remark(_("You play on from here against the computer. Nothing is recorded."), "gold"))
+            case Started(game):
+                self._write(Remark(_("Game {number}").format(number=game + 1), "gold"))
+            case Changed(events=events, late=late):
+                for game_event in events:
+                    is_news = isinstance(game_event, Withdrew) and not late
+                    (self._pin if is_news else self._write)(remark_on(game_event, names, self.me))
+            case Chat(seat, text):
+                self._pin(Remark(text, "chat", f"{self.speakers[seat]}: "))
+            case OfferedPassword():
+                self._write(Remark(notice(event, names), "news"))
+            case Notice():
+                self._pin(Remark(notice(event, self.speakers), "news"))
+            case Decided() | Over():
+                if not was_decided:
+                    self._unpin_notices()
+                    self._write(Remark(play.result(event.outcome, names, self.me), "gold"))
+                if isinstance(event, Over) and not self.is_bare:
+                    self._write(Remark(play.audit(event.fair, self.rules), "soft"))
+            case Cheated():
+                for sentence in breaches(event, names):
+                    self._write(Remark(sentence, "bad"))
+
+    def _sit(self, seated: Seated) -> None:
+        self._unpin_notices()
+        if not self.is_lesson:
+            facts = {
+                "players": play.line_up(self.names, self.rules.partners),
+                "rules": summary(seated.rules),
+            }
+            self._write(Remark(_("{players}. Rules: {rules}.").format(**facts), "soft"))
+        for sentence in lobby.machines(seated, self.names):
+            self._write(Remark(sentence, "soft"))
+        if warning := new_key_warning(seated):
+            self._pin(Remark(warning, "bad"))
+
+    def _pin(self, line: Remark) -> None:
+        self._write(line)
+        self._pinned = [*self._pinned, (self.turns_ended, line)][-_PINNED_LINES:]
+
+    def _unpin_notices(self) -> None:
+        self._pinned = [(turn, line) for turn, line in self._pinned if line.tone == "chat"]
+
+    def _write(self, line: Remark) -> None:
+        self.log.append(line)
+        del self.log[:-_LOG_LINES]
+
+
+def remark_on(game_event: GameEvent, names: Sequence[str], me: int | None) -> Remark:
+    """An event for the log, where the moves of the seat at the bottom stand out from the others'."""
+    tone: Tone = "gold" if isinstance(game_event, Withdrew) else "soft"
+    if isinstance(game_event, Played | Undone):
+        tone = "text" if game_event.seat == (me or 0) else "news"
+    return Remark(play.happened(game_event, names, me), tone)
+
 
 _BARE = ("learner", "practice")  # they have no seeds, and no audit
 
 
-def narrate(event: Event, seated: Seated) -> list[str]:
-    """An empty line stands before a new part. Chat, notices, refusals and the link are told elsewhere."""
+class SpokenModel(Model):
+    """For whoever sees no table, and is told everything in sentences. A person is `attending`, and not a script."""
+
+    def __init__(self, bot_has_seat: bool, attending: bool) -> None:
+        super().__init__(bot_has_seat)
+        self._attending = attending
+        self.log: deque[str] = deque(maxlen=_LOG_LINES)
+
+    @property
+    def stays(self) -> bool:
+        """After a match, for as long as a rematch may follow."""
+        may_go_on = self.is_remote and not (self.leavers or self.cheated)
+        return self._attending and (self.can_rematch or may_go_on)
+
+    def narrate(self, event: Event) -> list[str]:
+        """Hear an event, and say what there is to say of it. An empty line stands before a new part."""
+        awaited, no_rematch = self.awaits_absent, why_no_rematch(self)
+        lines = self._tell(event)
+        if not self._attending:
+            return lines
+        if self.awaits_absent and isinstance(event, LinkChanged) and event.cause == "closed":
+            lines.append(_("To close it here too, type close."))
+        elif self.awaits_absent and not awaited:
+            lines.append(_("To stop waiting, type quit, which keeps the match, or close, which ends it for good."))
+        if (why := why_no_rematch(self)) and why != no_rematch:
+            lines.append(why)
+        if isinstance(event, Over) and event.match_over and self.stays:
+            watching = _("If the players have a rematch, you will see it. Type quit to leave.")
+            lines.append(watching if self.is_watcher else closing.what_to_type(self.can_rematch))
+        return lines
+
+    def _tell(self, event: Event) -> list[str]:
+        own_seat, requests, last_lobby = self.table.seat if self.table else None, self.requests, self.lobby
+        last_table = self.seated if self.phase is Phase.OVER else None
+        self.hear(event)
+        match event:
+            case Listening():
+                return _invitation(event)
+            case Lobby():
+                return self._lobby(event, last_lobby)
+            case JoinRequests():
+                return [lobby.how_to_answer(one) for one in event.requests if one not in requests]
+            case Watching(names):
+                return [lobby.watching(names)]
+            case Seated() if self._attending and last_table and replace(last_table, record=event.record) == event:
+                return [_("The rematch begins.")]
+            case Seated(seat=None) if self._attending:
+                return [*_welcome(event), *spoken.onlookers_help()]
+            case LinkChanged():
+                return [link_change(self.as_shown(event))]
+            case Notice():
+                return [notice(event, self.speakers)]
+            case Refused(error):
+                return [failure(error)]
+            case Chat(seat, text):
+                message = _("You say: {text}") if seat == own_seat else _("{name} says: {text}")
+                lines = [message.format(name=self.speakers[seat], text=text)]
+            case _:
+                lines = _in_full(event, self.seated) if self.seated else []
+        self.log += filter(None, lines)
+        if isinstance(event, Started):
+            self.log += _sealed(event, self.names)  # for whoever asks
+        if isinstance(event, Over) and event.match_over:
+            lines += filter(None, [closing.tally(self.wins, self.matches_played)])
+        return lines
+
+    def _lobby(self, now: Lobby, before: Lobby | None) -> list[str]:
+        """All of it at first, and then what has changed."""
+        *seats, waiting = lobby.in_words(now)
+        if before:
+            return [*(line for line in seats if line not in lobby.in_words(before)), waiting]
+        first = [rules_line(now.rules), *[lobby.watchers_allowed()] * now.watchers, *seats, waiting]
+        return [*first, *(lobby.typing_help(now) if self._attending and (now.held or None in now.seats) else ())]
+
+
+def _in_full(event: Event, seated: Seated) -> list[str]:
     names, me = told_apart(seated.names), seated.seat
     match event:
         case Seated():
@@ -65,21 +246,7 @@ def narrate(event: Event, seated: Seated) -> list[str]:
     return []
 
 
-def said(chat: Chat, names: Sequence[str], me: int | None) -> str:
-    message = _("You say: {text}") if chat.seat == me else _("{name} says: {text}")
-    return message.format(name=names[chat.seat], text=chat.text)
-
-
-def breaches(proven: Cheated, names: Sequence[str]) -> list[str]:
-    return [cheated(breach, names[breach.seat]) for breach in breaches_in(proven)]
-
-
-def breaches_in(proven: Cheated) -> tuple[Violation, ...]:
-    """The one that is blamed comes first."""
-    return proven.findings.breaches if proven.findings else (proven.violation,)
-
-
-def sealed(started: Started, names: Sequence[str]) -> list[str]:
+def _sealed(started: Started, names: Sequence[str]) -> list[str]:
     message = _("{name}'s seed is sealed: {commitment}.")
     seats = zip(names, started.commitments, strict=False)  # a lesson has no commitments
     return [message.format(name=name, commitment=one.hex()[:16]) for name, one in seats if one]
@@ -99,7 +266,7 @@ def ending(outcome: Outcome, score: Sequence[int] | None, names: Sequence[str], 
     return [play.result(outcome, names, me), *([play.score_line(score, names)] if score else [])]
 
 
-def invitation(listening: Listening) -> list[str]:
+def _invitation(listening: Listening) -> list[str]:
     lines = [_("Your table is open. Ask whoever is to play with you to use the menu, or to run:")]
     for index, one in enumerate(listening.invitations):
         if label := address_label(one.kind):  # on a line of its own, so that the command can be pasted whole

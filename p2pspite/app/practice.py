@@ -1,9 +1,10 @@
-"""Playing on from a turn of a replay, against `expert`. It runs on the bare engine, and keeps no record.
+"""Games on the bare engine, told to a player through the same events as a real one. They keep no record.
 
-The face-down cards lie as they did, so that one can see where another choice would have led. Later shuffles are new.
+The lesson is one. Practice is another: playing on from a turn of a replay, against `expert`. There the face-down cards
+lie as they did, so that one can see where another choice would have led. Later shuffles are new.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from random import Random
@@ -11,11 +12,95 @@ from random import Random
 import trio
 
 from p2pspite import bots
+from p2pspite.game.errors import IllegalMove
+from p2pspite.game.events import GameEvent
+from p2pspite.game.moves import Move
 from p2pspite.game.open_game import OpenGame
-from p2pspite.peer.player import Player, Quit
+from p2pspite.game.scoreboard import Scoreboard
+from p2pspite.game.view import View
+from p2pspite.peer.player import (
+    Changed,
+    Coaching,
+    Command,
+    Decided,
+    Decision,
+    Over,
+    Player,
+    Position,
+    Quit,
+    Refused,
+    Resign,
+    Role,
+    Seated,
+    Started,
+    Turn,
+    Undo,
+)
 from p2pspite.review.bare_game import Script, decision_points
 from p2pspite.text.language import _
-from p2pspite.ui.bare_game import BareGame
+
+
+class BareGame:
+    def __init__(self, player: Player, table: OpenGame, seat: int) -> None:
+        self._tell, self._table, self._seat = player.tell, table, seat
+        self.game = table.game
+        self._changes = 0  # stands in for the length of a log, so an undo does not turn it back
+
+    def begin(self, names: Sequence[str], role: Role) -> None:
+        self._tell(Seated(self._seat, tuple(names), self.game.rules, role))
+        self._tell(Started(0, (), Scoreboard(self.game.rules).score))
+        self._show([])
+
+    def view(self, seat: int) -> View:
+        return self._table.view(seat)
+
+    def ask(self) -> None:
+        self._tell(Turn(self.view(self._seat), self._position))
+
+    def obey(self, command: Command, check: Callable[[Move], None] = lambda _move: None) -> Move | Undo | Resign | None:
+        """Gives what it has done, if anything. `check` may refuse a legal move, by raising IllegalMove."""
+        if self.game.outcome:
+            return None
+        if isinstance(command, Resign):
+            self.game.concede(self._seat, "resigned")
+            return command
+        if not (isinstance(command, Decision) and command.position == self._position):
+            return None
+        try:
+            if isinstance(command.choice, Undo):
+                self._show(self.game.undo())
+            else:
+                self.view(self._seat).check(command.choice)
+                check(command.choice)
+                self.play(command.choice)
+        except IllegalMove as refusal:
+            self._tell(Refused(refusal))
+            self.ask()
+            return None
+        return command.choice
+
+    def play(self, move: Move) -> None:
+        """For whichever seat is to move."""
+        self._show(self._table.play(move))
+        for event in self._table.steps():
+            self._show([event])
+
+    def tell_result(self, farewell: str = "") -> None:
+        outcome, board = self.game.outcome, Scoreboard(self.game.rules)
+        assert outcome
+        board.add(outcome)
+        self._tell(Decided(outcome, board.score, match_over=True))
+        if farewell:
+            self._tell(Coaching(farewell, None))
+        self._tell(Over(outcome, board.score, match_over=True, fair=None, opened=None, can_rematch=False))
+
+    @property
+    def _position(self) -> Position:
+        return Position(b"", self._changes)
+
+    def _show(self, events: list[GameEvent]) -> None:
+        self._changes += 1
+        self._tell(Changed(self.view(self._seat), tuple(events)))
 
 
 def table_at(script: Script | None, after: int) -> OpenGame | None:

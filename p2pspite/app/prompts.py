@@ -1,11 +1,45 @@
-"""What a person is told of leaving, giving up and playing again, on the screen and in plain mode alike."""
+"""What a person is told of how the match stands, of what comes next, and before a step that cannot be taken back."""
 
-from p2pspite.game.moves import Move
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from p2pspite.game.events import Outcome, Played
+from p2pspite.game.moves import Move, PayOff
 from p2pspite.game.view import View
+from p2pspite.peer.player import (
+    Cheated,
+    Decided,
+    LinkChanged,
+    Over,
+)
+from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
-from p2pspite.text.language import _, all_of, ngettext
+from p2pspite.text import closing, play
+from p2pspite.text.cards import sign
+from p2pspite.text.faults import cheated
+from p2pspite.text.language import _, all_of, ngettext, pgettext
+from p2pspite.text.notices import link_change
 
 from .model import Model, Phase
+
+Tone = Literal["text", "strong", "soft", "gold", "good", "bad", "news", "chat"]
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    text: str = ""
+    tone: Tone = "text"
+    label: str = ""
+
+
+def breaches(proven: Cheated, names: Sequence[str]) -> list[str]:
+    return [cheated(breach, names[breach.seat]) for breach in breaches_in(proven)]
+
+
+def breaches_in(proven: Cheated) -> tuple[Violation, ...]:
+    """The one that is blamed comes first."""
+    return proven.findings.breaches if proven.findings else (proven.violation,)
 
 
 def ends_turn_early(move: Move, view: View) -> bool:
@@ -69,7 +103,7 @@ def before_resigning(model: Model) -> str:
         return _("This ends the practice.")
     if model.would_withdraw:
         return _what_withdrawing_means(model)
-    opponents = all_of([model.names[seat] for seat in seats.opponents(me)])
+    opponents = model.named(seats.opponents(me))
     if (partner := seats.partner(me)) is not None:
         message = _("This gives up for {partner} too. It gives the match to {names}, and cannot be taken back.")
         return message.format(partner=model.names[partner], names=opponents)
@@ -77,8 +111,7 @@ def before_resigning(model: Model) -> str:
 
 
 def _what_withdrawing_means(model: Model) -> str:
-    computers = model.seated.computers if model.seated else ()
-    if all(seat in computers for seat in model.others):
+    if all(seat in model.computers for seat in model.others):
         return _("You withdraw at your turn and lose, and the computers finish at once. This cannot be taken back.")
     if model.me == HOST:
         return _(
@@ -86,3 +119,167 @@ def _what_withdrawing_means(model: Model) -> str:
             "the program open. This cannot be taken back."
         )
     return _("You withdraw at your turn, your hand is shown, and the others play on. This cannot be taken back.")
+
+
+def window_title(model: Model) -> str:
+    if model.requests:
+        state = _("Somebody asks to come in")
+    elif model.is_my_move:
+        state = _("Your turn")
+    elif model.result:
+        state = _("Game over")
+    elif model.seated:
+        awaited = [seat for seat in model.others if model.view and model.view.turn == seat] or model.others
+        state = _("Waiting for {names}").format(names=model.named(awaited))
+    else:
+        state = _("Waiting")
+    return f"{state} - p2pspite"
+
+
+def waiting(model: Model) -> Remark:
+    """What is holding things up, while no move is wanted."""
+    if links := model.broken_links:
+        if len(model.away) > 1 and model.in_match and not model.closed_link:
+            message = _("Waiting for {names} to come back. Whoever has stopped chooses Resume, or runs: {command}")
+            return Remark(message.format(names=model.named(sorted(model.away)), command="p2pspite resume"), "bad")
+        return Remark(link_change(model.as_shown(model.closed_link or links[0])), "bad")
+    if model.is_out and model.in_match and set(model.others) <= set(model.computers):
+        return Remark(_("The computers are finishing the match, and their moves are not shown…"), "gold")
+    if model.departed or (model.is_out and model.in_match):
+        return Remark(play.after_withdrawing(model.me == HOST), "gold")
+    if model.result:
+        return rematch_offer(model) or Remark(_("The game is over."), "soft")
+    if model.shuffling and model.view:
+        done, cards = model.shuffling.done, model.shuffling.cards
+        message = ngettext(
+            "Both sides shuffle {count} card, and prove it {progress}",
+            "Both sides shuffle {count} cards, and prove it {progress}",
+            cards,
+        )
+        if (seats := len(model.still_in)) > 2:
+            message = ngettext(
+                "Each player shuffles {count} card, and proves it {progress}",
+                "Each player shuffles {count} cards, and proves it {progress}",
+                cards,
+            )
+        return Remark(message.format(count=cards, progress="●" * done + "○" * (seats - done)), "soft")
+    if not model.view or model.view.turn is None:
+        many = len(model.still_in) > 2
+        return Remark(_("The highest pay-off card starts.") if many else _("The higher pay-off card starts."), "soft")
+    if model.view.turn == model.me:
+        return Remark("", "soft")
+    return Remark(_("{name} is playing…").format(name=model.names[model.view.turn]), "soft")
+
+
+def rematch_offer(model: Model) -> Remark | None:
+    if not ((seats := model.rematch_offered_by) and model.can_rematch):
+        return None
+    message = ngettext("{names} asks for a rematch.", "{names} ask for a rematch.", len(seats))
+    return Remark(message.format(names=model.named(seats)), "gold")
+
+
+def resign_label(model: Model) -> str:
+    return _("withdraw") if model.would_withdraw else _("resign")
+
+
+def worst_link(model: Model) -> LinkChanged | None:
+    return next(iter(model.broken_links or [link for link in model.links.values() if link.state == "up"]), None)
+
+
+def link_state(link: LinkChanged, players: int) -> Remark:
+    left = pgettext("status", "opponent left") if players == 2 else pgettext("status", "a player left")
+    if link.cause == "stopped":
+        left = pgettext("status", "a program stopped")
+    return {
+        "connecting": Remark("○ " + pgettext("status", "connecting"), "gold"),
+        "up": Remark("● " + pgettext("status", "linked"), "good"),
+        "lost": Remark("○ " + pgettext("status", "link lost"), "bad"),
+        "left": Remark("○ " + left, "bad"),
+    }[link.state]
+
+
+def fairness(model: Model) -> Remark:
+    match model.result:
+        case _ if model.cheated:
+            return Remark("✗ " + pgettext("status", "cheating proven"), "bad")
+        case Over(fair=True):
+            return Remark("✓ " + pgettext("status", "checked: fair"), "good")
+        case Over(fair=False):
+            return Remark("✗ " + pgettext("status", "not fair"), "bad")
+        case Over():
+            return Remark("○ " + pgettext("status", "not checked"), "gold")
+        case Decided():
+            return Remark("○ " + pgettext("status", "checking"), "gold")
+    if model.shuffling or not model.view:
+        return Remark("○ " + pgettext("status", "shuffling"), "gold")
+    return Remark("✓ " + pgettext("status", "shuffles proven"), "good")
+
+
+def recap(name: str, plays: Sequence[Played]) -> Remark:
+    """A turn in one line, for whoever looked away."""
+    centre = [_card_played(played) for played in plays if not played.move.is_discard]
+    if not plays[-1].move.is_discard:
+        message = _("{name} played {cards}.")
+    else:
+        message = _("{name} played {cards} and discarded {card}.") if centre else _("{name} discarded {card}.")
+    return Remark(message.format(name=name, cards=" ".join(centre), card=sign(plays[-1].card)), "news", "◆ ")
+
+
+def _card_played(played: Played) -> str:
+    if not isinstance(source := played.move.source, PayOff):
+        return sign(played.card)
+    return (_("{card} (partner's pay-off)") if source.partner else _("{card} (pay-off)")).format(card=sign(played.card))
+
+
+def result_remarks(model: Model, result: Decided | Over) -> list[Remark]:
+    """Who won, whether it was fair, who had the cards, and what comes next. What matters most comes first."""
+    match_to = model.rules.match_to
+    lines = [Remark(play.result(result.outcome, model.names, model.me), "strong")]
+    if result.match_over and (ending := play.match_result(result.outcome, model.rules, model.names, model.me)):
+        lines.append(Remark(ending, "strong"))
+    if match_to:
+        scores = play.scores(result.score, model.names)
+        lines.append(Remark(_("{scores}, in a match to {points}.").format(scores=scores, points=match_to)))
+    if result.match_over and (tally := closing.tally(model.wins, model.matches_played)):
+        lines.append(Remark(tally))
+    if rematch := _rematch(model):
+        lines.append(rematch)
+    if model.can_rematch and (left := [seat for seat in sorted(model.out) if seat not in model.rematch_seats]):
+        lines.append(Remark(_("A rematch is without {names}.").format(names=model.named(left)), "soft"))
+    if model.cheated:
+        lines += [Remark(sentence, "bad") for sentence in breaches(model.cheated, model.names)]
+    if model.is_lesson:
+        lines += [Remark(), Remark(model.coaching.message)] if model.coaching else []
+    elif model.is_practice:
+        lines += [Remark(), Remark(_("This was practice, so it is not recorded."))]
+    else:
+        lines += [Remark(), *_audit(model, result)]
+    return lines
+
+
+def _audit(model: Model, result: Decided | Over) -> list[Remark]:
+    if not isinstance(result, Over):
+        return [Remark(_("The result is final. The game is being checked…"), "soft")]
+    audit = Remark(
+        play.audit(result.fair, model.rules), "gold" if result.fair is None else "good" if result.fair else "bad"
+    )
+    cards = closing.better_cards(model.edge, model.names, model.me)
+    return [audit, Remark(cards)] if cards else [audit]
+
+
+def _rematch(model: Model) -> Remark | None:
+    if why := why_no_rematch(model):
+        return Remark(why, "soft")
+    if not (model.rematch_asked and model.can_rematch):
+        return rematch_offer(model)
+    people = [seat for seat in model.rematch_others if seat not in model.computers] or model.rematch_others
+    awaited = model.named([seat for seat in people if seat not in model.rematch_offers] or people)
+    return Remark(_("Waiting for {names} to agree to a rematch…").format(names=awaited), "gold")
+
+
+def headline(outcome: Outcome, me: int | None) -> str:
+    if not outcome.winners:
+        return pgettext("headline", "A DRAW") if outcome.reason == "stock" else ""
+    if me is None:
+        return ""
+    return pgettext("headline", "YOU WIN") if me in outcome.winners else pgettext("headline", "YOU LOSE")

@@ -1,13 +1,26 @@
-"""A replay with its review, which is worked out in the background so that the replay opens at once."""
+"""Stepping through a record. Its review is worked out in the background so that the replay opens at once."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Literal
 
 import trio
 
+from p2pspite.game.open_game import OpenGame
 from p2pspite.review.bare_game import Script
 from p2pspite.review.judgement import GameReview, TurnReview, review_game
-from p2pspite.review.timeline import Replay
+from p2pspite.review.timeline import Replay, Step
+from p2pspite.tasks import in_thread
+from p2pspite.text.play import result
+from p2pspite.text.review import no_mistakes, unfinished
+from p2pspite.text.verdict import summary
+
+from .narration import remark_on
+from .practice import table_at
+from .prompts import Remark
+
+Stride = Literal["step", "turn", "game"]
 
 
 class Replayer:
@@ -19,6 +32,13 @@ class Replayer:
         self._reviews: dict[int, GameReview] = {}
         # Of the steps with so many moves standing, the last is the one from which the game went on.
         self._before = {(step.game, step.moves): at for at, step in enumerate(replay.steps)}
+        pairs = list(enumerate(pairwise(replay.steps), 1))
+        self._starts = {
+            "step": range(len(replay.steps)),
+            "turn": [0, *(at for at, (a, b) in pairs if (a.game, a.table.turn) != (b.game, b.table.turn))],
+            "game": [0, *(at for at, (a, b) in pairs if a.game != b.game)],
+        }
+        self.last = len(replay.steps) - 1
         self.done = 0.0  # the share of the present game that has been judged
 
     async def work(self, changed: Callable[[], None]) -> None:
@@ -30,13 +50,43 @@ class Replayer:
 
         while waiting := [number for number in self._scripts if number not in self._reviews]:
             script = self._scripts[min(waiting, key=lambda number: (number < self.game, number))]
-            found = await trio.to_thread.run_sync(review_game, script, progress, abandon_on_cancel=True)
+            found = await in_thread(review_game, script, progress)
             self._reviews[script.number] = found
             changed()
 
+    def step_on(self, by: Stride) -> None:
+        self.at = next((at for at in self._starts[by] if at > self.at), self.last)
+
+    def step_back(self, by: Stride) -> None:
+        self.at = max((at for at in self._starts[by] if at < self.at), default=0)
+
+    def go_to_mistake(self) -> str:
+        """To the step before the next one of this game, or else before its first. Gives the reason if there is none."""
+        if not (steps := [self._slip_of(turn) for turn in self.review.mistakes] if self.review else []):
+            return no_mistakes() if self.review else unfinished()
+        self.at = next((at for at in steps if at > self.at), steps[0])
+        return ""
+
+    def table_to_practise(self) -> OpenGame | None:
+        return table_at(self.script, self.standing)
+
+    def log(self, names: Sequence[str], whole_game: bool) -> list[Remark]:
+        """Up to here, or of this step alone."""
+        start = max(at for at in self._starts["game"] if at <= self.at) if whole_game else self.at
+        told = [remark_on(one, names, None) for step in self.replay.steps[start : self.at + 1] for one in step.events]
+        return [*told, *([Remark(result(self.step.outcome, names, None), "gold")] if self.step.outcome else [])]
+
+    @property
+    def finding(self) -> str:
+        return summary(self.replay.verdict, trusted=self.replay.steps[-1].outcome is not None)  # a claim has none
+
+    @property
+    def step(self) -> Step:
+        return self.replay.steps[self.at]
+
     @property
     def game(self) -> int:
-        return self.replay.steps[self.at].game
+        return self.step.game
 
     @property
     def script(self) -> Script | None:
@@ -74,11 +124,6 @@ class Replayer:
 
     def start_of(self, turn: TurnReview) -> int:
         return self._before[self.game, turn.after]
-
-    def next_mistake(self) -> int | None:
-        """The step before the next one of this game, or else before its first."""
-        steps = [self._slip_of(turn) for turn in self.review.mistakes] if self.review else []
-        return next((at for at in steps if at > self.at), steps[0] if steps else None)
 
     def _slip_of(self, turn: TurnReview) -> int:
         assert turn.slip

@@ -1,31 +1,49 @@
-"""What the pages of the home screen share: who is playing, through which interface, and how to take a seat."""
+"""What all the steps of one run share: who is playing, through which interface, and how to take a seat."""
 
+import getpass
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import trio
 
-from p2pspite.cli.boundary import ungrouped
-from p2pspite.cli.options import UNNAMED, UiOptions, fit_name, login_name
-from p2pspite.cli.runner import TrackedPlayer
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.rules import Rules
+from p2pspite.peer.computers import autopilot
 from p2pspite.peer.notices import SmallStock
-from p2pspite.peer.player import Decided, Departed, Event, Over, Player, Quit
-from p2pspite.protocol.errors import Failure
+from p2pspite.peer.player import Command, Event, Player, Quit
+from p2pspite.peer.runtime import Runtime
+from p2pspite.protocol.errors import Failure, ungrouped
+from p2pspite.protocol.header import LONGEST_NAME
+from p2pspite.protocol.printable import printable
 from p2pspite.store import settings_file
-from p2pspite.store.folder import Folder
-from p2pspite.store.settings import BadSettings, Settings
-from p2pspite.text import play
+from p2pspite.store.settings import BadSettings, Display, Settings
+from p2pspite.tasks import R
 from p2pspite.text.home import refusal
 from p2pspite.text.interface import SystemRefused
-from p2pspite.text.language import _
-from p2pspite.text.names import told_apart
-from p2pspite.text.settings import not_the_settings
 
+from .after_match import news_at_home
 from .forms import InputEnded, Interface
+from .model import Model
+
+UNNAMED = "Player"  # in every language, since a name is signed
+
+
+@dataclass(frozen=True, slots=True)
+class UiOptions:
+    """How a player meets the game."""
+
+    mode: str
+    display: Display
+    pace: float = 0
+    bot: str | None = None
+    attended: bool = True  # a person is there to answer questions
+    can_ask: bool = True  # or at least to say whom to let in
+
+    @property
+    def computer_pace(self) -> float:
+        """The screen paces an opponent's moves itself, in a way that a key can skip."""
+        return 0 if self.mode == "screen" and not self.bot else self.pace
 
 
 @dataclass(slots=True)
@@ -50,29 +68,31 @@ def attempt() -> Iterator[Attempt]:
         outcome.error = SystemRefused(error)
 
 
-class _Forewarned(TrackedPlayer):
-    """The set-up has warned of a small stock already."""
+def fit_name(text: str) -> str | None:
+    """As it is used at a table, or None if it is empty or too long."""
+    name = printable(text).strip()
+    return name if 0 < len(name.encode()) <= LONGEST_NAME else None
 
-    def tell(self, event: Event) -> None:
-        if not isinstance(event, SmallStock):
-            super().tell(event)
+
+def login_name() -> str:
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return UNNAMED
 
 
 class AppState:
     interface: Interface
 
-    def __init__(self, folder: Folder, ui_for: Callable[[Settings], UiOptions]) -> None:
-        self.folder, self._ui_for = folder, ui_for
+    def __init__(self, runtime: Runtime, ui_for: Callable[[Settings], UiOptions], name: str | None = None) -> None:
+        self.runtime, self.folder, self._ui_for = runtime, runtime.folder, ui_for
+        self.settings, self.usual_rules, self.settings_problem, self.can_save = Settings(name), Rules(), "", False
         self.bind = ""  # every address
         self.news: list[str] = []  # for the menu to show next
-        self.was_at_table = False  # the last `sit` got as far as a match
-        self.last_record: Path | None = None  # if its match is unfinished, the menu points to Resume
+        self.model = Model()  # of the last seat. It is up to date, where a paced screen's lags.
+        self.has_warned = False  # of a small stock, as the home screen's set-up does
         self.scope = trio.CancelScope()  # of all the work
-        self._tracked: TrackedPlayer | None = None
+        self._seat: Seat | None = None
         self._stopping = False
-        self.read_settings()
-        if found := settings_file.lookalike(self.folder.settings):
-            self.news.append(not_the_settings(found, self.folder.settings))
 
     @property
     def ui(self) -> UiOptions:
@@ -98,42 +118,48 @@ class AppState:
             isinstance(outcome.error, BadSettings) and bool(self.settings.house_rules)  # read, but impossible
         )
 
-    async def sit(self, way: Callable[[Player], Awaitable[object]]) -> None:
-        self._tracked = tracked = _Forewarned()
-        try:
-            async with self.interface.seat() as tracked.player:
-                await way(tracked)
-        finally:
-            seated = tracked.model.seated
-            self._tracked, self.was_at_table = None, seated is not None
-            self.last_record = seated.record if seated else None
+    async def sit(self, way: Callable[[Player], Awaitable[R]]) -> R:
+        ui, self.model = self.ui, Model()
+        async with AsyncExitStack() as stack:
+            player = await stack.enter_async_context(self.interface.seat(bool(ui.bot)))
+            if ui.bot:
+                player = await stack.enter_async_context(autopilot(ui.bot, ui.pace, player))
+            stack.callback(setattr, self, "_seat", None)
+            self._seat = Seat(player, self.model, self.has_warned)
+            result = await way(self._seat)
         if self._stopping:
             raise InputEnded
-        self.news = _after(tracked)
+        self.news = news_at_home(self.model)
+        return result
 
     def stop(self, how: Quit) -> None:
-        """A signal has come. Only a table has to be taken leave of."""
+        """The program has to end. Only a table has to be taken leave of."""
         self._stopping = True
-        if self._tracked:
-            self._tracked.quit(how)
+        if self._seat:
+            self._seat.quit(how)
         else:
             self.scope.cancel()
 
 
-def _after(tracked: TrackedPlayer) -> list[str]:
-    model, seated, ending = tracked.model, tracked.model.seated, tracked.ending
-    if not (seated and seated.record):  # a lesson, or a match that was only watched
-        return []
-    if isinstance(ending, Decided | Over):
-        return [play.result(ending.outcome, told_apart(seated.names), seated.seat)]
-    if isinstance(ending, Departed):
-        return [play.after_withdrawing(is_host=False)]
-    if tracked.has_closed:
-        return [_("The match is closed, and will not be offered again.")]
-    if model.closed_link:
-        return [_("The match cannot go on. To put it away, abandon it under Past matches.")]
-    if model.is_out:
-        return [_("You have withdrawn, but the others cannot play on until you choose Resume.")]
-    if model.awaits_absent:
-        return [_("The match is kept. Choose Resume if the others come back to it.")]
-    return [_("The match is kept. Choose Resume to go on with it.")]
+class Seat:
+    """Passes all on to the player, and quits for them when asked."""
+
+    def __init__(self, player: Player, model: Model, has_warned: bool) -> None:
+        self._player, self.model, self._has_warned = player, model, has_warned
+        self._asking, self._parting = trio.CancelScope(), Quit()
+
+    def tell(self, event: Event) -> None:
+        self.model.hear(event)
+        if not (self._has_warned and isinstance(event, SmallStock)):
+            self._player.tell(event)
+
+    async def command(self) -> Command:
+        if not self._asking.cancel_called:
+            with trio.CancelScope() as self._asking:
+                self.model.gave(command := await self._player.command())
+                return command
+        return self._parting
+
+    def quit(self, how: Quit) -> None:
+        self._parting = how
+        self._asking.cancel()

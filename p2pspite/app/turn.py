@@ -11,17 +11,13 @@ from p2pspite.game.moves import Centre, Move
 from p2pspite.game.view import View
 from p2pspite.peer.player import Changed, Command, Decided, Event, Over, Refused, Started, Turn, Undo
 from p2pspite.text import hints
+from p2pspite.text.cards import sign
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _
-from p2pspite.ui.screen.board.cards import sign
-from p2pspite.ui.screen.board.keys import DIGITS, DISCARDS, KEYS
-from p2pspite.ui.screen.board.scene import Marks
-from p2pspite.ui.screen.toolkit.grid import cap
-from p2pspite.ui.screen.toolkit.panels import Line
-from p2pspite.ui.screen.toolkit.theme import Ink
 
 from .model import Model
-from .moves import Gesture, Mover
+from .moves import DIGITS, DISCARDS, KEYS, SIDES, Gesture, Marks, Mover
+from .prompts import Remark
 
 TurnAction = Gesture | Literal["undo", "hint", "cancel"]
 _KEYS_AHEAD = 16
@@ -92,38 +88,38 @@ class TurnTaker:
     def marks(self) -> Marks:
         return self.mover.marks(self.wanted, self._suggested()) if self.wanted else Marks()
 
-    def prompt(self, view: View) -> Line:
-        """What the player can do at this moment, so that nobody has to learn the keys first."""
+    def prompt(self, view: View, cap: Callable[[str], str]) -> Remark:
+        """What the player can do at this moment, so that nobody has to learn the keys first. `cap` prints one."""
         picked = self.mover.picked
         card = picked and self.mover.card(picked, view)
         suggested = self._suggested()
         if self._refusal:
-            return Line(self._refusal, Ink.BAD)
+            return Remark(self._refusal, "bad")
         if self._hint == "thinking":
-            return Line(_("Looking for a good move…"), Ink.SOFT)
+            return Remark(_("Looking for a good move…"), "soft")
         if card and (side := self.mover.doubted):
             message = _("You could still play. End your turn with {card}? Choose the stack again, or press {key}.")
-            return Line(message.format(card=sign(card), key=cap(DIGITS[side])), Ink.BAD)
+            return Remark(message.format(card=sign(card), key=cap(DIGITS[side])), "bad")
         if suggested and picked in (None, self.mover.origin_of(suggested)):
             keys = digit = cap(DIGITS[suggested.target])
             if not picked:
                 keys = _("{key} then {next_key}").format(key=cap(KEYS[self.mover.origin_of(suggested)]), next_key=digit)
             if self._hint:
-                sides = [cap(key) for key in DISCARDS.values()]
+                sides = [cap(key) for key in (DISCARDS if suggested.is_discard else SIDES).values()]  # one digit
                 why, press = hints.reason(self._hint.reason, self._model.rules, sides), _("Press {keys}.")
-                return Line(f"{why} {press.format(keys=keys)}", Ink.GOLD, _("Hint:") + " ")
-            return Line(_("Press {keys}, or click where ► points.").format(keys=keys), Ink.GOLD)
+                return Remark(f"{why} {press.format(keys=keys)}", "gold", _("Hint:") + " ")
+            return Remark(_("Press {keys}, or click where ► points.").format(keys=keys), "gold")
         if card and self.mover.targets(view):
-            return Line(self._places_for(card, view), Ink.GOLD)
+            return Remark(self._places_for(card, view, cap), "gold")
         legal = view.legal_moves()
         if legal[0].is_discard:
-            return Line(_("Nothing fits. End your turn: a hand card's letter, then 6 to 9."), Ink.STRONG)
+            return Remark(_("Nothing fits. End your turn: a hand card's letter, then 6 to 9."), "strong")
         if not legal[-1].is_discard:
             aces = [move.source for move in legal if view.require_card(move.source).rank == ACE]
             if all(view.owner(ace) != view.seat for ace in aces):
-                return Line(_("Your partner's ace must be played before you can discard."), Ink.STRONG)
-            return Line(_("Your ace must be played before you can discard."), Ink.STRONG)
-        return Line(_("Play a marked card, or discard: its letter, then a stack's digit."), Ink.STRONG)
+                return Remark(_("Your partner's ace must be played before you can discard."), "strong")
+            return Remark(_("Your ace must be played before you can discard."), "strong")
+        return Remark(_("Play a marked card, or discard: its letter, then a stack's digit."), "strong")
 
     def _stop(self) -> None:
         self._hint = self._refusal = None
@@ -167,7 +163,7 @@ class TurnTaker:
         coached = self._model.coaching.move if self._model.coaching else None
         return coached if self.wanted and coached in self.wanted.legal_moves() else None
 
-    def _places_for(self, card: Card, view: View) -> str:
+    def _places_for(self, card: Card, view: View, cap: Callable[[str], str]) -> str:
         targets = self.mover.targets(view)
         centres = "".join(cap(DIGITS[place]) for place in targets if isinstance(place, Centre))
         sides = "".join(cap(DIGITS[place]) for place in targets if not isinstance(place, Centre))

@@ -1,23 +1,44 @@
-"""What a typed line asks for, in plain mode and JSON alike."""
+"""What a typed line asks for, in plain mode and JSON alike, and what a person is asked before it is obeyed."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-import trio
-
 from p2pspite import bots
+from p2pspite.bots import LEVELS
+from p2pspite.game.cards import Card
 from p2pspite.game.errors import MoveError
+from p2pspite.game.moves import Move
 from p2pspite.game.notation import fold, is_readable, parse_move
-from p2pspite.game.view import TableView
+from p2pspite.game.view import TableView, View
 from p2pspite.peer.notices import chat_refusal
-from p2pspite.peer.player import AnswerRequest, Command, Quit, Rematch, Resign, SendChat, Turn, Undo
+from p2pspite.peer.player import (
+    AnswerRequest,
+    Arrangement,
+    Command,
+    Decision,
+    Hold,
+    Lobby,
+    Quit,
+    Rematch,
+    Resign,
+    SeatComputer,
+    SendChat,
+    SwapSeats,
+    Turn,
+    TurnAway,
+    Undo,
+)
+from p2pspite.protocol.header import HOST
+from p2pspite.tasks import in_thread
 from p2pspite.text import briefing, closing, lobby, play, spoken
+from p2pspite.text.cards import the_card
 from p2pspite.text.errors import failure
-from p2pspite.text.language import _, all_of, ngettext
+from p2pspite.text.language import _, all_of, ngettext, one_of
 from p2pspite.text.notices import notice
 from p2pspite.text.rules import how_to_play
-from p2pspite.ui.arranging import arrangement, is_arrangement
+from p2pspite.text.words import in_own_words
 
+from . import prompts
 from .model import Model, Phase
 from .prompts import why_no_rematch
 
@@ -134,7 +155,7 @@ def _only_looking_on(model: Model) -> Objection:
 async def _on_turn(line: str, turn: Turn) -> Command | bots.Hint:
     match fold(line):
         case "hint":
-            return await trio.to_thread.run_sync(bots.hint, turn.view, abandon_on_cancel=True)
+            return await in_thread(bots.hint, turn.view)
         case "undo":
             if refusal := turn.view.undo_refusal:
                 raise refusal
@@ -168,7 +189,7 @@ def _seats(model: Model) -> list[str]:
     if not model.seated:
         return [_("Nobody has sat down yet.")]
     names = model.names
-    order = _("The order of play is {names}.").format(names=all_of([names[seat] for seat in model.still_in]))
+    order = _("The order of play is {names}.").format(names=model.named(model.still_in))
     more = (lobby.partnerships(model.rules, names), *lobby.machines(model.seated, names))
     return [order, *filter(None, more), play.score_line(model.score, names), *watching]
 
@@ -210,3 +231,90 @@ def _about_the_cards(question: Topic, view: TableView, model: Model) -> list[str
                 "{names} has not moved since you sat down.", "{names} have not moved since you sat down.", len(others)
             )
             return [message.format(names=all_of(others))]
+
+
+_FORMS = {"swap": "swap 1 2", "computer": "computer 1 normal", "remove": "remove 1", "hold": "hold", "start": "start"}
+
+
+def is_arrangement(line: str) -> bool:
+    """No move begins with one of these words, so a script's moves can wait behind them."""
+    return next(iter(fold(line).split()), "") in _FORMS
+
+
+def arrangement(line: str, lobby: Lobby | None) -> Arrangement | str:
+    """The command, or a sentence that says why there is none."""
+    if not lobby or lobby.seat != HOST:
+        return _("Only the host arranges the table, and only before the match.")
+    verb, *words = fold(line).split()
+    seats = {str(seat): seat for seat in lobby.rules.seats.others(HOST)}
+    for word in words:
+        if word.isdecimal() and word not in seats:
+            return _("That is no guest's seat: name seat {seats}.").format(seats=one_of(list(seats)))
+    match verb, [seats.get(word, word) for word in words]:
+        case "swap", [int(first), int(second)]:
+            if lobby.seats[first] is lobby.seats[second]:
+                return _("That would change nothing: name two seats, with somebody in at least one.")
+            return SwapSeats(first, second)
+        case "computer", [int(seat)]:
+            return _computer(lobby, seat, "normal")
+        case "computer", [int(seat), str(level)]:
+            return _computer(lobby, seat, level)
+        case "remove", [int(seat)]:
+            return TurnAway(seat) if lobby.seats[seat] else _("Seat {number} is empty already.").format(number=seat)
+        case "hold", []:
+            return _("The table is held already: type start to let it begin.") if lobby.held else Hold(True)
+        case "start", [] if lobby.held:
+            return Hold(False)
+        case "start", []:
+            message = _("The match begins when every seat is taken. To fill one now, type: computer {number}")
+            return message.format(number=lobby.seats.index(None)) if None in lobby.seats else Hold(False)
+    return _("Type it like this: {example}").format(example=in_own_words(_FORMS[verb]))
+
+
+def _computer(lobby: Lobby, seat: int, level: str) -> SeatComputer | str:
+    if level not in LEVELS:
+        return _("The computer's level is {levels}.").format(levels=one_of(LEVELS))
+    if lobby.seats[seat]:
+        return _("Seat {number} is taken. To empty it, type: remove {number}").format(number=seat)
+    return SeatComputer(seat, level)
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    command: Command
+    lines: list[str]
+    also_yes: str = "yes"  # a discard can be typed again
+
+
+def question_about(command: Command, line: str, model: Model, hinted: Move | None, guessed: bool) -> Question | None:
+    """`line` is how the command was typed, unless that is only `guessed` from what another keyboard gave."""
+    match command:
+        case Resign():
+            how = _("Type yes to resign, or anything else to play on.")
+            if model.would_withdraw:
+                how = _("Type yes to withdraw, or anything else to play on.")
+            return Question(command, [prompts.before_resigning(model), how])
+        case Quit(for_good=True):
+            how = _("Type yes to close it, or anything else to stay.")
+            return Question(command, [prompts.before_closing(model), how])
+        case Quit() if model.in_match and not model.is_watcher:
+            how = _("Type yes to quit, or anything else to play on.")
+            if model.is_out or model.awaits_absent:
+                how = _("Type yes to quit, or anything else to stay.")
+            return Question(command, [prompts.before_quitting(model), how])
+        case Decision(choice=Move() as move) if model.wanted:
+            return _about_move(command, move, fold(line), model.wanted.view, move == hinted, guessed)
+    return None
+
+
+def _about_move(command: Command, move: Move, typed: str, view: View, hinted: bool, guessed: bool) -> Question | None:
+    facts = {"card": the_card(view.require_card(move.source)), "number": move.target.index + 1}
+    if prompts.ends_turn_early(move, view) and not hinted:
+        message = _("You could still play. End your turn and discard {card}? Type yes, or another move.")
+        return Question(command, [message.format(**facts)], also_yes=typed)
+    if (guessed or isinstance(move.source, Card)) and typed.replace(
+        " ", ""
+    ).isalpha():  # "k", "ah" and "jk" are chat too
+        message = _("Play {card} to centre stack {number}? Type yes, or another move. To chat, begin with say.")
+        return Question(command, [message.format(**facts)])
+    return None

@@ -2,9 +2,11 @@
 
 import atexit
 import gc
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,14 +14,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from p2pspite.protocol.errors import Failure
+from p2pspite.protocol.errors import Failure, ungrouped
 from p2pspite.store.errors import NoHome
 from p2pspite.text.interface import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
 from p2pspite.text.language import ENGLISH, speaking, switch_to
 from p2pspite.ui.streams import standard_streams
 
 from . import language
-from .signals import on_stop_signal
+from .commands import program
 
 if TYPE_CHECKING:  # `--help` has no use for libsodium
     from p2pspite.deck.group import UnsafeLibrary
@@ -29,6 +31,7 @@ _VERIFY_FAILED = 4
 _INTERRUPTED = 130
 # Here Ctrl-C is a way to quit. From any other command, 0 vouches for a whole output.
 _CONVERSATIONS = (None, "play", "host", "join", "watch", "resume", "abandon", "learn")
+_REPORTS = ("rules", "verify", "review", "replay", "history", "export", "share", "arena")
 
 
 class Stopped(BaseException):
@@ -38,39 +41,35 @@ class Stopped(BaseException):
     """
 
 
-class Boundary(click.Group):
-    """Stands around the parsing too, since that prints `--help` and reads the settings."""
+def main(args: Sequence[str] | None = None, **settings: Any) -> NoReturn:
+    """It stands around the parsing too, since that prints `--help` and reads the settings."""
+    _collect_less()
+    arguments = list(sys.argv[1:] if args is None else args)
+    command = next((word for word in arguments if word in (*_CONVERSATIONS, *_REPORTS)), None)
+    verifying, as_json = command == "verify", _value_of("--ui", arguments) == "json"
+    # On Windows click would expand `~`, variables and wildcards in every argument, a password included.
+    settings |= {"windows_expand_args": False, "standalone_mode": False}
+    is_stepping = command == "replay" and sys.stdin is not None and sys.stdin.isatty()  # else it tells all
+    code = 0 if command in _CONVERSATIONS or is_stepping else _INTERRUPTED
+    with suppress(Stopped), on_stop_signal(_stop), standard_streams(output_may_be_closed=verifying):
+        try:
+            switch_to("en" if as_json else language.choose(_value_of("--language", arguments)))
+            # click words its own errors as it raises them, and JSON is the same in every language.
+            with speaking(ENGLISH) if as_json else nullcontext(), _expected_errors():
+                code = program().main(arguments, **settings) or 0
+        except click.Abort:
+            pass
+        except click.ClickException as error:
+            code = error.exit_code
+            _report(error.format_message, error.show, as_json)
+        except Exception as error:
+            from p2pspite.deck.group import UnsafeLibrary
 
-    def main(self, args: Sequence[str] | None = None, *more: Any, **settings: Any) -> NoReturn:
-        _collect_less()
-        arguments = list(sys.argv[1:] if args is None else args)
-        command = next((word for word in arguments if word in self.commands), None)
-        verifying = command == "verify"
-        as_json = _value_of("--ui", arguments) == "json"
-        # On Windows click would expand `~`, variables and wildcards in every argument, a password included.
-        settings |= {"windows_expand_args": False, "standalone_mode": False}
-        run = super().main
-        is_stepping = command == "replay" and sys.stdin is not None and sys.stdin.isatty()  # else it tells all
-        code = 0 if command in _CONVERSATIONS or is_stepping else _INTERRUPTED
-        with suppress(Stopped), on_stop_signal(_stop), standard_streams(output_may_be_closed=verifying):
-            try:
-                switch_to("en" if as_json else language.choose(_value_of("--language", arguments)))
-                # click words its own errors as it raises them, and JSON is the same in every language.
-                with speaking(ENGLISH) if as_json else nullcontext(), _expected_errors():
-                    code = run(arguments, *more, **settings) or 0
-            except click.Abort:
-                pass
-            except click.ClickException as error:
-                code = error.exit_code
-                _report(error.format_message, error.show, as_json)
-            except Exception as error:
-                from p2pspite.deck.group import UnsafeLibrary
-
-                if not isinstance(error, Failure | UnsafeLibrary):
-                    raise
-                code = _exit_code(error, verifying)
-                _report_failure(error, as_json)
-        sys.exit(code)
+            if not isinstance(error, Failure | UnsafeLibrary):
+                raise
+            code = _exit_code(error, verifying)
+            _report_failure(error, as_json)
+    sys.exit(code)
 
 
 @cache
@@ -99,18 +98,6 @@ def _expected_errors() -> Iterator[None]:
         raise SystemRefused(error) from None
 
 
-@contextmanager
-def ungrouped() -> Iterator[None]:
-    """trio wraps an error in a group for each nursery that it leaves. Expected ones come out bare, the first alone."""
-    try:
-        yield
-    except BaseExceptionGroup as group:
-        errors = list(_leaves(group))
-        if len(errors) == 1 or all(isinstance(error, Failure | OSError) for error in errors):
-            raise errors[0] from None
-        raise
-
-
 def _exit_code(error: Exception, verifying: bool) -> int:
     from p2pspite.deck.group import UnsafeLibrary
     from p2pspite.net.addresses import BadAddress
@@ -126,23 +113,32 @@ def _report_failure(error: "Failure | UnsafeLibrary", as_json: bool) -> None:
 
 def _report(words: Callable[[], str], show: Callable[[], None], as_json: bool) -> None:
     if as_json:
-        from p2pspite.ui.json_player import emit
+        import json
 
         with speaking(ENGLISH), suppress(OutputFailed, OSError):  # the reader may have gone
-            emit("error", message=words())
+            click.echo(json.dumps({"event": "error", "message": words()}))
     with suppress(OSError):  # so may the terminal
         show()
-
-
-def _leaves(error: BaseException) -> Iterator[BaseException]:
-    if isinstance(error, BaseExceptionGroup):
-        for inner in error.exceptions:
-            yield from _leaves(inner)
-    else:
-        yield error
 
 
 def _value_of(option: str, arguments: Sequence[str]) -> str | None:
     """From the bare arguments, since a command can fail while they are being parsed."""
     words = [word for one in arguments for word in (one.split("=") if one.startswith(f"{option}=") else [one])]
     return next((value for value, word in pairwise(reversed(words)) if word == option), None)
+
+
+def stop_signals() -> list[int]:
+    """They all mean what Ctrl-C means."""
+    names = ["SIGINT", "SIGTERM", "SIGBREAK"]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        names.append("SIGHUP")
+    return [getattr(signal, name) for name in names if hasattr(signal, name)]
+
+
+@contextmanager
+def on_stop_signal(act: Callable[[], object]) -> Iterator[None]:
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in stop_signals():
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_details: act()))
+        yield

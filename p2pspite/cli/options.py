@@ -1,57 +1,57 @@
 """Options that several commands share. Each group reaches its command as one value, with the settings filled in."""
 
+import math
 import os
+import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import wraps
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
+from click import Option
 
 from p2pspite.game.rules import CHOICES, LISTS, RANGES, RULE_KEYS, RULE_SETS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.protocol.printable import printable
 from p2pspite.store.folder import Folder
-from p2pspite.store.settings import LAYOUTS, LONGEST_PACE, BadSettings, Display, Settings
+from p2pspite.store.settings import LAYOUTS, LEVELS, LONGEST_PACE, SCREEN_PACE, BadSettings, Display, Settings
 from p2pspite.text.language import _
+from p2pspite.text.settings import house_rules, impossible_rules, not_the_settings
 
-from .translated import Function, Seconds, WholeNumber, option
-
-LEVELS = ("easy", "normal", "hard", "expert")  # as in `bots`, which `--help` should not have to load
-SCREEN_PACE = 0.6
-UNNAMED = "Player"  # in every language, since a name is signed
-
-Decorator = Callable[[Function], Function]
+if TYPE_CHECKING:
+    from p2pspite.app.state import UiOptions
 
 
-@dataclass(frozen=True, slots=True)
-class UiOptions:
-    """How a player meets the game."""
+class WholeNumber(click.IntRange):
+    """click's own complaint has the English name of the type in it."""
 
-    mode: str
-    display: Display
-    pace: float = 0
-    bot: str | None = None
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return super().convert(value, param, ctx)
+        except click.BadParameter:
+            if self.min is None:
+                message = _("{value!r} is not a whole number.")
+            elif self.max is None:
+                message = _("{value!r} is not a whole number from {least} up.")
+            else:
+                message = _("{value!r} is not a whole number from {least} to {most}.")
+            self.fail(message.format(value=value, least=self.min, most=self.max), param, ctx)
 
+
+class Seconds(click.FloatRange):
     @property
-    def attended(self) -> bool:
-        """A person is there to answer questions."""
-        return on_terminal() and self.mode != "json" and not self.bot
+    def name(self) -> str:  # type: ignore[override]
+        """As in "'x' is not a valid number of seconds"."""
+        return _("number of seconds")
 
-    @property
-    def can_ask(self) -> bool:
-        """A host can be asked whom to let in. A bot whose output goes elsewhere only has its script's terminal."""
-        is_typed_at = on_terminal() if self.bot else bool(sys.stdin and sys.stdin.isatty())
-        return self.mode != "json" and is_typed_at
-
-    @property
-    def computer_pace(self) -> float:
-        """The screen paces an opponent's moves itself, in a way that a key can skip."""
-        return 0 if self.mode == "screen" and not self.bot else self.pace
-
-
-def _within(key: str) -> WholeNumber:
-    return WholeNumber(RANGES[key][0], RANGES[key][-1])
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if re.fullmatch(r"\d*,\d+", str(value)):
+            self.fail(_("A fraction is written with a point, and not a comma."), param, ctx)
+        if math.isnan(seconds := super().convert(value, param, ctx)):  # no comparison holds for it, so no range does
+            message = _("{value!r} is not a valid {number_type}.")
+            self.fail(message.format(value=value, number_type=self.name), param, ctx)
+        return seconds
 
 
 def on_terminal() -> bool:
@@ -61,7 +61,6 @@ def on_terminal() -> bool:
 def usual_settings() -> Settings:
     """Read once for each command."""
     from p2pspite.store import settings_file
-    from p2pspite.text.settings import not_the_settings
 
     context = click.get_current_context(silent=True)
     kept: dict[str, Settings] = context.meta if context else {}
@@ -71,6 +70,35 @@ def usual_settings() -> Settings:
             click.echo(not_the_settings(found, path), err=True)
         kept[__name__] = settings_file.load(path)
     return kept[__name__]
+
+
+def own_name(given: str | None) -> str:
+    from p2pspite.app.state import fit_name, login_name
+    from p2pspite.protocol.header import LONGEST_NAME
+
+    if not (name := fit_name(given if given is not None else usual_settings().name or login_name())):
+        raise click.BadParameter(_("a name takes 1 to {most} bytes.").format(most=LONGEST_NAME))
+    return name
+
+
+def rule_options() -> list[click.Parameter]:
+    sets = Option(
+        ["--rules", "rule_set"], type=click.Choice(list(RULE_SETS)), help=_("The rule set; usually standard.")
+    )
+    return [sets, *(_rule_option(key, about) for key, (_label, about) in house_rules().items())]
+
+
+def _rule_option(key: str, about: str) -> Option:
+    name = key.replace("_", "-")
+    if key in RANGES:
+        names = dict.fromkeys([f"--{name}", f"--{name}".replace("centre", "center")])
+        return Option(list(names), type=WholeNumber(RANGES[key][0], RANGES[key][-1]), metavar=_("N"), help=about)
+    if key in CHOICES:
+        return Option([f"--{name}"], type=click.Choice(CHOICES[key]), help=about)
+    if key in LISTS:
+        example = _("As in {list}, or none.").format(list="20,12" if key == "payoffs" else "2,7")
+        return Option([f"--{name}"], callback=_rule_list, metavar=_("LIST"), help=f"{about} {example}")
+    return Option([f"--{name}/--no-{name}"], default=None, help=about)
 
 
 def _rule_list(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
@@ -88,13 +116,13 @@ def _rule_list(context: click.Context, parameter: click.Parameter, text: str | N
     return text
 
 
-def _resolved(name: str | None, usual: Settings, given: dict[str, Any]) -> Rules:
+def take_rules(options: dict[str, Any], use_settings: bool) -> Rules:
     """An impossible set-up is wrong usage, unless the settings file is as wrong without the options."""
+    name, given = options.pop("rule_set"), _taken(options, RULE_KEYS)
+    usual = usual_settings() if use_settings else Settings()
     try:
         return resolve_rules(name, usual.house_rules, given)
     except RuleError as error:
-        from p2pspite.text.settings import impossible_rules
-
         refusal = _refusal(None, usual.house_rules, {})
         if refusal == vars(error):
             raise BadSettings(usual.path, error) from None
@@ -112,172 +140,43 @@ def _refusal(name: str | None, usual: Mapping[str, object], given: Mapping[str, 
     return None
 
 
-def rule_options(use_settings: bool = True) -> Decorator:
-    """Gives the command `rules`."""
-    options = [
-        option(
-            "--rules", "rule_set", type=click.Choice(list(RULE_SETS)), help=lambda: _("The rule set; usually standard.")
-        ),
-        option("--players", type=_within("players"), metavar=lambda: _("N"), help=lambda: _("Seats at the table.")),
-        option("--partners/--no-partners", default=None, help=lambda: _("Four players, in two teams.")),
-        option("--packs", type=_within("packs"), metavar=lambda: _("N"), help=lambda: _("Packs; usually one a seat.")),
-        option(
-            "--payoff", type=_within("payoff"), metavar=lambda: _("N"), help=lambda: _("Cards in each pay-off pile.")
-        ),
-        option(
-            "--payoffs",
-            callback=_rule_list,
-            metavar=lambda: _("LIST"),
-            help=lambda: _("A handicap: each seat's pile, as in 20,12; or none."),
-        ),
-        option(
-            "--centre-stacks",
-            "--center-stacks",
-            type=_within("centre_stacks"),
-            metavar=lambda: _("N"),
-            help=lambda: _("Centre stacks."),
-        ),
-        option(
-            "--completed", type=click.Choice(CHOICES["completed"]), help=lambda: _("How a stack rejoins the stock.")
-        ),
-        option(
-            "--build-to",
-            type=click.Choice(CHOICES["build_to"]),
-            help=lambda: _("A stack's last card. With king, only jokers are wild."),
-        ),
-        option("--jokers/--no-jokers", default=None, help=lambda: _("Two wild jokers for each pack.")),
-        option("--wild-ace/--no-wild-ace", default=None, help=lambda: _("Whether a wild card may start a stack.")),
-        option(
-            "--wild-barred",
-            callback=_rule_list,
-            metavar=lambda: _("LIST"),
-            help=lambda: _("Ranks that a wild card may not stand for, as in 2,7; or none."),
-        ),
-        option("--forced-aces/--no-forced-aces", default=None, help=lambda: _("Face-up aces must be played.")),
-        option(
-            "--forced-hand-aces/--no-forced-hand-aces", default=None, help=lambda: _("Aces in a hand must be played.")
-        ),
-        option(
-            "--stock-out", type=click.Choice(CHOICES["stock_out"]), help=lambda: _("The result if the stock runs out.")
-        ),
-        option("--undo/--no-undo", default=None, help=lambda: _("Whether a play can be taken back.")),
-        option("--bonus", type=_within("bonus"), metavar=lambda: _("N"), help=lambda: _("More points for every win.")),
-        option(
-            "--match-to",
-            type=_within("match_to"),
-            metavar=lambda: _("N"),
-            help=lambda: _("Play to N points; 0 is one game."),
-        ),
+def ui_options(uis: Sequence[str] = ("screen", "plain", "json"), with_bot: bool = False) -> list[click.Parameter]:
+    pause = _("The pause before a bot's move: {pace} on the screen, and else 0.").format(pace=SCREEN_PACE)
+    bot = Option(["--bot"], type=click.Choice(LEVELS), help=_("A bot takes your seat."))
+    pace = Option(["--pace"], type=Seconds(0, LONGEST_PACE), metavar=_("SECONDS"), help=pause)
+    return [
+        Option(["--ui"], type=click.Choice(uis), help=_("By default screen on a terminal, and else plain.")),
+        Option(["--bell/--no-bell"], default=None, help=_("Ring when it is your turn.")),
+        Option(["--ascii/--no-ascii"], default=None, help=_("Draw the cards in ASCII alone.")),
+        Option(["--colour/--no-colour", "--color/--no-color"], default=None, help=_("NO_COLOR turns it off too.")),
+        Option(["--mouse/--no-mouse"], default=None, help=_("Without it, text can be selected as usual.")),
+        Option(["--keys"], type=click.Choice(LAYOUTS), help=_("Your keyboard; other scripts need no setting.")),
+        *[bot, pace] * with_bot,
     ]
 
-    def gather(given: dict[str, Any]) -> None:
-        usual = usual_settings() if use_settings else Settings()
-        given["rules"] = _resolved(given.pop("rule_set"), usual, _taken(given, RULE_KEYS))
 
-    return _group(options, gather)
-
-
-def ui_options(uis: Sequence[str] = ("screen", "plain", "json"), with_bot: bool = False) -> Decorator:
-    """Gives the command `ui`. The menu reads and changes the settings itself, so it gets a function of them."""
-    options = [
-        option("--ui", type=click.Choice(uis), help=lambda: _("By default screen on a terminal, and else plain.")),
-        option("--bell/--no-bell", default=None, help=lambda: _("Ring when it is your turn.")),
-        option("--ascii/--no-ascii", default=None, help=lambda: _("Draw the cards in ASCII alone.")),
-        option(
-            "--colour/--no-colour", "--color/--no-color", default=None, help=lambda: _("NO_COLOR turns it off too.")
-        ),
-        option("--mouse/--no-mouse", default=None, help=lambda: _("Without it, text can be selected as usual.")),
-        option("--keys", type=click.Choice(LAYOUTS), help=lambda: _("Your keyboard; other scripts need no setting.")),
-    ]
-    if with_bot:
-        options += [
-            option("--bot", type=click.Choice(LEVELS), help=lambda: _("A bot takes your seat.")),
-            option(
-                "--pace",
-                type=Seconds(0, LONGEST_PACE),
-                metavar=lambda: _("SECONDS"),
-                help=lambda: _("The pause before a bot's move: {pace} on the screen, and else 0.").format(
-                    pace=SCREEN_PACE
-                ),
-            ),
-        ]
-
-    def gather(given: dict[str, Any]) -> None:
-        context = click.get_current_context()
-        if context.parent:  # as in `p2pspite --ui plain play`
-            given |= {key: value for key, value in context.parent.params.items() if given.get(key, "") is None}
-        ui, pace, bot = given.pop("ui"), given.pop("pace", None), given.pop("bot", None)
-        display = _taken(given, [one.name for one in fields(Display)])
-        if context.invoked_subcommand:
-            given["ui"] = None  # these were the menu's, and a broken settings file must not stop `verify`
-            return
-        if ui == "screen" and not on_terminal():
-            raise click.UsageError(_("--ui screen needs a terminal. Use --ui plain or --ui json with pipes and files."))
-
-        def ui_for(usual: Settings) -> UiOptions:
-            mode = ui or (usual.ui or "screen" if on_terminal() and os.environ.get("TERM") != "dumb" else "plain")
-            usual_pace = 0 if mode != "screen" else SCREEN_PACE if usual.pace is None else usual.pace
-            return UiOptions(mode, replace(usual.display, **display), usual_pace if pace is None else pace, bot)
-
-        given["ui"] = ui_for if isinstance(context.command, click.Group) else ui_for(usual_settings())
-
-    return _group(options, gather)
+def take_ui(given: dict[str, Any]) -> "UiOptions | partial[UiOptions]":
+    """The menu reads and changes the settings itself, so it gets a function of them."""
+    if parent := click.get_current_context().parent:  # as in `p2pspite --ui plain play`
+        given |= {key: value for key, value in parent.params.items() if given.get(key, "") is None}
+    ui, pace, bot = given.pop("ui"), given.pop("pace", None), given.pop("bot", None)
+    if ui == "screen" and not on_terminal():
+        raise click.UsageError(_("--ui screen needs a terminal. Use --ui plain or --ui json with pipes and files."))
+    chosen = partial(ui_of, ui, pace, bot, _taken(given, [one.name for one in fields(Display)]))
+    return chosen(usual_settings()) if parent else chosen
 
 
-def own_name(given: str | None) -> str:
-    from p2pspite.protocol.header import LONGEST_NAME
+def ui_of(ui: str | None, pace: float | None, bot: str | None, display: dict[str, Any], usual: Settings) -> "UiOptions":
+    from p2pspite.app.state import UiOptions
 
-    if not (name := fit_name(given if given is not None else usual_settings().name or login_name())):
-        raise click.BadParameter(_("a name takes 1 to {most} bytes.").format(most=LONGEST_NAME))
-    return name
-
-
-def fit_name(text: str) -> str | None:
-    """As it is used at a table, or None if it is empty or too long."""
-    from p2pspite.protocol.header import LONGEST_NAME
-
-    name = printable(text).strip()
-    return name if 0 < len(name.encode()) <= LONGEST_NAME else None
-
-
-def login_name() -> str:
-    import getpass
-
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return UNNAMED
-
-
-name_option = option(
-    "--name",
-    callback=lambda _context, _option, given: own_name(given),
-    metavar=lambda: _("NAME"),
-    help=lambda: _("Your name at the table; by default your login name."),
-)
-password_option = option(
-    "--password",
-    envvar="P2PSPITE_PASSWORD",
-    show_envvar=True,
-    metavar=lambda: _("TEXT"),
-    help=lambda: _("The table's password."),
-)
+    mode = ui or (usual.ui or "screen" if on_terminal() and os.environ.get("TERM") != "dumb" else "plain")
+    if pace is None:
+        pace = 0 if mode != "screen" else SCREEN_PACE if usual.pace is None else usual.pace
+    attended = on_terminal() and mode != "json" and not bot
+    # A bot whose output goes elsewhere only has its script's terminal.
+    can_ask = mode != "json" and (on_terminal() if bot else sys.stdin.isatty())
+    return UiOptions(mode, replace(usual.display, **display), pace, bot, attended, can_ask)
 
 
 def _taken(given: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
     return {key: value for key in keys if (value := given.pop(key)) is not None}
-
-
-def _group(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], None]) -> Decorator:
-    def decorate(command: Function) -> Function:
-        @wraps(command)
-        def gathering(**given: Any) -> Any:
-            gather(given)
-            return command(**given)
-
-        decorated: Function = gathering
-        for add in reversed(options):
-            decorated = add(decorated)
-        return decorated
-
-    return decorate

@@ -1,41 +1,65 @@
-"""The commands that read records."""
+"""The commands that read records, and `rules`. Each imports what it needs, so that `verify` starts at once."""
 
 import json
 import os
+import shutil
+import sys
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import click
 
+from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.printable import printable
 from p2pspite.store.folder import Folder
-from p2pspite.text.language import _
-
-from .options import UiOptions, ui_options
-from .progress import Progress
-from .translated import argument, command, option
+from p2pspite.text.language import _, series
 
 if TYPE_CHECKING:
+    from p2pspite.app.state import UiOptions
+    from p2pspite.protocol.referee import Accepted, Referee
     from p2pspite.protocol.verdict import Observer, Verdict
+
+
+class Progress:
+    """A line on a terminal that shows how far the check of one record out of `total` has come. It is wiped after."""
+
+    def __init__(self, number: int, total: int) -> None:
+        self._number, self._total = number, total
+        self._line = ""
+        self.has_watched = False
+
+    def watch(self, _referee: "Referee", accepted: "Accepted") -> None:
+        several, self.has_watched = self._total > 1, True
+        line = (
+            _("Checking record {number} of {total}, game {game}") if several else _("Checking the record, game {game}")
+        )
+        self._show(line.format(number=self._number, total=self._total, game=accepted.game.number + 1))
+
+    def judging(self, game: int, done: int, moves: int) -> None:
+        self._show(_("Judging game {game}, move {number} of {total}").format(game=game + 1, number=done, total=moves))
+
+    def grading(self, number: int) -> None:
+        self._show(_("Judging your play, game {number}").format(number=number))
+
+    def _show(self, line: str) -> None:
+        if (line := line.ljust(len(self._line))) != self._line and sys.stderr.isatty():
+            self._line = line
+            click.echo(f"\r{line}", nl=False, err=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        if self._line:
+            click.echo(f"\r{' ' * len(self._line)}\r", nl=False, err=True)
+
 
 _EXIT_CODES = {"fair": 0, "unfinished": 3, "withheld": 3, "cheated": 1, "damaged": 1, "unreadable": 1}
 _JUDGED_AT_ONCE = 4  # games, by one `history`
-_json_option = option("--json", "as_json", is_flag=True, help=lambda: _("Print one JSON object."))
 
 
-@command(
-    lambda: _(
-        "Check that a match was fair; by default the newest.\n\n"
-        "A RECORD is a file, a folder of them, a wildcard, or the start of a match's id as `history` shows it. "
-        "Records of one match are compared. The exit code is 0 if all are finished and fair; 1 if any is altered, "
-        "not a record, or shows cheating, or if two disagree; and else 3, for unfinished or a seed withheld."
-    ),
-    ["p2pspite verify", "p2pspite verify --explain", "p2pspite verify from-a-friend.spite old-games/"],
-)
-@argument("records", nargs=-1, type=click.Path(readable=False), metavar=lambda: _("[RECORD]..."))
-@_json_option
-@option("--explain", is_flag=True, help=lambda: _("Show the way from the seeds to the cards, step by step."))
 def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
     from p2pspite.review.conflicts import disputes_among, disputes_with
     from p2pspite.review.derivation import DerivationCollector
@@ -72,13 +96,6 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
     raise click.exceptions.Exit(code)
 
 
-@command(
-    lambda: _(
-        "Print a record as JSON; by default the newest.\n\nThe checker in the example shares no code with this program."
-    ),
-    ["p2pspite export > game.json", "python scripts/check_deal.py game.json"],
-)
-@argument("record", lambda: _("[RECORD]"), required=False, type=click.Path(readable=False))
 def export(record: str | None) -> None:
     from p2pspite.review.export import Exporter
 
@@ -86,32 +103,17 @@ def export(record: str | None) -> None:
     click.echo(json.dumps(exporter.document(_sound(find_record(record), exporter.watch))))
 
 
-@command(
-    lambda: _(
-        "Step through a match; by default the newest.\n\n"
-        "All cards lie open in a game whose seeds are out. It has a graph of the chances, jumps to the mistakes, and "
-        "lets you play on from any turn against the computer."
-    ),
-    ["p2pspite replay", "p2pspite replay 3fa85f64 --ui plain"],
-)
-@argument("record", lambda: _("[RECORD]"), required=False, type=click.Path(readable=False))
-@ui_options(("screen", "plain"))
-def replay(record: str | None, ui: UiOptions) -> None:
+def replay(record: str | None, ui: "UiOptions") -> None:
     from p2pspite.review.timeline import replay_record
-    from p2pspite.ui.plain import show_replay
 
-    from .runner import run
+    from .runner import run_command
 
-    if ui.mode == "screen":
-        from p2pspite.ui.screen import show_replay
     path = find_record(record)
     with Progress(1, 1) as progress:
         found = replay_record(path, [progress.watch])
-    run(lambda: show_replay(ui.display, found, ui.pace))
+    run_command(ui, None, lambda app: app.interface.replay(found))
 
 
-@command(lambda: _("List your matches, scores and luck, and whether you are getting better."))
-@_json_option
 def history(as_json: bool) -> None:
     from datetime import datetime
 
@@ -203,3 +205,53 @@ def _sound(path: Path, watch: "Observer") -> "Verdict":
     if verdict.status in ("damaged", "unreadable"):
         raise Unsound(path, verdict)
     return verdict
+
+
+def review(record: str | None, as_json: bool) -> None:
+    from p2pspite.review.match_review import review_record
+    from p2pspite.text.review import caveat, review_lines
+    from p2pspite.ui.json_reports import review_object
+
+    path = find_record(record)
+    with Progress(1, 1) as progress:
+        found = review_record(path, [progress.watch], progress.judging)
+    click.echo(json.dumps(review_object(found)) if as_json else "\n".join(review_lines(found)))
+    if doubt := caveat(found):
+        click.echo(doubt, err=True)
+    if found.verdict.flaw:
+        raise click.exceptions.Exit(1)
+
+
+def share(record: str | None, output: str) -> None:
+    from p2pspite.text.shared_page import caveat
+    from p2pspite.ui.web.shared_page import make_page
+
+    path = find_record(record)
+    with Progress(1, 1) as progress:
+        page = make_page(path, [progress.watch], progress.judging)
+    if output == "-":
+        click.echo(page.html, nl=False)
+    else:
+        target = Path(os.path.expanduser(output))  # noqa: PTH111 (pathlib's raises on a stray ~)
+        saved = page.save(target / page.name if output.endswith(("/", os.sep)) else target)
+        click.echo(_("The page is {path}").format(path=printable(str(saved))))
+    if page.verdict.status != "fair":
+        click.echo(caveat(page.verdict), err=True)
+
+
+def rules(rules: Rules) -> None:
+    from p2pspite.text.rules import clauses, how_to_play, summary
+    from p2pspite.text.spoken import typing_help
+
+    columns = max(40, min(shutil.get_terminal_size().columns - 1, 100))
+    sets = [
+        _("--rules {name}: {clauses}.").format(name=name, clauses=series(clauses(one)))
+        for name, one in RULE_SETS.items()
+    ]
+    house = _("House rules, such as --jokers, override the rule set: `p2pspite rules --help` lists them.")
+    click.echo(textwrap.fill(_("Spite and Malice: {rules}").format(rules=summary(rules)), columns))
+    for heading, paragraphs in [*how_to_play(rules), (_("Rule sets"), [*sets, house])]:
+        click.echo(f"\n{heading}")
+        for paragraph in paragraphs:
+            click.echo(textwrap.fill(paragraph, columns, initial_indent="- ", subsequent_indent="  "))
+    click.echo("\n".join(["", _("In plain mode"), *typing_help(rules)]))

@@ -1,5 +1,7 @@
 """The ways in which bytes from a peer or a file can be wrong, which differ in who can be blamed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -147,3 +149,23 @@ class Garbled(LinkError):
     ]
     which: int | str = ""  # the size, the kind of message, or the entry's position
     cause: Malformed | Damage | None = None
+
+
+@contextmanager
+def ungrouped() -> Iterator[None]:
+    """trio wraps an error in a group for each nursery that it leaves. Expected ones come out bare, the first alone."""
+    try:
+        yield
+    except BaseExceptionGroup as group:
+        errors = list(_leaves(group))
+        if len(errors) == 1 or all(isinstance(error, Failure | OSError) for error in errors):
+            raise errors[0] from None
+        raise
+
+
+def _leaves(error: BaseException) -> Iterator[BaseException]:
+    if isinstance(error, BaseExceptionGroup):
+        for inner in error.exceptions:
+            yield from _leaves(inner)
+    else:
+        yield error

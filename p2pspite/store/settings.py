@@ -9,6 +9,8 @@ from p2pspite.game.rules import RuleError, Rules, resolve_rules
 from p2pspite.protocol.errors import Failure
 
 LONGEST_PACE = 60  # seconds before a move
+SCREEN_PACE = 0.6
+LEVELS = ("easy", "normal", "hard", "expert")  # as in `bots`, which `--help` should not have to load
 
 KeyboardLayout = Literal["qwerty", "azerty", "qwertz"]
 LAYOUTS: tuple[KeyboardLayout, ...] = get_args(KeyboardLayout)

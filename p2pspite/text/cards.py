@@ -121,3 +121,10 @@ def card_names(cards: Sequence[Card]) -> str:
 
 def card_count(count: int) -> str:
     return ngettext("{count} card", "{count} cards", count).format(count=count)
+
+
+SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣", "": "★"}
+
+
+def sign(card: Card) -> str:
+    return RANK_SIGNS[card.rank] + SUIT_SIGNS[card.suit] if card.suit else "JK"

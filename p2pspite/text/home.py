@@ -107,28 +107,6 @@ def stock_warning(rules: Rules) -> str:
     return message.format(count=rules.stock) if rules.stock_may_run_out else ""
 
 
-def rule_label(key: str) -> str:
-    return {
-        "players": _("Players"),
-        "partners": _("Partners"),
-        "packs": _("Packs"),
-        "payoff": _("Pay-off cards"),
-        "payoffs": _("Handicap"),
-        "centre_stacks": _("Centre stacks"),
-        "completed": _("A completed stack"),
-        "build_to": _("Build up to"),
-        "jokers": _("Jokers"),
-        "wild_ace": _("Wild card as an ace"),
-        "wild_barred": _("Barred to wild cards"),
-        "forced_aces": _("Must play face-up aces"),
-        "forced_hand_aces": _("Must play aces in hand"),
-        "stock_out": _("If the stock runs out"),
-        "undo": _("Undo"),
-        "bonus": _("Bonus for a win"),
-        "match_to": _("Match length"),
-    }[key]
-
-
 def rule_value(value: str) -> str:
     return {
         "under": _("goes under the stock"),

@@ -1,10 +1,16 @@
-"""What can be known of the terminal without asking it."""
+"""Which language the system asks for, and whether the terminal can show it, as far as is known without asking."""
 
 import codecs
 import locale
 import os
 import re
 import sys
+from contextlib import suppress
+from pathlib import Path
+
+from p2pspite.store.settings import LANGUAGES
+
+from .language import RIGHT_TO_LEFT, _, is_right_to_left
 
 # Those that lay out right-to-left text as they come, by TERM_PROGRAM. kgx is GNOME Console.
 _RIGHT_TO_LEFT_PROGRAMS = ("Apple_Terminal", "kgx", "mintty")
@@ -22,11 +28,6 @@ def speaks_utf8() -> bool:
         return False
 
 
-def terminal_encoding() -> str | None:
-    """What is typed comes in the encoding that the terminal is written in. None if the input is a file or a pipe."""
-    return sys.stdin.encoding.replace("_", "-") if sys.stdin and sys.stdin.isatty() else None  # as urwid spells it
-
-
 def shows_right_to_left() -> bool:
     """Whether it is one of the few that are known to."""
     if not speaks_utf8():
@@ -37,3 +38,42 @@ def shows_right_to_left() -> bool:
         return False
     vte = os.environ.get("VTE_VERSION", "")
     return int(vte) >= _FIRST_VTE if vte.isdecimal() else "KONSOLE_VERSION" in os.environ
+
+
+def usual() -> str:
+    """For a player who has chosen none."""
+    code = of_locale()
+    return "en" if code in RIGHT_TO_LEFT and sys.stdout.isatty() and not shows_right_to_left() else code
+
+
+def why_not() -> str:
+    """For the full screen, which covers what `choose` has said. Empty if the locale's language can be spoken."""
+    if usual() == of_locale() or is_right_to_left():
+        return ""
+    return _("This terminal may not show your language, which runs from right to left.")
+
+
+def of_locale() -> str:
+    """As with GNU gettext, LANGUAGE is a list in order of liking, which the C locale ignores."""
+    named = [name for key in ("LC_ALL", "LC_MESSAGES", "LANG") if (name := os.environ.get(key))]
+    locales = named[:1] or of_system() or ["C"]
+    if locales[0] in ("C", "POSIX"):
+        return "en"
+    liked = [*os.environ.get("LANGUAGE", "").split(":"), *locales]
+    codes = (re.split("[-_.@]", name)[0].lower() for name in liked)
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+def of_system() -> list[str]:
+    """The languages of the user's interface, where the environment seldom has them."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+    if sys.platform == "darwin":
+        import plistlib
+
+        with suppress(OSError, ValueError, RuntimeError):
+            preferences = plistlib.loads((Path.home() / "Library/Preferences/.GlobalPreferences.plist").read_bytes())
+            return [str(name) for name in preferences.get("AppleLanguages", [])]
+    return []

@@ -56,27 +56,8 @@ def summary(rules: Rules) -> str:
     return f"{title(rules)} ({series(clauses(rules))})"
 
 
-def description(key: str) -> str:
-    """One line on what a house rule decides, for each of `RULE_KEYS`."""
-    return {
-        "players": _("How many sit at the table, computers included."),
-        "partners": _("Four play in two teams, and may play from their partner's piles."),
-        "packs": _("How many packs make the deck. More keep the stock from running out."),
-        "payoff": _("The cards in each pay-off pile. Fewer make a shorter game."),
-        "payoffs": _("A handicap: each seat has its own number of pay-off cards."),
-        "centre_stacks": _("How many centre stacks can be built at once."),
-        "completed": _("Whether a completed stack goes under the stock, into it, or aside."),
-        "build_to": _("The rank that completes a stack. With the king, only jokers are wild."),
-        "jokers": _("Two wild jokers join the deck for each pack."),
-        "wild_ace": _("A wild card may start a centre stack."),
-        "wild_barred": _("The ranks that a wild card may not stand for."),
-        "forced_aces": _("You may not discard while a face-up ace can be played."),
-        "forced_hand_aces": _("You may not discard while an ace in your hand can be played."),
-        "stock_out": _("If the stock runs out, the game is drawn or the fewest pay-off cards win."),
-        "undo": _("A centre play can be taken back."),
-        "bonus": _("Points for every win, on top of the cards."),
-        "match_to": _("The score that wins the match. With 0, it is one game."),
-    }[key]
+def rules_line(rules: Rules) -> str:
+    return _("Rules: {rules}.").format(rules=summary(rules))
 
 
 def stock_warning(rules: Rules) -> str | None:

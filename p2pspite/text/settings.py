@@ -1,4 +1,4 @@
-"""A mistake in the settings file or in the rules that somebody has chosen, and how to mend it."""
+"""The house rules that a person can choose, and a mistake in those or in the settings file, with how to mend it."""
 
 from pathlib import Path
 
@@ -9,6 +9,35 @@ from p2pspite.store.settings import LONGEST_PACE, BadSettings, Mistake
 from .language import _, all_of, ngettext, one_of, series
 
 _LONGEST_QUOTE = 80  # characters of a line
+
+
+def house_rules() -> dict[str, tuple[str, str]]:
+    """The label of each of `RULE_KEYS`, and what it decides. The options and the forms are made from this, in order."""
+    return {
+        "players": (_("Players"), _("How many sit at the table, computers included.")),
+        "partners": (_("Partners"), _("Four play in two teams, and may play from their partner's piles.")),
+        "packs": (_("Packs"), _("How many packs make the deck. More keep the stock from running out.")),
+        "payoff": (_("Pay-off cards"), _("The cards in each pay-off pile. Fewer make a shorter game.")),
+        "payoffs": (_("Handicap"), _("A handicap: each seat has its own number of pay-off cards.")),
+        "centre_stacks": (_("Centre stacks"), _("How many centre stacks can be built at once.")),
+        "completed": (_("A completed stack"), _("Whether a completed stack goes under the stock, into it, or aside.")),
+        "build_to": (_("Build up to"), _("The rank that completes a stack. With the king, only jokers are wild.")),
+        "jokers": (_("Jokers"), _("Two wild jokers join the deck for each pack.")),
+        "wild_ace": (_("Wild card as an ace"), _("A wild card may start a centre stack.")),
+        "wild_barred": (_("Barred to wild cards"), _("The ranks that a wild card may not stand for.")),
+        "forced_aces": (_("Must play face-up aces"), _("You may not discard while a face-up ace can be played.")),
+        "forced_hand_aces": (
+            _("Must play aces in hand"),
+            _("You may not discard while an ace in your hand can be played."),
+        ),
+        "stock_out": (
+            _("If the stock runs out"),
+            _("If the stock runs out, the game is drawn or the fewest pay-off cards win."),
+        ),
+        "undo": (_("Undo"), _("A centre play can be taken back.")),
+        "bonus": (_("Bonus for a win"), _("Points for every win, on top of the cards.")),
+        "match_to": (_("Match length"), _("The score that wins the match. With 0, it is one game.")),
+    }
 
 
 def bad_settings(error: BadSettings) -> str:

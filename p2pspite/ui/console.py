@@ -1,55 +1,68 @@
-"""Standard output under trio, for plain mode and JSON.
+"""Lines in and out under trio, for plain mode and JSON.
 
 A reader may stop reading, and a write to a full pipe then blocks. On the trio thread that would stop pings and signals,
 so `write` only queues, and one task hands the queue to a thread, in order. No input is read until the queue is empty,
 which leaves only chat and a bot's game to fill it; past `MOST_QUEUED` the program gives up.
 """
 
-import errno
+import codecs
+import io
 import os
 import sys
-from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
-from typing import TextIO
+import threading
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
+from typing import TextIO, cast
 
 import trio
 
-from p2pspite.text.direction import for_terminal
+from p2pspite.app.model import Model
+from p2pspite.app.typed import is_arrangement
+from p2pspite.tasks import Wakeup, in_thread, unless
 from p2pspite.text.interface import OutputFailed, OutputStalled
+from p2pspite.text.words import in_english
 
+LONGEST_LINE = 10_000  # characters; the rest of a longer one is skipped
+_ARRANGING_SECONDS = 2  # a command that changes nothing visible gets no answer
+_POLL_SECONDS = 0.005
 MOST_QUEUED = 16_000_000  # characters: several hundred games
 _LAST_SECONDS = 1  # for what is still queued when the program is told to stop
 
 
-class Output:
-    def __init__(self) -> None:
+class Console:
+    def __init__(self, stdin: TextIO, stdout: TextIO) -> None:
+        self._input, self._output, self.is_typed_at = stdin, stdout, stdin.isatty()
+        # What is typed comes in the encoding that the terminal is written in.
+        self._decoder = codecs.getincrementaldecoder(stdin.encoding if self.is_typed_at else "utf-8-sig")("replace")
+        self._text, self._after_cr = "", False
+        self._reading, self._unclaimed = threading.Lock(), list[bytes]()
         self._queue: list[str] = []
         self._unwritten = 0  # characters, queued or with the thread
-        self._changed = trio.lowlevel.ParkingLot()
+        self._changed = Wakeup()
         self._task: trio.CancelScope | None = None
-        self._given_up: TextIO | None = None  # broken, or with a write stuck in it that another must not pass
+        self._has_given_up = False  # the output is broken, or has a write stuck in it that another must not pass
         self._errors_count = True
 
     def write(self, text: str) -> None:
         """Outside `writing` there is no task to hold up, and the text is written at once."""
-        if sys.stdout is self._given_up:
+        if self._has_given_up:
             return
         if not self._task:
-            _write_all(sys.stdout, text)
+            self._output.write(text)
             return
         self._unwritten += len(text)
         if self._unwritten > MOST_QUEUED:
             self._task.cancel()
         else:
             self._queue.append(text)
-            self._changed.unpark_all()
+            self._changed.give()
 
     def say(self, lines: Iterable[str]) -> None:
         self.write("".join(f"{line}\n" for line in lines))
 
     async def flush(self) -> None:
-        while self._unwritten:
-            await self._changed.park()
+        await self._changed.until(lambda: not self._unwritten)
 
     def ignore_errors(self) -> None:
         """The program is leaving, perhaps because its terminal has closed, so the rest need not arrive."""
@@ -80,37 +93,135 @@ class Output:
         try:
             with scope:
                 while True:
-                    while not self._queue:
-                        await self._changed.park()
+                    await self._changed.until(lambda: self._queue)
                     text, self._queue = "".join(self._queue), []
-                    await trio.to_thread.run_sync(_write_all, sys.stdout, text, abandon_on_cancel=True)
+                    await in_thread(self._output.write, text)
                     self._unwritten -= len(text)
-                    self._changed.unpark_all()
+                    self._changed.give()
             if self._unwritten > MOST_QUEUED:
                 failed(OutputStalled())
         except (OSError, OutputFailed) as error:
             if self._errors_count:
                 failed(error)
         finally:
-            if self._unwritten:
-                self._given_up = sys.stdout
+            self._has_given_up = self._unwritten > 0
             self._task, self._queue, self._unwritten = None, [], 0
-            self._changed.unpark_all()
+            self._changed.give()
+
+    async def ask(self, question: str) -> str | None:
+        """None at the end of input."""
+        self.write(f"{question} ")
+        if (answer := await self.next_line()) is None:
+            self.write("\n")
+        return answer
+
+    async def next_line(self) -> str | None:
+        """None at the end of input. A line ends with LF, CRLF or CR."""
+        line = await self.peek()
+        self._text = self._text.partition("\n")[2]
+        return line
+
+    async def peek(self) -> str | None:
+        """What `next_line` will give."""
+        await self.flush()  # the question comes first
+        while "\n" not in self._text:
+            if not (data := await self.read()):
+                return self._text or None
+            if text := self._decoder.decode(data):
+                fresh, self._after_cr = text.removeprefix("\n" * self._after_cr), text.endswith("\r")
+                self._text = self._text[:LONGEST_LINE] + io.StringIO(fresh, newline=None).read()
+        return self._text.partition("\n")[0][:LONGEST_LINE]
+
+    async def read(self) -> bytes:
+        """Below Python's own buffer: a thread left waiting in that would hang the exit, or take the next input."""
+        with suppress(OSError, AttributeError, ValueError):  # a closed terminal, or no input at all
+            if sys.platform == "win32":
+                while not self._unclaimed and _is_empty_pipe(self._input):  # noqa: ASYNC110 (it gives no event)
+                    await trio.sleep(_POLL_SECONDS)
+                await in_thread(self._read_in_thread)
+                return self._unclaimed.pop()
+            else:  # noqa: RET505 (mypy skips the other platform's branch only in this form)
+                with suppress(OSError):  # a plain file cannot be waited for, and need not be
+                    await trio.lowlevel.wait_readable(self._input.fileno())
+                return os.read(self._input.fileno(), 4096)
+        return b""
+
+    def _read_in_thread(self) -> None:
+        """A thread cannot be cancelled, so what an abandoned one reads is kept for the next caller."""
+        with self._reading:
+            if not self._unclaimed:
+                raw = cast(io.BufferedReader, self._input.buffer).raw  # gives UTF-8 from the console too
+                self._unclaimed.append(raw.read(4096) or b"")
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """What is typed meanwhile is not shown. `getpass` would block, and miss what was typed ahead."""
+        with ExitStack() as stack:
+            if self.is_typed_at:
+                _set_echo(self._input, False)
+                stack.callback(_set_echo, self._input, True)
+            yield
 
 
-STDOUT = Output()
+class MatchInput:
+    """The lines for a player in a match, who gives the `wakeup` whenever its model has heard something."""
+
+    def __init__(self, console: Console, model: Model) -> None:
+        self._console, self._model, self.wakeup = console, model, Wakeup()
+
+    async def line(self, when: Callable[[], object], until: Callable[[], object]) -> str | None:
+        """Read a line `when` that is true. None at the end of input, and as soon as `until` is true."""
+
+        async def read() -> str | None:
+            await self.wakeup.until(when)
+            return await self._console.next_line()
+
+        return await unless(partial(self.wakeup.until, until), read)
+
+    async def lobby_line(self, until: Callable[[], object]) -> str | None:
+        """A script's next line, if it is a host's command for the lobby. Otherwise None, once `until` is true.
+
+        Any other line was typed ahead of the game, and stays unread with all that follows it, as does the end of input.
+        """
+
+        async def read() -> str | None:
+            await self.wakeup.until(lambda: self._model.may_arrange)
+            if self._model.bot_has_seat or not is_arrangement(in_english(await self._console.peek() or "")):
+                await trio.sleep_forever()
+            await self.arranged()
+            return await self._console.next_line()
+
+        return await unless(partial(self.wakeup.until, until), read)
+
+    async def arranged(self) -> None:
+        """Wait for the host's last command to take effect, so that the next is judged by the seats as they are."""
+        with trio.move_on_after(_ARRANGING_SECONDS):
+            await self.wakeup.until(lambda: not self._model.is_arranging)
 
 
-def _write_all(stream: TextIO, text: str) -> None:
-    """Below Python's buffer: a thread that is stuck in there holds its lock, and the exit would wait for that."""
-    if not hasattr(stream, "buffer"):
-        print(text, end="", file=stream, flush=True)
-        return
-    text = for_terminal(text) if stream.isatty() else text
-    raw = getattr(stream.buffer, "raw", stream.buffer)
-    mark = "".encode(stream.encoding)  # a byte order mark, with which some encodings would begin every write
-    data = memoryview(text.replace("\n", os.linesep).encode(stream.encoding, "replace").removeprefix(mark))
-    while data:
-        if (count := raw.write(data)) is None:
-            raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
-        data = data[count:]
+if sys.platform == "win32":
+    import _winapi
+    import ctypes
+    import msvcrt
+    from ctypes import wintypes
+
+    def _is_empty_pipe(stream: TextIO) -> bool:
+        """No read may wait on one: numpy looks at standard input as it loads, and Windows would make it wait too."""
+        with suppress(OSError):  # it is no pipe, or has ended, which the read finds out
+            return not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(stream.fileno()))[0]
+        return False
+
+    def _set_echo(stream: TextIO, on: bool) -> None:
+        kernel, mode, echo = ctypes.windll.kernel32, wintypes.DWORD(), 0x4  # ENABLE_ECHO_INPUT
+        handle = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
+        if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+            kernel.SetConsoleMode(handle, mode.value | echo if on else mode.value & ~echo)
+
+else:
+    import termios
+
+    def _set_echo(stream: TextIO, on: bool) -> None:
+        with suppress(termios.error, OSError):  # the terminal has gone
+            modes = termios.tcgetattr(stream)
+            modes[3] = modes[3] | termios.ECHO if on else modes[3] & ~termios.ECHO
+            termios.tcsetattr(stream, termios.TCSANOW, modes)

@@ -1,9 +1,10 @@
 """`--ui json`: an object a line on standard output, and a command a line on standard input. See docs/scripting.md."""
 
 import json
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 from p2pspite.app.model import Model, Phase
-from p2pspite.app.narration import breaches, breaches_in
+from p2pspite.app.prompts import breaches, breaches_in
 from p2pspite.app.typed import Answer, Objection, dispatch
 from p2pspite.bots import Hint
 from p2pspite.game.events import GameEvent, Played, Undone, Withdrew
@@ -19,6 +20,7 @@ from p2pspite.peer.player import (
     Listening,
     Lobby,
     Over,
+    Player,
     Quit,
     Refused,
     Seated,
@@ -31,25 +33,28 @@ from p2pspite.text.errors import failure
 from p2pspite.text.language import ENGLISH, speaking
 from p2pspite.text.notices import link_change, new_key_warning, notice
 
-from .console import STDOUT
-from .lines import Wakeup
+from .console import Console, MatchInput
+from .plain.interface import PlainInterface
 
 
-def emit(event: str, **facts: object) -> None:
-    _print({"event": event, **facts})
+class JsonInterface(PlainInterface):
+    """A script is asked nothing but its moves."""
+
+    def seat(self, bot_has_seat: bool = False) -> AbstractAsyncContextManager[Player]:
+        return nullcontext(JsonPlayer(self._console, bot_has_seat))
 
 
 class JsonPlayer:
-    def __init__(self, bot_has_seat: bool = False) -> None:
-        self._model = Model(bot_has_seat)
-        self._wakeup = Wakeup()
+    def __init__(self, console: Console, bot_has_seat: bool) -> None:
+        self._console, self._model = console, Model(bot_has_seat)
+        self._input = MatchInput(console, self._model)
 
     def tell(self, event: Event) -> None:
         if not self._is_over():  # nothing follows the last `over`, not even an audit that comes late
             self._model.hear(event)
             with speaking(ENGLISH):
                 self._show(event)
-        self._wakeup.give()
+        self._input.wakeup.give()
 
     async def command(self) -> Command:
         while (line := await self._line()) is not None:
@@ -63,12 +68,12 @@ class JsonPlayer:
         """Whoever is asked for no move never meets the end of input, and so stays until the match is over."""
         model = self._model
         while not (model.wanted or self._is_over()):
-            if line := await self._wakeup.lobby_line(model, unless=lambda: model.wanted or self._is_over()):
+            if line := await self._input.lobby_line(until=lambda: model.wanted or self._is_over()):
                 return line
         if not (model.wanted and model.seated):
             return None
-        _print(turn_event(model.wanted.view, model.seated.names))
-        return await self._wakeup.line(when=lambda: True, unless=self._is_over)
+        self.emit(**turn_event(model.wanted.view, model.seated.names))
+        return await self._input.line(when=lambda: True, until=self._is_over)
 
     def _is_over(self) -> bool:
         return self._model.phase is Phase.OVER
@@ -77,17 +82,17 @@ class JsonPlayer:
         seated, names = self._model.seated, self._model.speakers
         match event:
             case Listening(port, invitations):
-                emit("listening", port=port, addresses=[invitation.address for invitation in invitations])
+                self.emit("listening", port=port, addresses=[invitation.address for invitation in invitations])
             case Lobby(rules, seats, seat, held, watchers, shared):
                 taken = [one and {"name": one.name, "computer": one.computer} for one in seats]
                 table = rules_object(rules)
-                emit("lobby", seat=seat, seats=taken, rules=table, held=held, watchers=watchers, shared=shared)
+                self.emit("lobby", seat=seat, seats=taken, rules=table, held=held, watchers=watchers, shared=shared)
             case Watching(watching):
-                emit("watching", names=watching)
+                self.emit("watching", names=watching)
             case LinkChanged(state, cause, seat=seat):
-                emit("link", state=state, cause=cause, seat=seat, message=link_change(self._model.as_shown(event)))
+                self.emit("link", state=state, cause=cause, seat=seat, message=link_change(self._model.as_shown(event)))
             case Seated(seat, check_code=code, record=record):
-                emit(
+                self.emit(
                     "seated",
                     seat=seat,
                     names=event.names,
@@ -99,49 +104,47 @@ class JsonPlayer:
                 )
             case Started(game, commitments) if seated:
                 hexes = [commitment.hex() if commitment else None for commitment in commitments]
-                emit("start", game=game, seat=seated.seat, rules=rules_object(seated.rules), commitments=hexes)
+                self.emit("start", game=game, seat=seated.seat, rules=rules_object(seated.rules), commitments=hexes)
             case Changed(_, events):
                 for done in events:
-                    _show_done(done)
+                    self._show_done(done)
             case Refused(error):
-                emit("error", message=failure(error))
+                self.emit("error", message=failure(error))
             case Chat(seat, text):
-                emit("chat", seat=seat, text=text)
+                self.emit("chat", seat=seat, text=text)
             case Notice():
-                emit("notice", message=notice(event, names))
+                self.emit("notice", message=notice(event, names))
             case Cheated(cheat):
                 every = list(map(_breach, breaches_in(event)))
-                emit("violation", **_breach(cheat), message=" ".join(breaches(event, names)), breaches=every)
+                self.emit("violation", **_breach(cheat), message=" ".join(breaches(event, names)), breaches=every)
             case Over(outcome, score, match_over, fair) if seated:
                 path = str(seated.record) if seated.record else None
-                _print(over_event(outcome, fair=fair, score=score, match_over=match_over, record=path))
+                self.emit(**over_event(outcome, fair=fair, score=score, match_over=match_over, record=path))
 
     async def _obey(self, line: str) -> Command | None:
         match reply := await dispatch(line, self._model):
             case Answer(question, lines):
-                emit("answer", to=question, text="\n".join(lines))
+                self.emit("answer", to=question, text="\n".join(lines))
             case Hint(move=move, reason=reason):
-                emit("hint", move=str(move), reason=hints.reason(reason, self._model.rules))
+                self.emit("hint", move=str(move), reason=hints.reason(reason, self._model.rules))
             case Objection(sentence):
-                emit("error", message=sentence)
+                self.emit("error", message=sentence)
             case _:
                 return reply
         return None
 
+    def _show_done(self, event: GameEvent) -> None:
+        match event:
+            case Played(seat, move, card):
+                self.emit("move", seat=seat, move=str(move), card=str(card))
+            case Undone(seat, move, card):
+                self.emit("undo", seat=seat, move=str(move), card=str(card))
+            case Withdrew(seat):
+                self.emit("withdrew", seat=seat)
+
+    def emit(self, event: object, **facts: object) -> None:
+        self._console.say([json.dumps({"event": event, **facts})])
+
 
 def _breach(violation: Violation) -> dict[str, object]:
     return {"seat": violation.seat, "position": violation.position, "rule": violation.rule}
-
-
-def _show_done(event: GameEvent) -> None:
-    match event:
-        case Played(seat, move, card):
-            emit("move", seat=seat, move=str(move), card=str(card))
-        case Undone(seat, move, card):
-            emit("undo", seat=seat, move=str(move), card=str(card))
-        case Withdrew(seat):
-            emit("withdrew", seat=seat)
-
-
-def _print(event: dict[str, object]) -> None:
-    STDOUT.say([json.dumps(event)])

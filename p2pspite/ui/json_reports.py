@@ -1,8 +1,9 @@
-"""The JSON of `verify` and `history`. The sentences in it are English in every language."""
+"""The JSON of `verify`, `history` and `review`. The sentences in it are English in every language."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import Verdict
@@ -16,6 +17,10 @@ from p2pspite.text import faults
 from p2pspite.text.explain import explanation
 from p2pspite.text.language import ENGLISH, speaking
 from p2pspite.text.verdict import flaw_detail, summary
+
+if TYPE_CHECKING:  # `verify` and `history` need not load the bots
+    from p2pspite.review.judgement import GameReview
+    from p2pspite.review.match_review import Review
 
 
 def record_object(record: Path, verdict: Verdict, explained: Sequence[Derivation] | None = None) -> dict[str, object]:
@@ -59,4 +64,35 @@ def history_object(history: History, trend: Trend | None) -> dict[str, object]:
         "opponents": [asdict(standing) for standing in history.standings],
         "luck": {"you": asdict(history.luck), "opponents": asdict(history.opponents_luck)},
         "trend": trend and {"loss_per_turn": trend.costs, "direction": trend.direction, "waiting": trend.waiting},
+    }
+
+
+def review_object(found: "Review") -> dict[str, object]:
+    from p2pspite.text.review import names_in
+
+    with speaking(ENGLISH):
+        games = [_game_review(game, names_in(found)) for game in found.games]
+        return {"games": games, "verdict": found.verdict.status, "message": summary(found.verdict, not found.is_claim)}
+
+
+def _game_review(game: "GameReview", names: Sequence[str]) -> dict[str, object]:
+    from p2pspite.text.review import reason
+
+    turns = [
+        {
+            "seat": turn.seat,
+            "moves": list(map(str, turn.moves)),
+            "chance": turn.chance,
+            "loss": turn.loss,
+            "best": list(map(str, turn.best)),
+            "reason": reason(turn, names),
+        }
+        for turn in game.turns
+    ]
+    return {
+        "turns": turns,
+        "seats": [{"loss": game.loss(seat), "luck": game.luck and game.luck[seat]} for seat in game.script.rules.seats],
+        "game": game.script.number,
+        "rough": game.is_rough,
+        "unjudged": game.unjudged,
     }

@@ -1,7 +1,8 @@
 """The standard streams, made alike on every platform, whatever they are connected to.
 
-A file or a pipe gets UTF-8, and no buffer: a write then fails in the command that made it, and nothing is left for
-Python to choke on as it exits. A terminal keeps its own encoding, and is told how right-to-left text runs.
+They have no buffer. A write then fails in the command that made it, nothing is left for Python to choke on as it
+exits, and a thread that is stuck in a write holds no lock that the exit would wait for. A file or a pipe gets
+UTF-8. A terminal keeps its own encoding, and is told how right-to-left text runs.
 """
 
 import io
@@ -10,7 +11,7 @@ import select
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TextIO, cast
+from typing import Any, TextIO
 
 from p2pspite.text.direction import for_terminal
 from p2pspite.text.interface import OutputFailed
@@ -32,34 +33,21 @@ def standard_streams(output_may_be_closed: bool) -> Iterator[None]:
         try:
             yield
         finally:
-            for stream in (sys.stdout, sys.stderr):
-                try:
-                    stream.flush()
-                except OSError:  # a terminal that has closed, of which Python would complain as it exits
-                    os.dup2(null("w", os.O_WRONLY).fileno(), stream.fileno())
             sys.stdin, sys.stdout, sys.stderr = given
 
 
 def _prepared(stream: TextIO, must_arrive: bool) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
-    if stream.isatty():
-        stream.reconfigure(errors="replace")  # a name in another script must not stop a game
-        return cast(TextIO, _Marking(stream))
     sink: Any = _Sink(getattr(stream.buffer, "raw", stream.buffer), must_arrive)
-    return io.TextIOWrapper(sink, "utf-8", "replace", write_through=True)
+    kind, encoding = (_Marking, stream.encoding) if stream.isatty() else (io.TextIOWrapper, "utf-8")
+    return kind(sink, encoding, "replace", write_through=True)  # a name in another script must not stop a game
 
 
-class _Marking:
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
+class _Marking(io.TextIOWrapper):
     def write(self, text: str) -> int:
-        self._stream.write(for_terminal(text) if isinstance(text, str) else text)  # click tries bytes, to see it fail
+        super().write(for_terminal(text) if isinstance(text, str) else text)  # click tries bytes, to see it fail
         return len(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
 
 
 class _Sink(io.RawIOBase):
@@ -68,6 +56,9 @@ class _Sink(io.RawIOBase):
 
     def writable(self) -> bool:
         return True
+
+    def isatty(self) -> bool:
+        return bool(self._raw.isatty())
 
     def fileno(self) -> int:
         return int(self._raw.fileno())

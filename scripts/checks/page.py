@@ -18,7 +18,7 @@ from typing import Any
 
 from p2pspite.game.rules import Rules
 from p2pspite.text.language import speaking
-from p2pspite.ui.web import make_page
+from p2pspite.ui.web.shared_page import make_page
 from scripts.lab.browser import Tab, chromium
 from scripts.lab.duel import Duel
 from scripts.lab.pages import HOSTILE_NAMES, data_of, with_data

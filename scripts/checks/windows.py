@@ -35,10 +35,10 @@ TESTS = [
     "tests/cli/test_share.py",
     "tests/cli/test_streams.py",
     "tests/scripts/test_vectors.py",
-    "tests/ui/test_lines.py",
-    "tests/ui/test_output.py",
-    "tests/ui/test_plain_interface.py",
-    "tests/ui/test_plain_listening.py",
+    "tests/ui/test_console_pipe.py",
+    "tests/ui/test_console.py",
+    "tests/ui/plain/test_interface.py",
+    "tests/ui/plain/test_listening.py",
     "tests/ui/screen/test_page.py",
 ]
 # Each starts several programs, which is slow under Wine, and `linux_hosts` resumes a game already.

@@ -28,16 +28,16 @@ def peak():
 _STAMPS = f"""{PEAK}
 import time
 from p2pspite.store import files
-from p2pspite.ui import jsonlines
-syncs, real_sync, real_print = [], files.sync, jsonlines._print
+from p2pspite.ui.json_player import JsonPlayer
+syncs, real_sync, real_emit = [], files.sync, JsonPlayer.emit
 def sync(descriptor):
     began = time.monotonic()
     real_sync(descriptor)
     syncs.append((began, time.monotonic()))
-def stamped(event):
+def stamped(self, event, **facts):
     stamps = dict(at=time.monotonic(), cpu=time.process_time(), syncs=[syncs.pop(0) for _ in range(len(syncs))])
-    real_print(event | stamps | dict(peak=event["event"] in ("turn", "over") and peak()))
-files.sync, jsonlines._print = sync, stamped
+    real_emit(self, event, **facts, **stamps, peak=event in ("turn", "over") and peak())
+files.sync, JsonPlayer.emit = sync, stamped
 """
 _THINKING = 0.015  # seconds, so that one move's work is done before the next is timed
 _MULTIPLY = partial(crypto_scalarmult_ed25519_noclamp, encode(3**150), generator(0))

@@ -32,7 +32,7 @@ def try_out(programs: Path, place: Path) -> None:
     run(*command, "verify")
     run(*command, "verify", "--language", "de")  # which needs the catalogue
     run(*command, "share")  # which needs the page's files
-    run(programs / "python", "-c", "import p2pspite.ui.screen, zeroconf")
+    run(programs / "python", "-c", "import p2pspite.ui.screen.interface, zeroconf")
     run(programs / "python", "-c", _SAVE_SETTINGS)
     if tomllib.loads((home / "settings.toml").read_text("utf-8"))["display"] != {"bell": False}:
         raise AssertionError("A setting was not saved.")

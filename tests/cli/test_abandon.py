@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import shutil
@@ -5,9 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from p2pspite.cli import abandon, main
 from p2pspite.store import matches
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import SeatFiles
@@ -45,11 +44,15 @@ def test_by_default_it_is_the_match_that_resume_would_take_and_never_a_running_o
     assert abandoned(cli) == [False, True, False]
 
 
+class Keyboard(io.BytesIO):
+    def isatty(self):
+        return True
+
+
 @pytest.mark.parametrize(("typed", "closed"), [("y\n", True), ("n\n", False), ("\n", False), ("", False)])
-def test_on_a_terminal_it_asks_first(cli, home, monkeypatch, typed, closed):
+def test_on_a_terminal_it_asks_first(cli, home, typed, closed):
     folder_of(Duel(), 0, home)
-    monkeypatch.setattr(abandon, "_can_ask", lambda: True)
-    assert "against Bob?" in CliRunner().invoke(main, ["abandon"], input=typed).stderr
+    assert "against Bob?" in cli("abandon", input=Keyboard(typed.encode())).stderr
     assert abandoned(cli) == [closed] and bool(list(home.glob("*.seed"))) != closed
 
 
@@ -57,10 +60,9 @@ def test_on_a_terminal_it_asks_first(cli, home, monkeypatch, typed, closed):
     ("code", "typed", "closed"),
     [("de", "Ja", True), ("de", "j", True), ("de", "was?\ny", True), ("de", "nein\ny", False), ("fa", "بله", True)],
 )
-def test_it_takes_the_answer_in_the_language_that_it_asks_in(cli, home, monkeypatch, code, typed, closed):
+def test_it_takes_the_answer_in_the_language_that_it_asks_in(cli, home, code, typed, closed):
     folder_of(Duel(), 0, home)
-    monkeypatch.setattr(abandon, "_can_ask", lambda: True)
-    asked = CliRunner().invoke(main, ["abandon", "--language", code], input=f"{typed}\n")
+    asked = cli("abandon", "--language", code, input=Keyboard(f"{typed}\n".encode()))
     assert asked.exit_code == 0 and "y/N" not in asked.stderr and abandoned(cli) == [closed]
 
 

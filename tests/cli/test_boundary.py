@@ -10,17 +10,18 @@ import click
 import pytest
 import trio
 
-from p2pspite.cli import main, runner
+from p2pspite.app.state import UiOptions
+from p2pspite.cli import arena, main, playing, records, runner
 from p2pspite.cli.boundary import Stopped
-from p2pspite.cli.options import UiOptions
+from p2pspite.cli.options import ui_of
 from p2pspite.net.errors import HostOutOfReach, NoTables, TooFar, WithdrawalUnconfirmed
 from p2pspite.peer import start
 from p2pspite.peer.notices import OpponentCheated
 from p2pspite.peer.player import Quit
-from p2pspite.store.settings import Display
+from p2pspite.store.settings import Display, Settings
 from p2pspite.text.language import speaking
+from tests.app.test_narration import CHEATED, SEATED
 from tests.pseudo import PSEUDO
-from tests.ui.test_telling import CHEATED, SEATED
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_a_failure_before_the_table_is_one_english_event_and_one_translated_sent
     ],
 )
 def test_a_table_that_is_too_far_or_out_of_reach_is_a_failure(cli, monkeypatch, command, error, words):
-    async def fail(*_):
+    async def fail(*_, **__):
         raise error
 
     monkeypatch.setattr(start, command, fail)
@@ -105,7 +106,12 @@ def test_only_a_host_at_a_terminal_is_asked_whom_to_let_in(monkeypatch, mode, bo
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: typed))
         patch.setattr(sys, "stdout", SimpleNamespace(isatty=lambda: shown))
-        assert UiOptions(mode, Display(), bot=bot).can_ask == asks
+        assert ui_of(mode, None, bot, {}, Settings()).can_ask == asks
+
+
+def instead_of(monkeypatch, command, function):
+    module = next(one for one in (playing, records, arena) if hasattr(one, command))
+    monkeypatch.setattr(module, command, function)
 
 
 def test_plain_mode_gets_no_event(cli):
@@ -119,7 +125,7 @@ def test_ctrl_c_is_a_quit_but_never_a_verdict_of_fair(cli, monkeypatch, interrup
     def interrupted(**given):
         raise interrupt
 
-    monkeypatch.setattr(main.commands[command], "callback", interrupted)
+    instead_of(monkeypatch, command, interrupted)
     assert cli(command).exit_code == code
 
 
@@ -133,8 +139,8 @@ def test_the_runner_leaves_a_failure_to_its_caller_and_can_run_again(capsys):
         players.append(player)
 
     with pytest.raises(NoTables):
-        runner.sit(ui, fail)
-    runner.sit(ui, succeed)
+        runner.run_command(ui, "Ann", lambda app: app.sit(fail))
+    runner.run_command(ui, "Ann", lambda app: app.sit(succeed))
     assert len(players) == 1 and capsys.readouterr() == ("", "")
 
 
@@ -160,7 +166,7 @@ def test_a_signal_outside_a_game_is_quiet_and_gives_130_where_it_cuts_output_sho
         signal.raise_signal(number)
         raise AssertionError("the command went on")
 
-    monkeypatch.setattr(main.commands[words[0]], "callback", signalled)
+    instead_of(monkeypatch, words[0], signalled)
     result = cli(*words)
     assert (result.exit_code, result.output) == (0 if command == "host" else 130, "")
     assert signal.getsignal(number) == before
@@ -181,7 +187,7 @@ def test_an_error_of_the_system_that_nothing_expects_is_one_sentence(cli, monkey
     def refused(**given):
         raise error
 
-    monkeypatch.setattr(main.commands[command], "callback", refused)
+    instead_of(monkeypatch, command, refused)
     result = cli(command)
     assert (result.exit_code, result.stderr.count("\n")) == (code, 1) and words in result.stderr
 
@@ -199,7 +205,7 @@ def test_a_deleted_working_folder_is_named(cli, monkeypatch, home, command, code
 
 def test_on_windows_no_argument_is_expanded(monkeypatch):
     seen = {}
-    monkeypatch.setattr(main.commands["join"], "callback", lambda **given: seen.update(given))
+    instead_of(monkeypatch, "join", lambda **given: seen.update(given))
     monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     monkeypatch.setattr(sys, "argv", ["p2pspite", "join", "--password", "~", "--name", "$P2PSPITE_HOME"])
     with pytest.raises(SystemExit):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from p2pspite.cli import language, main
+from p2pspite.cli.commands import program
 from p2pspite.text import locales
 from p2pspite.text.language import catalogue
 from scripts.lab.folders import folder_of
@@ -59,12 +60,12 @@ def test_the_locale_chooses(environment, settings, code):
 
 
 def test_the_system_is_asked_only_if_the_environment_has_no_locale(environment, monkeypatch):
-    monkeypatch.setattr(language, "_of_system", lambda: ["tr-TR", "de-DE"])
+    monkeypatch.setattr(locales, "of_system", lambda: ["tr-TR", "de-DE"])
     environment("")
     assert language.choose(None) == "de"
     environment("LANG=C.UTF-8")
     assert language.choose(None) == "en"
-    monkeypatch.setattr(language, "_of_system", list)
+    monkeypatch.setattr(locales, "of_system", list)
     environment("LANGUAGE=de")  # with no locale at all, it is C
     assert language.choose(None) == "en"
 
@@ -94,10 +95,10 @@ def test_completion_describes_options(environment, capfd, shell, settings, code)
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit):
         patch.setenv("COMP_WORDS", "p2pspite play --jo")
         main([], prog_name="p2pspite")
-    assert catalogue(code).gettext("Two wild jokers for each pack.") in capfd.readouterr().out
+    assert catalogue(code).gettext("Two wild jokers join the deck for each pack.") in capfd.readouterr().out
 
 
-@pytest.mark.parametrize("name", ["", *main.commands])
+@pytest.mark.parametrize("name", ["", *program().commands])
 def test_every_command_takes_the_option_even_when_it_is_used_wrongly(cli, name):
     assert cli(*name.split(), "--help", "--language", "de").output.startswith(usage("de"))
     assert cli(*name.split(), "--nonsense", "--language", "de").output.startswith(usage("de"))
@@ -172,7 +173,10 @@ def test_peers_in_different_languages_play_together_and_keep_the_same_match(tmp_
     assert (host.returncode, guest.returncode) == (0, 0)
     exported = []
     for code, output in told.items():
-        assert catalogue(code).gettext("To check it, run: p2pspite verify") in output and "To check" not in output
+        assert (
+            catalogue(code).gettext("To check it, run: p2pspite verify {id}").format(id="").strip() in output
+            and "To check" not in output
+        )
         monkeypatch.setenv("P2PSPITE_HOME", str(tmp_path / code))
         assert cli("verify", "--language", code).exit_code == 0
         exported.append(json.loads(cli("export", "--language", code).output))

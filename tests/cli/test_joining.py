@@ -33,7 +33,12 @@ def searches(monkeypatch):
             raise result
         return result
 
+    async def follow(show):
+        result = results.pop(0)
+        show(None if isinstance(result, Exception) else result, True)
+
     monkeypatch.setattr(discovery, "browse", browse)
+    monkeypatch.setattr(discovery, "follow", follow)
     monkeypatch.setattr("zeroconf.Zeroconf", lambda **_: pytest.fail("this would have sent multicast"))
     yield results
     assert not results, "a search was left out"
@@ -153,18 +158,15 @@ def test_a_table_is_tried_at_each_of_its_addresses_until_one_seats_us(run, searc
 def test_a_person_is_asked_even_about_one_table(run, searches, ann):
     searches.append([ann])
     result = run("join", *PLAIN, typed="quit\n")
-    assert result.options == [f"1. {ann.addresses[0]}, open: Ann, quick", "2. Look again", "3. Type an address"]
+    assert result.options == ["1. Ann: quick", "2. Address: not given", "3. Password: none"]
     assert result.code == 0 and "Connecting" not in result.out
 
 
-@pytest.mark.parametrize(("typed", "chosen"), [("1\n", 0), ("2\n", 1), ("0\n5\nBob\n\n2\n", 1)])
+@pytest.mark.parametrize(("typed", "chosen"), [("1\n", 0), ("2\n", 1), ("0\n5\n2\n", 1)])
 def test_a_person_gets_the_table_whose_number_they_type(run, searches, ann, bob, typed, chosen):
     searches.append([ann, bob])
     result = run("join", *PLAIN, typed=typed)
-    assert result.options[:2] == [
-        f"1. {ann.addresses[0]}, open: Ann, quick",
-        f"2. {bob.addresses[0]}, locked: Bob, standard",
-    ]
+    assert result.options[:2] == ["1. Ann: quick", "2. Bob: standard, locked"]
     assert result.dialled((ann, bob)[chosen].addresses[0])
 
 
@@ -174,23 +176,16 @@ def test_piped_input_chooses_among_the_tables_alone(run, searches, ann, bob):
     assert len(result.options) == 2 and result.dialled(bob.addresses[0])
 
 
-def test_looking_again_replaces_the_list(run, searches, ann, bob):
-    searches += [[], [ann], [bob]]
-    result = run("join", *PLAIN, typed="1\n2\n1\n")
-    assert result.out.count(NO_TABLE) == 1 and result.options[:2] == ["1. Look again", "2. Type an address"]
-    assert result.dialled(bob.addresses[0])
-
-
 @pytest.mark.parametrize("form", ["{}", "  p2pspite join {} "])
 def test_an_address_can_be_typed_or_pasted_and_a_bad_one_is_asked_for_again(run, searches, ann, address, form):
-    searches.append([ann])
+    searches += [[ann]] * 3
     wanted = address()
-    result = run("join", *PLAIN, typed=f"3\nover there!\n127.0.0.1:99999\n{form.format(wanted)}\n")
+    result = run("join", *PLAIN, typed=f"2\nover there!\n127.0.0.1:99999\n{form.format(wanted)}\n")
     assert "'over there!' is not an address" in result.out and "'127.0.0.1:99999' does not end in a port" in result.out
     assert result.dialled(wanted)
 
 
-@pytest.mark.parametrize(("typed", "question"), [("", "Type a number"), ("2\n", "The address on the host's screen:")])
+@pytest.mark.parametrize(("typed", "question"), [("", "Type a number"), ("1\n", "Address: type it")])
 def test_the_end_of_input_at_a_question_leaves_quietly(run, searches, typed, question):
     searches.append([])
     result = run("join", *PLAIN, typed=typed)
@@ -201,7 +196,7 @@ def test_without_multicast_a_program_is_told_why_and_a_person_can_still_type_an_
     searches += [NoMulticast(), NoMulticast()]
     result, wanted = run("join", *JSON), address()
     assert result.code == 1 and "multicast is blocked" in result.err
-    assert run("join", *PLAIN, typed=f"2\n{wanted}\n").dialled(wanted)
+    assert run("join", *PLAIN, typed=f"1\n{wanted}\n").dialled(wanted)
 
 
 def test_a_host_that_waits_for_its_own_guest_is_not_listed(run, searches, ann, address):

@@ -1,11 +1,11 @@
 import subprocess
 import sys
 
-import click
 import pytest
 
 from p2pspite import __version__, bots
-from p2pspite.cli import main, options
+from p2pspite.cli import options
+from p2pspite.cli.commands import program
 from p2pspite.game.rules import Rules
 from p2pspite.store import settings_file
 
@@ -83,7 +83,7 @@ def test_wrong_usage_is_exit_2_and_says_what_is_allowed(cli, arguments, words):
 def test_help_and_version(cli):
     assert cli("--version").stdout == f"p2pspite {__version__}\n"
     assert "Examples:" in cli().stdout
-    assert all(cli(name, "--help").exit_code == 0 for name in main.commands)
+    assert all(cli(name, "--help").exit_code == 0 for name in program().commands)
     assert options.LEVELS == bots.LEVELS
 
 
@@ -102,8 +102,7 @@ def chosen(cli, home, monkeypatch):
 
     def chosen(arguments, usual=""):
         got = []
-        command = click.command()(options.rule_options()(lambda rules: got.append(rules)))
-        monkeypatch.setitem(main.commands, "rules", command)
+        monkeypatch.setattr("p2pspite.cli.records.rules", lambda rules: got.append(rules))
         home.mkdir(exist_ok=True)
         (home / "settings.toml").write_text("[rules]\n" + usual.replace("; ", "\n"))
         result = cli("rules", *arguments.split())

@@ -142,7 +142,7 @@ def test_a_host_in_plain_mode_plays_on_and_leaves_on_a_signal_with_both_its_stre
     os.set_blocking(writing, True)
     arguments = f"host --bind 127.0.0.1 --port {port} --no-announce --bot easy --ui plain".split()
     # It says on a third stream when it listens, since the other two are full.
-    prelude = "from p2pspite.ui.output import Output as O\nO.say = lambda s, t, r=O.say: (r(s, t), os.write(0, b'.'))"
+    prelude = "from p2pspite.ui.console import Console as O\nO.say = lambda s, t, r=O.say: (r(s, t), os.write(0, b'.'))"
     told, telling = os.pipe()
     with subprocess.Popen(
         [*seeded_command(1, prelude), *arguments], stdin=telling, stdout=writing, stderr=writing

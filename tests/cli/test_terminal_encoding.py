@@ -4,18 +4,17 @@ import sys
 import pytest
 
 from p2pspite.store import settings_file
-from p2pspite.ui.lines import Lines
+from p2pspite.ui import console as ours
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="no pseudo-terminals")
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("iso8859-15", "Jürgen Œ€"), ("koi8-r", "Юра"), ("utf-8", "Jürgen")])
-async def test_a_terminal_is_read_in_the_encoding_that_it_is_written_in(monkeypatch, encoding, name):
+async def test_a_terminal_is_read_in_the_encoding_that_it_is_written_in(encoding, name):
     master, slave = os.openpty()
     with os.fdopen(master, "wb", buffering=0) as keyboard, os.fdopen(slave, encoding=encoding) as stdin:
-        monkeypatch.setattr(sys, "stdin", stdin)
         keyboard.write(f"{name}\n".encode(encoding))
-        assert await Lines().next() == name
+        assert await ours.Console(stdin, sys.stdout).next_line() == name
 
 
 @pytest.mark.slow

@@ -1,9 +1,7 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from p2pspite.cli import main
 from p2pspite.peer.notices import ChatRefused, chat_refusal
 from p2pspite.protocol.header import Header
 from p2pspite.text.names import told_apart
@@ -30,7 +28,7 @@ def test_only_names_that_look_alike_get_their_seat_and_none_is_changed(names, sh
 def test_namesakes_are_told_apart_in_all_that_is_said_of_a_record_but_not_in_its_json(home, cli):
     home.mkdir()
     (record := home / "pi.spite").write_bytes(Duel(names=("pi", "pi")).finish().record())
-    replayed = CliRunner().invoke(main, ["replay", str(record), "--ui", "plain"], input="", catch_exceptions=False)
+    replayed = cli("replay", record, "--ui", "plain", input="")
     for told in (cli("verify", record, "--explain"), cli("history"), replayed):
         lines = [line for line in told.stdout.splitlines() if not line.strip().startswith("Seat ")]
         words = " ".join(lines).replace("pi (host)", "HOST").replace("pi (guest)", "GUEST").replace("'s", "").split()

@@ -6,6 +6,7 @@ import pytest
 from p2pspite.game.rules import RULE_KEYS, RULE_SETS, Rules, resolve_rules
 from p2pspite.text import rules as text
 from p2pspite.text.language import speaking
+from p2pspite.text.settings import house_rules
 from tests.pseudo import PSEUDO, untranslated
 from tests.strategies import random_rules
 
@@ -23,7 +24,7 @@ def test_every_rule_shows_in_the_summary_and_is_described(key):
     changed = replace(BASE, **{key: CHANGES.get(key, not getattr(BASE, key))})
     assert text.clauses(changed) != text.clauses(BASE)
     assert (in_full(changed) != in_full(BASE)) == (key != "players")  # three and four play alike
-    assert len(text.description(key)) < 78
+    assert len(house_rules()[key][1]) < 78
 
 
 def test_any_rules_are_told_wholly_in_the_language_in_use():

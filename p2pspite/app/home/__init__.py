@@ -1,5 +1,5 @@
-"""`p2pspite` alone: the home screen, and all that it leads to.
+"""The home screen, and all that it leads to. A command enters the same flow at one of its steps.
 
-Each page is a `ui.forms.Form` and a loop around it, so the screen and plain mode share one flow. `app` holds what
-the pages share, and `flow` is the menu that they all return to.
+Each page is a `Form` and a loop around it, so the screen and plain mode share one flow. They all return to
+`menu`.
 """

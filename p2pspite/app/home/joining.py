@@ -1,10 +1,11 @@
 """Finding a table to join or to watch, and looking at it before sitting down."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
+from p2pspite.app.model import Model
 from p2pspite.app.state import AppState, attempt
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, address_in, parse_address
@@ -12,7 +13,7 @@ from p2pspite.net.errors import NoMulticast, NoTables, NoTablesToWatch, Password
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.player import Lobby
-from p2pspite.peer.runtime import Runtime
+from p2pspite.protocol.errors import ungrouped
 from p2pspite.text import rules as rules_text
 from p2pspite.text.home import refusal, table_facts
 from p2pspite.text.language import _, all_of, ngettext, pgettext
@@ -20,6 +21,32 @@ from p2pspite.text.names import told_apart
 
 _MOST_BULLETS = 9
 _HIDDEN = "?"  # a guest's name, for a visitor whom the host has not met
+_PASSWORD_TRIES = 3
+
+
+def is_listed(table: discovery.FoundTable, to_watch: bool) -> bool:
+    return table.announcement.watchers if to_watch else not table.announcement.tag
+
+
+async def enter(app: AppState, addresses: Sequence[Address], password: str | None, to_watch: bool) -> None:
+    """For a command. A person is asked for a password that is missing or wrong."""
+    way, typed = start.watch if to_watch else start.join, [password or ""]
+
+    def form(problem: str) -> Form:
+        return Form(problem, [_password_row(typed[0], partial(typed.__setitem__, 0))])
+
+    for tries_left in reversed(range(_PASSWORD_TRIES + 1)):
+        try:
+            with ungrouped():
+                credentials = Credentials(app.name, typed[0] or None)
+                return await app.sit(partial(way, runtime=app.runtime, credentials=credentials, addresses=addresses))
+        except (PasswordNeeded, WrongPassword) as error:
+            if not (app.ui.attended and tries_left):
+                raise
+            typed[0] = ""
+            if not await app.interface.ask(partial(form, refusal(error)), "password"):
+                return None
+    return None
 
 
 class JoinPage:
@@ -36,11 +63,11 @@ class JoinPage:
         app, at = self._app, ""
         follow = partial(discovery.follow, self._found)
         while answer := await ask_while(app.interface, self._form, follow, at):
-            app.was_at_table = False
+            app.model = Model()
             with attempt() as outcome:
                 if (addresses := self._addresses(answer)) and await self._enter(addresses):
                     return
-            if outcome.error and app.was_at_table:
+            if outcome.error and app.model.seated:
                 raise outcome.error
             self._problem, at = outcome.problem, answer if answer in self._tables else ""
             if isinstance(outcome.error, PasswordNeeded | WrongPassword):
@@ -49,6 +76,16 @@ class JoinPage:
                 at = "password"
             elif answer == "address" and outcome.error:
                 at = "address"
+
+    async def choose(self) -> tuple[Sequence[Address], str]:
+        """For a command, which goes on by itself: a table's addresses, if any, and the password that was typed."""
+        follow, at = partial(discovery.follow, self._found), ""
+        while at := await ask_while(self._app.interface, self._form, follow, at) or "":
+            with attempt() as outcome:
+                if addresses := self._addresses(at):
+                    return addresses, self._password
+            self._problem = outcome.problem
+        return (), ""
 
     def _addresses(self, answer: str) -> Sequence[Address]:
         if answer not in ("address", "password"):
@@ -59,18 +96,18 @@ class JoinPage:
 
     async def _enter(self, addresses: Sequence[Address]) -> bool:
         """False if the player thinks better of it."""
-        app, folder = self._app, Runtime(self._app.folder)
+        app, runtime = self._app, self._app.runtime
         credentials = Credentials(app.name, self._password or None)
         if self._to_watch:
-            await app.sit(lambda player: start.watch(player, folder, credentials, addresses))
+            await app.sit(lambda player: start.watch(player, runtime, credentials, addresses))
             return True
         calling = _("Calling {address}…").format(address=addresses[0])
-        visit = partial(start.visit, folder, credentials, addresses)
+        visit = partial(start.visit, runtime, credentials, addresses)
         lobby = await wait_for(app.interface, self._title, calling, visit)
         if not (lobby and await self._agrees_to(lobby)):
             return False
         shown = replace(credentials, rules=lobby.rules)
-        await app.sit(lambda player: start.join(player, folder, shown, addresses))
+        await app.sit(lambda player: start.join(player, runtime, shown, addresses))
         return True
 
     async def _agrees_to(self, lobby: Lobby) -> bool:
@@ -81,11 +118,7 @@ class JoinPage:
 
     def _found(self, tables: Sequence[discovery.FoundTable] | None, whole: bool) -> None:
         self._blocked, self._searched = tables is None, self._searched or whole
-        self._tables = {
-            str(table.addresses[0]): table
-            for table in tables or ()
-            if (table.announcement.watchers if self._to_watch else not table.announcement.tag)
-        }
+        self._tables = {str(table.addresses[0]): table for table in tables or () if is_listed(table, self._to_watch)}
         self._app.interface.refresh()
 
     def _set_address(self, text: str) -> None:
@@ -98,11 +131,9 @@ class JoinPage:
             for key, table in self._tables.items()
         ]
         where = _("Type the address on the host's screen, or paste the whole line.")
-        locked, none = _("Only a locked table needs one."), pgettext("a password", "none")
-        set_password = partial(setattr, self, "_password")
         rows += [
             Text("address", _("Address"), where, self._address, self._set_address, _("not given"), submits=True),
-            Text("password", _("Password"), locked, self._password, set_password, none, secret=True, submits=True),
+            _password_row(self._password, partial(setattr, self, "_password")),
         ]
         form = Form(self._title, rows, problem=self._problem, catch_all="address")
         if self._tables or self._problem:
@@ -111,6 +142,11 @@ class JoinPage:
             return replace(form, busy=_("Looking for tables on this network."))
         none_found = NoMulticast() if self._blocked else NoTablesToWatch() if self._to_watch else NoTables()
         return replace(form, warning=refusal(none_found))
+
+
+def _password_row(value: str, set_: Callable[[str], None]) -> Text:
+    about, none = _("Only a locked table needs one."), pgettext("a password", "none")
+    return Text("password", _("Password"), about, value, set_, none, secret=True, submits=True)
 
 
 def _preview(lobby: Lobby) -> Form:
@@ -123,7 +159,7 @@ def _preview(lobby: Lobby) -> Form:
         "At the table: {names}. {count} seat is free.", "At the table: {names}. {count} seats are free.", free
     )
     clauses = rules_text.clauses(lobby.rules)
-    rules = [_("Rules: {rules}.").format(rules=rules_text.summary(lobby.rules))]
+    rules = [rules_text.rules_line(lobby.rules)]
     if len(clauses) <= _MOST_BULLETS:
         rules = [_("Rules: {rules}.").format(rules=rules_text.title(lobby.rules)), *(f"· {one}" for one in clauses)]
     rows = [

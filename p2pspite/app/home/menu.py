@@ -2,16 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 
-from p2pspite.app import lesson
 from p2pspite.app.forms import QUIT, Action, Form
+from p2pspite.app.model import Model
 from p2pspite.app.state import AppState, attempt
-from p2pspite.cli import unfinished
-from p2pspite.game.rules import RULE_SETS
-from p2pspite.peer.player import Player
-from p2pspite.store.last_setup import Setup
+from p2pspite.store import settings_file
 from p2pspite.store.matches import StoredSeat
-from p2pspite.text.language import _, pgettext
+from p2pspite.text.language import _
+from p2pspite.text.settings import not_the_settings
 
 from . import resuming, setup
 from .joining import JoinPage
@@ -21,7 +20,11 @@ from .settings import SettingsPage
 
 class Home:
     def __init__(self, app: AppState) -> None:
-        self._app = app
+        self._app, app.has_warned = app, True
+        app.read_settings()
+        if found := settings_file.lookalike(app.folder.settings):
+            app.news.append(not_the_settings(found, app.folder.settings))
+        self._last_record: Path | None = None  # if its match is unfinished, the menu points to Resume
         self._at = ""
         self._is_opening = True
         self._problem = app.settings_problem
@@ -35,14 +38,15 @@ class Home:
         while app.ui.mode == mode:
             app.interface.restyle(app.ui.display, app.ui.pace)
             waiting = await resuming.waiting(app)
-            at = "resume" if waiting and waiting.record == app.last_record else self._at
+            at = "resume" if waiting and waiting.record == self._last_record else self._at
             answer = await app.interface.ask(partial(self._form, waiting), at)
             if answer == QUIT:
                 return False
-            app.news, app.last_record = [], None
+            app.news, app.model = [], Model()
             with attempt() as outcome:
                 if answer:
                     await self._ways(waiting)[answer]()
+            self._last_record = app.model.seated.record if app.model.seated else None
             self._problem, self._at = outcome.problem, answer if answer and answer != "learn" else ""
         return True
 
@@ -51,10 +55,10 @@ class Home:
         setup.remembered(app, "host")  # which takes a password out of an older release's file
         if not (app.own_name or app.settings_problem or app.news):
             await SettingsPage(app).ask_name()
-        app.last_record = await resuming.last_played(app)
+        self._last_record = await resuming.last_played(app)
 
     def _form(self, waiting: StoredSeat | None) -> Form:
-        resume = unfinished.resume_label(waiting) if waiting else _("Resume a match (none is waiting)")
+        resume = resuming.resume_label(waiting) if waiting else _("Resume a match (none is waiting)")
         rows = [
             Action("play", _("Play the computer"), _("It cannot see your cards.")),
             Action("host", _("Host a table"), _("Open a table for others to join.")),
@@ -77,7 +81,7 @@ class Home:
             "join": self._join,
             "watch": JoinPage(app, to_watch=True).run,
             "resume": partial(resuming.resume, app, waiting),
-            "learn": self._learn,
+            "learn": partial(setup.learn, app, at_home=True),
             "past": PastMatches(app).run,
             "settings": self._settings,
         }
@@ -94,26 +98,3 @@ class Home:
         if self._app.settings_problem:
             self._app.read_settings()  # it may have been mended meanwhile
         await SettingsPage(self._app).ask()
-
-    async def _learn(self) -> None:
-        app, won = self._app, False
-
-        async def teach(player: Player) -> None:
-            nonlocal won
-            won = await lesson.teach(player, app.name, linger=False)
-
-        await app.sit(teach)
-        if not won:
-            return
-        rows = [
-            Action("easy", _("Play a short game"), _("Ten pay-off cards each, against the easy computer.")),
-            Action("setup", _("Set up a game"), _("Choose the level and the rules.")),
-            Action("menu", _("Go to the menu")),
-        ]
-        offer = Form(lesson.offer(), rows, logo=True, headline=pgettext("headline", "YOU WIN"))
-        match await app.interface.ask(lambda: offer):
-            case "easy":
-                name = lesson.NEXT_RULE_SET
-                await setup.play_with(app, Setup(name, RULE_SETS[name], (lesson.NEXT_LEVEL,)))
-            case "setup":
-                await setup.play(app)

@@ -1,16 +1,16 @@
 """Past matches: the list, the score against each opponent, and what can be done with one match."""
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import trio
 
-from p2pspite.app.after_match import check_sections, replay_of, review_of, share_here, unless_cancelled, verdict_on
+from p2pspite.app.after_match import look_back, unless_cancelled
 from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
+from p2pspite.app.model import Model
 from p2pspite.app.state import AppState, attempt
 from p2pspite.net.addresses import address_in
 from p2pspite.protocol.verdict import Verdict
@@ -20,16 +20,14 @@ from p2pspite.store import matches, verdicts
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
 from p2pspite.store.seed_file import Endpoint
+from p2pspite.tasks import in_thread
 from p2pspite.text import history as words
-from p2pspite.text import review
 from p2pspite.text.home import refusal
 from p2pspite.text.language import _, series
-from p2pspite.text.rules import summary as rules_summary
+from p2pspite.text.rules import rules_line
 from p2pspite.text.verdict import dispute_lines, summary
 
 from . import resuming
-
-T = TypeVar("T")
 
 PAGE = 9  # matches, so that each has a digit
 _NEAREST = 3  # opponents whose score stands above the list
@@ -63,8 +61,8 @@ class PastMatches:
         """Whoever will not wait for the games to be judged gets the rest."""
         interface, title = self._app.interface, _("Scores and luck")
         judge = partial(trend_of, self._app.folder, self._history.items, WINDOW, unless_cancelled)
-        if (trend := await _aside(partial(trend_of, self._app.folder, self._history.items, 0))) and trend.waiting:
-            trend = await wait_for(interface, title, _("Judging your latest games…"), partial(_aside, judge))
+        if (trend := await in_thread(partial(trend_of, self._app.folder, self._history.items, 0))) and trend.waiting:
+            trend = await wait_for(interface, title, _("Judging your latest games…"), partial(in_thread, judge))
         sections = [words.overall(self._history), words.trend_lines(trend)]
         await interface.read(title, [("", lines) for lines in sections if lines])
 
@@ -86,7 +84,7 @@ class PastMatches:
     async def _check_all(self) -> None:
         """A record that has not been checked before takes a while, so the list grows as they are done."""
         folder, checked = self._app.folder, list[Checked]()
-        order = list((await _aside(partial(newest_first, folder))).items())
+        order = list((await in_thread(partial(newest_first, folder))).items())
 
         def check_some() -> History:
             until = time.monotonic() + _UPDATE_SECONDS
@@ -98,7 +96,7 @@ class PastMatches:
             return history_of(folder, checked, lambda error: setattr(self, "_problem", refusal(error)))
 
         while True:
-            history = await _aside(check_some)
+            history = await in_thread(check_some)
             done = len(checked) == len(order)
             if done or len(history.items) >= len(self._history.items):
                 self._history = history
@@ -118,19 +116,18 @@ class _OneMatch:
 
     async def run(self) -> bool:
         """Whether the match was resumed, which ends at home like every game."""
-        app, at = self._app, ""
+        app, item, at = self._app, self._item, ""
         await trio.to_thread.run_sync(self._find_seat)
         while at := await app.interface.ask(self._form, at) or "":
-            app.was_at_table = False
+            app.model = Model()
             with attempt() as outcome:
                 if at == "resume" and await resuming.resume(app, self._stored, address_in(self._address)):
                     return True
                 if at == "abandon" and self._stored and await resuming.abandon(app, self._stored):
                     return False
-                looks = {"replay": self._replay, "verify": self._verify, "review": self._review, "share": self._share}
-                if at in looks:
-                    await looks[at]()
-            if outcome.error and app.was_at_table:
+                if at in ("replay", "verify", "review", "share"):
+                    await look_back(app.interface, at, item.record, words.who(item), dispute_lines(item.disputes))
+            if outcome.error and app.model.seated:
                 raise outcome.error
             self._problem = outcome.problem
         return False
@@ -160,26 +157,6 @@ class _OneMatch:
         notes = [_outcome(item, words.when(item)), _rules_of(item), "", state]
         return Form(words.who(item), rows, notes, self._problem)
 
-    async def _wait_for(self, doing: str, work: Callable[[Path], Awaitable[T]]) -> T | None:
-        return await wait_for(self._app.interface, words.who(self._item), doing, partial(work, self._item.record))
-
-    async def _replay(self) -> None:
-        if replay := await self._wait_for(_("Checking the record…"), replay_of):
-            await self._app.interface.replay(replay)
-
-    async def _review(self) -> None:
-        if found := await self._wait_for(_("Judging every turn…"), review_of):
-            await self._app.interface.read(_("Review"), review.sections(found))
-
-    async def _share(self) -> None:
-        if lines := await self._wait_for(_("Making the page…"), share_here):
-            await self._app.interface.read(_("Share"), [("", lines)])
-
-    async def _verify(self) -> None:
-        if verdict := await self._wait_for(_("Checking the record…"), verdict_on):
-            warnings = dispute_lines(self._item.disputes)
-            await self._app.interface.read(_("Verify"), check_sections(self._item.record, verdict, warnings))
-
 
 def _standing(one: Standing, among: Sequence[Standing]) -> str:
     message = _("Against {name}: {won} won, {lost} lost, {drawn} drawn.")
@@ -199,8 +176,4 @@ def _about(item: Item) -> str:
 
 def _rules_of(item: Item) -> str:
     header = item.verdict.header
-    return _("Rules: {rules}.").format(rules=rules_summary(header.rules)) if header else ""
-
-
-async def _aside(work: Callable[[], T]) -> T:
-    return await trio.to_thread.run_sync(work, abandon_on_cancel=True)
+    return rules_line(header.rules) if header else ""

@@ -8,15 +8,17 @@ import trio
 
 from p2pspite.app.forms import Action, Form, Text
 from p2pspite.app.state import AppState, attempt
-from p2pspite.cli import unfinished
-from p2pspite.cli.boundary import ungrouped
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
-from p2pspite.peer.runtime import Runtime
+from p2pspite.peer.signer import Signer
+from p2pspite.protocol.errors import ungrouped
+from p2pspite.protocol.printable import short
+from p2pspite.store import matches
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
 from p2pspite.text.home import refusal
-from p2pspite.text.language import _
+from p2pspite.text.language import _, all_of
+from p2pspite.text.names import opponents_of
 
 
 async def waiting(app: AppState, kind: str | None = None) -> StoredSeat | None:
@@ -24,7 +26,9 @@ async def waiting(app: AppState, kind: str | None = None) -> StoredSeat | None:
 
     def find() -> StoredSeat | None:
         with attempt():  # a folder that cannot be read is reported when something is done with it
-            return unfinished.newest(app.folder, kind)
+            return next(
+                (one for one in matches.unfinished(app.folder) if kind in (None, one.state.endpoint.kind)), None
+            )
         return None
 
     return await trio.to_thread.run_sync(find)
@@ -36,22 +40,22 @@ async def last_played(app: AppState) -> Path | None:
     return None
 
 
-async def resume(app: AppState, match: StoredSeat | None, address: str = "") -> bool:
+async def resume(
+    app: AppState, match: StoredSeat | None, address: str | None = None, password: str | None = None
+) -> bool:
     """False if the player goes back. With no `match`, it fails with the reason why none is waiting."""
     record = match.record if match else None
-    password = await _watchers_password(app, match) if match else ""
-    if password is None:
+    if match and not password and (password := await _watchers_password(app, match)) is None:
         return False
 
     async def take_up(port: int | None) -> None:
-        signer = await trio.to_thread.run_sync(start.resume_signer, Runtime(app.folder), record)
+        signer = await trio.to_thread.run_sync(start.resume_signer, app.runtime, record)
         try:
             if address:
                 start.redirect(signer, address)
             if port:
                 signer.move_to(replace(signer.endpoint, port=port))
-            pace = app.ui.computer_pace
-            await app.sit(lambda player: start.resume(player, signer, pace, password or None, can_ask=True))
+            await sit_again(app, signer, password or None)
         finally:
             signer.close()  # a session that could not start has not done it
 
@@ -68,6 +72,10 @@ async def resume(app: AppState, match: StoredSeat | None, address: str = "") -> 
     return True
 
 
+async def sit_again(app: AppState, signer: Signer, password: str | None) -> None:
+    await app.sit(lambda player: start.resume(player, signer, app.ui.computer_pace, password, app.ui.can_ask))
+
+
 async def _watchers_password(app: AppState, match: StoredSeat) -> str | None:
     """A match does not keep it, and the last set-up's may be that of another table, with other guests."""
     endpoint, typed = match.state.endpoint, [""]
@@ -77,18 +85,18 @@ async def _watchers_password(app: AppState, match: StoredSeat) -> str | None:
     def form() -> Form:
         about, blank, set_ = _("Only watchers need it."), _("nobody can watch"), partial(typed.__setitem__, 0)
         row = Text("password", _("Password"), about, typed[0], set_, blank, submits=True)
-        return Form(unfinished.resume_label(match), [row])
+        return Form(resume_label(match), [row])
 
     return typed[0].strip() if await app.interface.ask(form, "password") else None
 
 
-async def offer_first(app: AppState, kind: str) -> bool:
+async def offer_first(app: AppState, kind: str, address: str | None = None, password: str | None = None) -> bool:
     """People choose Host or Join again after a crash. Whether they want a new table after all."""
-    if not (match := await waiting(app, kind)):
+    if not (app.ui.attended and (match := await waiting(app, kind))):
         return True
-    while answer := await app.interface.ask(partial(unfinished.offer, match, kind)):
+    while answer := await app.interface.ask(partial(offer, match, kind)):
         if answer == "resume":
-            if await resume(app, match):
+            if await resume(app, match, address, password):
                 return False
         elif answer == "fresh" or await abandon(app, match):
             return True
@@ -97,7 +105,7 @@ async def offer_first(app: AppState, kind: str) -> bool:
 
 async def abandon(app: AppState, match: StoredSeat, why: str = "") -> bool:
     """False if the player would rather keep it."""
-    question = unfinished.before_abandoning(match)
+    question = before_abandoning(match)
     rows = [
         Action("keep", _("Keep the match")),
         Action("abandon", _("Abandon it for good"), _("Its record stays. Nobody else is told.")),
@@ -106,3 +114,26 @@ async def abandon(app: AppState, match: StoredSeat, why: str = "") -> bool:
         return False
     await trio.to_thread.run_sync(match.abandon)
     return True
+
+
+def offer(match: StoredSeat, kind: str) -> Form:
+    """For whoever hosts or joins again after a crash."""
+    fresh = _("Open a new table") if kind == "host" else _("Join a new table")
+    rows = [
+        Action("resume", resume_label(match)),
+        Action("fresh", fresh, _("The unfinished match is kept.")),
+        Action("abandon", _("Abandon that match for good")),
+    ]
+    return Form(_("You have an unfinished match."), rows, logo=True)
+
+
+def resume_label(match: StoredSeat) -> str:
+    return _("Resume the match against {names}").format(**facts_of(match))
+
+
+def before_abandoning(match: StoredSeat) -> str:
+    return _("Abandon match {id} against {names}? It can never be resumed.").format(**facts_of(match))
+
+
+def facts_of(match: StoredSeat) -> dict[str, str]:
+    return {"id": short(match.header.match_id), "names": all_of(opponents_of(match.seat, match.header))}

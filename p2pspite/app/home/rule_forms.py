@@ -8,7 +8,8 @@ from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import CHOICES, RANGES, RULE_KEYS, RULE_SETS, RuleError, Rules, resolve_rules
 from p2pspite.text import home
 from p2pspite.text.language import _, series
-from p2pspite.text.rules import clauses, description
+from p2pspite.text.rules import clauses
+from p2pspite.text.settings import house_rules
 
 _SEATING = ("players", "partners")
 _OF_THE_TABLE = (*_SEATING, "match_to")  # these leave a rule set what it is
@@ -96,12 +97,11 @@ class RuleForm:
 
     def _house_rows(self) -> list[Row]:
         piles = map(self._pile_row, range(self["players"])) if self["payoffs"] else [self._row("payoff")]
-        rest = [key for key in RULE_KEYS if key not in (*_OF_THE_TABLE, "payoff", "payoffs")]
-        rest.sort(key=_place)
+        rest = [key for key in house_rules() if key not in (*_OF_THE_TABLE, "payoff", "payoffs")]
         return [self._row("payoffs"), *piles, *map(self._row, rest)]
 
     def _row(self, key: str) -> Row:
-        label, about = home.rule_label(key), description(key)
+        label, about = house_rules()[key]
         if key == "payoffs":
             return switch(key, label, about, bool(self[key]), self._set_handicap)
         if key == "wild_barred":
@@ -113,8 +113,7 @@ class RuleForm:
         return switch(key, label, about, self[key], partial(self.set, key))
 
     def _choice(self, key: str, options: dict[Any, str]) -> Choice:
-        label, numbers = home.rule_label(key), RANGES.get(key, range(0))
-        return Choice(key, label, description(key), self[key], options, partial(self.set, key), numbers)
+        return Choice(key, *house_rules()[key], self[key], options, partial(self.set, key), RANGES.get(key, range(0)))
 
     def _pile_row(self, seat: int) -> Choice:
         def set_pile(count: int) -> None:
@@ -122,7 +121,7 @@ class RuleForm:
 
         label = _("Pay-off cards of seat {seat}").format(seat=seat) if seat else _("Your pay-off cards")
         options = {number: str(number) for number in RANGES["payoff"]}
-        about = description("payoff")
+        about = house_rules()["payoff"][1]
         return Choice(f"pile {seat}", label, about, self["payoffs"][seat], options, set_pile, RANGES["payoff"])
 
     def _choose_set(self, name: str) -> None:
@@ -134,9 +133,3 @@ class RuleForm:
 
     def _set_barred(self, text: str) -> None:
         self._barred = text
-
-
-def _place(key: str) -> int:
-    """The table first, then wild cards, then aces, then the rest."""
-    order = "packs centre_stacks completed build_to jokers wild_ace wild_barred forced_aces forced_hand_aces".split()
-    return order.index(key) if key in order else len(order)

@@ -7,16 +7,15 @@ from functools import partial
 from typing import Any
 
 from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
-from p2pspite.app.state import AppState, attempt
-from p2pspite.cli import language
-from p2pspite.cli.options import SCREEN_PACE, fit_name
+from p2pspite.app.state import AppState, attempt, fit_name
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import last_setup, settings_file
 from p2pspite.store.last_setup import SetupKind
-from p2pspite.store.settings import AUTOMATIC, LANGUAGES, Settings
+from p2pspite.store.settings import AUTOMATIC, LANGUAGES, SCREEN_PACE, Settings
 from p2pspite.store.settings_file import Changes
+from p2pspite.text import locales
 from p2pspite.text.language import RIGHT_TO_LEFT, _, switch_to
 from p2pspite.text.locales import shows_right_to_left
 from p2pspite.text.rules import title
@@ -38,7 +37,7 @@ class SettingsPage:
 
     async def ask_name(self) -> None:
         def form() -> Form:
-            about = language.why_not() or _("You can change it later, under Settings.")
+            about = locales.why_not() or _("You can change it later, under Settings.")
             row = replace(self._name_row(), about=about, submits=True)
             return Form(_("Welcome! What shall the others call you?"), [row], problem=self._problem(), logo=True)
 
@@ -100,13 +99,13 @@ class SettingsPage:
         names |= LANGUAGES.items()
         about = _("Automatic follows your system. German and Persian are model-translated.")
         if not shows_right_to_left():
-            about = f"{language.why_not()} {about}".lstrip()
+            about = f"{locales.why_not()} {about}".lstrip()
             names |= {code: _("{code} (not for this terminal)").format(code=code) for code in RIGHT_TO_LEFT}
         return Choice("language", _("Language"), about, self._settings.language, names, self._set_language)
 
     def _set_language(self, code: str | None) -> None:
         self._set("language", code)
-        switch_to(code or language.usual())
+        switch_to(code or locales.usual())
 
     def _switch(self, key: str, label: str, about: str) -> Choice:
         return switch(key, label, about, getattr(self._settings.display, key), partial(self._set_display, key))
@@ -133,7 +132,7 @@ class SettingsPage:
 
     def _keep_rules(self, rule_set: str, rules: Rules) -> None:
         app, usual = self._app, self._app.settings.house_rules
-        changes = _fewest_changes(usual, rule_set, rules)
+        changes = fewest_changes(usual, rule_set, rules)
         app.settings, app.usual_rules = replace(app.settings, house_rules={**usual, **changes}), rules
         if self._write({("rules", key): value for key, value in changes.items()}):
             with attempt() as outcome:  # with what an editor has changed meanwhile
@@ -180,7 +179,7 @@ def _draft_of(usual: Mapping[str, object]) -> RuleForm:
     return draft
 
 
-def _fewest_changes(usual: Mapping[str, object], rule_set: str, rules: Rules) -> dict[str, object]:
+def fewest_changes(usual: Mapping[str, object], rule_set: str, rules: Rules) -> dict[str, object]:
     """What has to be set in the file's `usual` rules for them to be these. No line has to go."""
     changes: dict[str, object] = {"set": rule_set} if rule_set != usual.get("set", "standard") else {}
     changes |= asdict(rules)

@@ -1,22 +1,23 @@
 """Setting up a game against the computer, or a table, from last time's choice."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from p2pspite.app import lesson
 from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
 from p2pspite.app.state import AppState
-from p2pspite.cli.boundary import ungrouped
-from p2pspite.cli.options import LEVELS
-from p2pspite.game.rules import Rules
+from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.errors import CannotListen
 from p2pspite.peer import start
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Player
-from p2pspite.peer.runtime import Runtime
+from p2pspite.protocol.errors import ungrouped
 from p2pspite.store import last_setup
 from p2pspite.store.last_setup import Setup, SetupKind
+from p2pspite.store.settings import LEVELS
 from p2pspite.text.home import level_about
 from p2pspite.text.language import _, pgettext
 from p2pspite.text.notices import OfferedPassword
@@ -28,24 +29,42 @@ _PASSWORD_DIGITS = 8  # which every keyboard has. A table allows four guesses a 
 
 async def play(app: AppState) -> None:
     if setup := await _SetupPage(app, "play").ask():
-        await play_with(app, setup)
+        await play_with(app, setup.rules, setup.computers)
 
 
-async def play_with(app: AppState, setup: Setup) -> None:
-    folder, name, pace = Runtime(app.folder), app.name, app.ui.computer_pace
-    await app.sit(lambda player: start.play(player, folder, name, setup.computers, setup.rules, pace))
+async def play_with(app: AppState, rules: Rules, levels: str | Sequence[str]) -> None:
+    await app.sit(lambda player: start.play(player, app.runtime, app.name, levels, rules, app.ui.computer_pace))
+
+
+async def learn(app: AppState, at_home: bool) -> None:
+    """A person who wins is offered a game. A script is only told the command."""
+    won = await app.sit(partial(lesson.teach, name=app.name, linger=not app.ui.attended))
+    if not (won and app.ui.attended):
+        return
+    more = [
+        Action("setup", _("Set up a game"), _("Choose the level and the rules.")),
+        Action("menu", _("Go to the menu")),
+    ]
+    easy = Action("easy", _("Play a short game"), _("Ten pay-off cards each, against the easy computer."))
+    rows = [easy, *(more if at_home else [Action("menu", _("Quit"))])]
+    offer = Form(lesson.offer(), rows, logo=True, headline=pgettext("headline", "YOU WIN"))
+    match await app.interface.ask(lambda: offer):
+        case "easy":
+            await play_with(app, RULE_SETS["quick"], "easy")
+        case "setup":
+            await play(app)
 
 
 async def host(app: AppState) -> None:
     page = _SetupPage(app, "host")
     if not (setup := await page.ask()):
         return
-    table = OpenTable(app.name, setup.rules, page.password or None, setup.computers, setup.watchers, can_ask=True)
+    table = OpenTable(app.name, setup.rules, page.password or None, setup.computers, setup.watchers, app.ui.can_ask)
 
     async def open_on(port: int, player: Player) -> None:
         if table.password == page.offered:
             player.tell(OfferedPassword(page.offered))
-        await start.host(player, Runtime(app.folder), table, app.bind, port, True, app.ui.computer_pace)
+        await start.host(player, app.runtime, table, app.bind, port, True, app.ui.computer_pace)
 
     try:
         with ungrouped():

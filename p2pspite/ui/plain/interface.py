@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
+from functools import partial
+from pathlib import Path
 
 import trio
 
@@ -11,15 +13,14 @@ from p2pspite.peer.player import Player
 from p2pspite.protocol.printable import printable
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
+from p2pspite.tasks import Wakeup, unless
 from p2pspite.text.language import _
-from p2pspite.ui.console import STDOUT
+from p2pspite.ui.console import Console
 from p2pspite.ui.keyboards import meant
-from p2pspite.ui.lines import Wakeup
+from p2pspite.ui.web import share_here
 
-from .echo import hidden
-from .menu import ask
 from .player import open_plain
-from .replay import show_replay
+from .replay import PlainReplay
 
 PATIENCE_SECONDS = 3  # for a list to be whole before it is read out
 _LEAVING = ("back", "b", "quit", "q")
@@ -27,8 +28,8 @@ _LISTING = ("help", "?", "list", "repeat")
 
 
 class PlainInterface:
-    def __init__(self, display: Display) -> None:
-        self._display = display
+    def __init__(self, console: Console, display: Display, attended: bool = True) -> None:
+        self._console, self._display, self._attended = console, display, attended
         self._wakeup = Wakeup()
 
     def refresh(self) -> None:
@@ -38,22 +39,26 @@ class PlainInterface:
         self._display = display
 
     async def ask(self, form: Callable[[], Form], at: str = "") -> str | None:
-        return await _Asking(form, self._wakeup).run(at)
+        return await _Asking(self._console, form, self._wakeup).run(at)
 
     async def read(self, title: str, sections: Sequence[Section]) -> None:
-        _say([title, *(line for heading, paragraphs in sections for line in (heading, *paragraphs) if line)])
-        await _answer(_("Press Enter to go on."))
+        lines = [title, *(line for heading, paragraphs in sections for line in (heading, *paragraphs) if line)]
+        self._console.say(map(printable, lines))
+        await _answer(self._console, _("Press Enter to go on."))
 
-    def seat(self) -> AbstractAsyncContextManager[Player]:
-        return open_plain(self._display, attended=True)
+    def seat(self, bot_has_seat: bool = False) -> AbstractAsyncContextManager[Player]:
+        return open_plain(self._console, self._display, self._attended, bot_has_seat)
 
     async def replay(self, replay: Replay) -> None:
-        await show_replay(self._display, replay, pace=0)
+        await PlainReplay(self._console, replay, self).run()
+
+    async def share(self, record: Path) -> list[str]:
+        return await share_here(record)
 
 
 class _Asking:
-    def __init__(self, form: Callable[[], Form], wakeup: Wakeup) -> None:
-        self._form, self._wakeup = form, wakeup
+    def __init__(self, console: Console, form: Callable[[], Form], wakeup: Wakeup) -> None:
+        self._console, self._form, self._wakeup = console, form, wakeup
         self._keys: list[str] = []  # by number. A row that turns up gets the next, so that no number changes unsaid.
         self._alerts: list[str] = []
 
@@ -61,10 +66,10 @@ class _Asking:
         form = self._form()
         if isinstance(row := _row(form, at), Text) and row.submits:
             self._tell(form, rows=())
-            if await _edit(row) or len(form.rows) == 1:
+            if await self._edit(row) or len(form.rows) == 1:
                 return at
         elif form.busy:
-            _say([form.busy])
+            self._say([form.busy])
             with trio.move_on_after(PATIENCE_SECONDS):
                 await self._wakeup.until(lambda: not self._form().busy)
         self._list()
@@ -83,24 +88,26 @@ class _Asking:
                 if await self._take(row):
                     return row.key
             elif word in numbers and self._keys:
-                _say([_("That one is no longer there.")])
+                self._say([_("That one is no longer there.")])
                 self._list()
             elif isinstance(text := _row(form, form.catch_all), Text) and word and not word.isdecimal():
                 text.set(line.strip())
                 return text.key
             elif self._keys:
-                _say([_("That is not one of the choices. Type list to hear them again, or help for what they do.")])
+                self._say(
+                    [_("That is not one of the choices. Type list to hear them again, or help for what they do.")]
+                )
 
     async def _next_line(self, usual: str) -> str:
         while True:
-            STDOUT.write(f"{self._question(usual)} ")
-            line = await self._wakeup.line(lambda: True, unless=self._fresh)
+            self._console.write(f"{self._question(usual)} ")
+            line = await unless(partial(self._wakeup.until, self._fresh), self._console.next_line)
             if line is not None:
                 return line
-            STDOUT.write("\n")
+            self._console.write("\n")
             if not (fresh := self._fresh()):
                 raise InputEnded
-            _say([_line(row, number) for number, row in enumerate(fresh, len(self._keys) + 1)])
+            self._say([_line(row, number) for number, row in enumerate(fresh, len(self._keys) + 1)])
             self._keys += [row.key for row in fresh]
 
     def _question(self, usual: str) -> str:
@@ -121,16 +128,16 @@ class _Asking:
             return True
         before = {one.key: value_of(one) for one in self._form().rows}
         if isinstance(row, Choice):
-            await _pick(row)
-        elif await _edit(row) and row.submits:
+            await self._pick(row)
+        elif await self._edit(row) and row.submits:
             return True
         form = self._form()
         if [one.key for one in form.rows] != list(before):
             self._list()
         else:
             changed = [one for one in form.rows if one.key == row.key or value_of(one) != before[one.key]]
-            _say([_line(one, self._keys.index(one.key) + 1) for one in changed if one.key in self._keys])
-            _say([alert for alert in _alerts(form) if alert not in self._alerts])
+            self._say([_line(one, self._keys.index(one.key) + 1) for one in changed if one.key in self._keys])
+            self._say([alert for alert in _alerts(form) if alert not in self._alerts])
             self._alerts = _alerts(form)
         return False
 
@@ -143,47 +150,48 @@ class _Asking:
     def _tell(self, form: Form, rows: Sequence[str]) -> None:
         self._alerts = _alerts(form)
         news = [*filter(None, form.notes), *self._alerts]
-        STDOUT.write("\n")
-        _say([*news, form.title, *rows] if form.is_last else [form.title, *news, *rows])
+        self._console.write("\n")
+        self._say([*news, form.title, *rows] if form.is_last else [form.title, *news, *rows])
+
+    async def _pick(self, row: Choice) -> None:
+        """An empty line leaves it as it is."""
+        if row.numbers:
+            answers = {str(number): number for number in row.numbers}
+            first, last = row.numbers[0], row.numbers[-1]
+            self._say([row.about])
+        else:
+            answers = {fold(label): value for value, label in row.options.items()}
+            answers |= {str(number): value for number, value in enumerate(row.options, 1)}
+            first, last = 1, len(row.options)
+            self._say([row.about, *(f"{number}. {label}" for number, label in enumerate(row.options.values(), 1))])
+        question = _("{label}: type a number from {first} to {last}. Enter keeps {value}:")
+        question = question.format(label=row.label, first=first, last=last, value=value_of(row))
+        while (word := meant(await _answer(self._console, question), (*answers, *_LEAVING))) not in ("", *_LEAVING):
+            if word in answers:
+                row.set(answers[word])
+                return
+
+    async def _edit(self, row: Text) -> bool:
+        """Whether anything was typed."""
+        self._say([row.about])
+        if row.value:
+            question = _("{label}: type it, or a minus sign to clear it. Enter keeps {value}:")
+        else:
+            question = _("{label}: type it. Enter keeps {value}:")
+        with self._console.hidden() if row.secret else nullcontext():
+            text = (await _answer(self._console, question.format(label=row.label, value=value_of(row)))).strip()
+        if row.secret:
+            self._console.write("\n")
+        if text:
+            row.set("" if text == "-" else text)
+        return bool(text)
+
+    def _say(self, lines: Sequence[str]) -> None:
+        self._console.say(map(printable, lines))
 
 
-async def _pick(row: Choice) -> None:
-    """An empty line leaves it as it is."""
-    if row.numbers:
-        answers = {str(number): number for number in row.numbers}
-        first, last = row.numbers[0], row.numbers[-1]
-        _say([row.about])
-    else:
-        answers = {fold(label): value for value, label in row.options.items()}
-        answers |= {str(number): value for number, value in enumerate(row.options, 1)}
-        first, last = 1, len(row.options)
-        _say([row.about, *(f"{number}. {label}" for number, label in enumerate(row.options.values(), 1))])
-    question = _("{label}: type a number from {first} to {last}. Enter keeps {value}:")
-    question = question.format(label=row.label, first=first, last=last, value=value_of(row))
-    while (word := meant(await _answer(question), (*answers, *_LEAVING))) not in ("", *_LEAVING):
-        if word in answers:
-            row.set(answers[word])
-            return
-
-
-async def _edit(row: Text) -> bool:
-    """Whether anything was typed."""
-    _say([row.about])
-    if row.value:
-        question = _("{label}: type it, or a minus sign to clear it. Enter keeps {value}:")
-    else:
-        question = _("{label}: type it. Enter keeps {value}:")
-    with hidden() if row.secret else nullcontext():
-        text = (await _answer(question.format(label=row.label, value=value_of(row)))).strip()
-    if row.secret:
-        STDOUT.write("\n")
-    if text:
-        row.set("" if text == "-" else text)
-    return bool(text)
-
-
-async def _answer(question: str) -> str:
-    if (line := await ask(printable(question))) is None:
+async def _answer(console: Console, question: str) -> str:
+    if (line := await console.ask(printable(question))) is None:
         raise InputEnded
     return line
 
@@ -201,7 +209,3 @@ def _line(row: Row, number: int, explained: bool = False) -> str:
 
 def _alerts(form: Form) -> list[str]:
     return [alert for alert in (form.problem, form.warning) if alert]
-
-
-def _say(lines: Sequence[str]) -> None:
-    STDOUT.say(map(printable, lines))

@@ -7,24 +7,21 @@ and is answered there even if the output is piped or a bot has the seat.
 """
 
 import re
-from collections import deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 import trio
 
-from p2pspite.app import narration
-from p2pspite.app.after_match import review_of, share_here
-from p2pspite.app.model import FIREWALL_SECONDS, Model, Phase
-from p2pspite.app.prompts import why_no_rematch
-from p2pspite.app.typed import Answer, Objection, dispatch, has_meaning
+from p2pspite.app.after_match import doing, review_of
+from p2pspite.app.model import FIREWALL_SECONDS, Phase
+from p2pspite.app.narration import SpokenModel
+from p2pspite.app.typed import Answer, Objection, Question, dispatch, has_meaning, question_about
 from p2pspite.bots import Hint
 from p2pspite.game.errors import AmbiguousMove
 from p2pspite.game.events import Played, Undone
+from p2pspite.game.moves import Move
 from p2pspite.game.notation import fold
 from p2pspite.game.view import View
-from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
     AnswerRequest,
     Changed,
@@ -35,151 +32,90 @@ from p2pspite.peer.player import (
     JoinRequests,
     LinkChanged,
     Listening,
-    Lobby,
-    Over,
     Player,
     Quit,
-    Refused,
     Rematch,
     RematchOffered,
-    Seated,
-    Started,
     Turn,
-    Watching,
 )
 from p2pspite.protocol.errors import Failure
 from p2pspite.store.settings import Display
-from p2pspite.text import briefing, closing, hints, lobby, review, spoken
+from p2pspite.tasks import beside
+from p2pspite.text import briefing, hints, review
 from p2pspite.text.cards import as_typed, read_aloud
 from p2pspite.text.errors import failure
-from p2pspite.text.language import _, all_of
+from p2pspite.text.language import _
 from p2pspite.text.network import firewall
-from p2pspite.text.notices import link_change, notice
-from p2pspite.text.rules import summary
+from p2pspite.text.rules import rules_line
 from p2pspite.text.words import in_english
-from p2pspite.ui.console import STDOUT
+from p2pspite.ui.console import Console, MatchInput
 from p2pspite.ui.keyboards import retyped
-from p2pspite.ui.lines import Wakeup
+from p2pspite.ui.web import share_here
 
-from .questions import Question, question_about
-
-_LOG_KEPT, _LOG_TOLD = 1000, 10  # lines
+_LOG_TOLD = 10  # lines
 _OWN_WORDS = re.compile(r"suits|log(?: +(?P<lines>[1-9][0-9]{0,3}))?")
 _AFTERWARDS = ("review", "share")
 _STACK = re.compile(r"c? ?([0-9])")
 
 
 @asynccontextmanager
-async def open_plain(display: Display, attended: bool, bot_has_seat: bool = False) -> AsyncIterator[Player]:
+async def open_plain(console: Console, display: Display, attended: bool, bot_has_seat: bool) -> AsyncIterator[Player]:
     """`attended`: a person is typing at a terminal."""
-    async with trio.open_nursery() as nursery:
-        player = PlainPlayer(Model(bot_has_seat), display, attended, nursery)
+    async with beside() as nursery:
+        player = PlainPlayer(console, SpokenModel(bot_has_seat, attended), display, attended, nursery)
         try:
             yield player
         finally:
             player.end_line()
-        nursery.cancel_scope.cancel()
 
 
 class PlainPlayer:
-    def __init__(self, model: Model, display: Display, attended: bool, nursery: trio.Nursery) -> None:
+    def __init__(
+        self, console: Console, model: SpokenModel, display: Display, attended: bool, nursery: trio.Nursery
+    ) -> None:
         self._bell, self._attended, self._nursery = display.bell and attended, attended, nursery
-        self._model = model
+        self._console, self._model, self._input = console, model, MatchInput(console, model)
         self._in_turn = False  # the table has been read out for this turn, and the link has held since
         self._prompted = False
-        self._was_called_on = False  # to let somebody in, which shows that the input is a terminal
         self._asked_about: AmbiguousMove | Question | None = None  # the next line may settle it
-        self._wakeup = Wakeup()
+        self._hinted: Move | None = None  # at this moment of the turn
         self._suits = False
         self._play: list[str] = []  # what this seat's play has led to, held back to be said as one line
         self._moved: Played | Undone | None = None
         self._said: list[str] = []  # last
-        self._log: deque[str] = deque(maxlen=_LOG_KEPT)
 
     def tell(self, event: Event) -> None:
         with read_aloud(self._suits):
             self._tell(event)
         self._prompt()
-        self._wakeup.give()
+        self._input.wakeup.give()
 
     def _tell(self, event: Event) -> None:
         model = self._model
-        own_seat = model.table.seat if model.table else None
-        callers = (
-            [one for one in event.requests if one not in model.requests] if isinstance(event, JoinRequests) else []
-        )
-        is_addressed = callers or (isinstance(event, Chat) and event.seat != own_seat)
-        if is_addressed or isinstance(event, Decided | RematchOffered):
+        is_chat = isinstance(event, Chat) and event.seat != (model.table.seat if model.table else None)
+        is_call = isinstance(event, JoinRequests) and not set(event.requests) <= set(model.requests)
+        if is_chat or is_call or isinstance(event, Decided | RematchOffered):
             self._ring()
             if isinstance(self._asked_about, Question):
                 self._drop_question()  # a yes might now be meant for them
-        last_lobby, last_table = model.lobby, model.seated if model.phase is Phase.OVER else None
-        awaited, no_rematch = model.awaits_absent, why_no_rematch(model)
-        model.hear(event)
-        self._in_turn &= model.is_my_move
-        match event:
-            case Listening(port):
-                self._say(narration.invitation(event))
-                self._nursery.start_soon(self._suspect_firewall, port)
-            case Lobby():
-                self._tell_lobby(event, last_lobby)
-            case JoinRequests():
-                self._was_called_on = True
-                self._say(map(lobby.how_to_answer, callers))
-            case Watching(names):
-                self._say([lobby.watching(names)])
-            case Seated() if self._attended and last_table and replace(last_table, record=event.record) == event:
-                self._say([_("The rematch begins.")])
-            case Seated(seat=None) if self._attended:
-                self._say([*narration.narrate(event, event), *spoken.onlookers_help()])
-            case LinkChanged(state):
-                self._say([link_change(model.as_shown(event))])
-                self._in_turn &= state not in ("lost", "left")
-            case Chat():
-                self._narrate(event, [narration.said(event, model.speakers, own_seat)])
-            case Notice():
-                self._say([notice(event, model.speakers)])
-            case Refused(error):
-                self._say([failure(error)])
-            case Turn(view):
-                self._read_out(view)
-            case _ if model.seated:
-                self._narrate(event, narration.narrate(event, model.seated))
-        if self._attended:
-            self._tell_prospects(event, awaited, no_rematch)
-
-    def _tell_prospects(self, event: Event, awaited: bool, no_rematch: str | None) -> None:
-        """What can be done next, if this event has changed that."""
-        model, asked = self._model, self._asked_about
-        if model.awaits_absent and isinstance(event, LinkChanged) and event.cause == "closed":
-            self._say([_("To close it here too, type close.")])
-        elif model.awaits_absent and not awaited:
-            self._say([_("To stop waiting, type quit, which keeps the match, or close, which ends it for good.")])
-        elif not model.awaits_absent and isinstance(asked, Question) and asked.command == Quit(for_good=True):
+        lines = model.narrate(event)
+        self._in_turn &= model.is_my_move and not (isinstance(event, LinkChanged) and event.state in ("lost", "left"))
+        if isinstance(event, Changed) and self._in_turn:
+            self._play += lines
+            self._moved = next((one for one in event.events if isinstance(one, Played | Undone)), self._moved)
+        else:
+            self._say(lines)
+        if isinstance(event, Turn):
+            self._read_out(event.view)
+        elif isinstance(event, Listening):
+            self._nursery.start_soon(self._suspect_firewall, event.port)
+        asked = self._asked_about
+        if isinstance(asked, Question) and asked.command == Quit(for_good=True) and not model.awaits_absent:
             self._drop_question()
-        if (why := why_no_rematch(model)) and why != no_rematch:
-            self._say([why])
-        if isinstance(event, Over) and event.match_over and self._stays():
-            watching = _("If the players have a rematch, you will see it. Type quit to leave.")
-            self._say([watching if model.is_watcher else closing.what_to_type(model.can_rematch)])
 
     def _drop_question(self) -> None:
         self._asked_about = None
         self._say([_("That question is dropped: type your command again if you still mean it.")])
-
-    def _narrate(self, event: Event, lines: list[str]) -> None:
-        model = self._model
-        self._log += filter(None, lines)
-        match event:
-            case Changed(_, events) if self._in_turn:
-                self._play += lines
-                self._moved = next((one for one in events if isinstance(one, Played | Undone)), self._moved)
-                return
-            case Started():
-                self._log += narration.sealed(event, model.names)  # for whoever asks
-            case Over(match_over=True):
-                lines += filter(None, [closing.tally(model.wins, model.matches_played)])
-        self._say(lines)
 
     async def command(self) -> Command:
         while (line := await self._line()) is not None:
@@ -195,33 +131,26 @@ class PlainPlayer:
     def end_line(self) -> None:
         if self._prompted:
             self._prompted = False
-            STDOUT.write("\n")
+            self._console.write("\n")
         if self._play:
             self._said, self._play = [" ".join(self._play)], []
-            STDOUT.say(self._said)
+            self._console.say(self._said)
 
     async def _line(self) -> str | None:
-        model, wakeup = self._model, self._wakeup
         if self._attended:
-            await wakeup.arranged(model)
-        elif line := await wakeup.lobby_line(model, unless=lambda: self._is_listening() or self._is_done()):
+            await self._input.arranged()
+        elif line := await self._input.lobby_line(until=lambda: self._is_listening() or self._is_done()):
             return line
-        return await wakeup.line(when=self._is_listening, unless=self._is_done)
+        return await self._input.line(when=self._is_listening, until=self._is_done)
 
     def _is_listening(self) -> bool:
         # What a person types just after a play is the next move of the same turn, so it waits for that.
         model = self._model
         has_table = model.listening or model.at_door or model.table
-        return bool(model.wanted or ((self._attended or self._was_called_on) and has_table and not self._in_turn))
+        return bool(model.wanted or ((self._attended or model.was_called_on) and has_table and not self._in_turn))
 
     def _is_done(self) -> bool:
-        return self._model.phase is Phase.OVER and not self._stays()
-
-    def _stays(self) -> bool:
-        """After a match, for as long as a rematch may follow."""
-        model = self._model
-        may_go_on = model.is_remote and not (model.leavers or model.cheated)
-        return self._attended and (model.can_rematch or may_go_on)
+        return self._model.phase is Phase.OVER and not self._model.stays
 
     async def _obey(self, line: str) -> Command | None:
         meant = self._meant(line)
@@ -230,7 +159,7 @@ class PlainPlayer:
             return None
         model, asked_about, self._asked_about = self._model, self._asked_about, None
         if isinstance(asked_about, Question):
-            if asked_about.is_confirmed_by(line):
+            if _confirms(line, asked_about):
                 return asked_about.command
             self._say([_("You stay.") if model.is_onlooker or model.awaits_absent else _("You play on.")])
             if fold(meant) in ("", "no", "n"):
@@ -246,7 +175,7 @@ class PlainPlayer:
                 [briefing.means_nothing(on_turn=bool(model.wanted), may_chat=model.is_remote and not model.is_watcher)]
             )
         else:
-            return await self._dispatch(meant)
+            return await self._dispatch(meant, guessed=not has_meaning(line))
         return None
 
     def _meant(self, line: str) -> str:
@@ -265,16 +194,15 @@ class PlainPlayer:
         return line
 
     async def _afterwards(self, word: str) -> None:
-        seated = self._model.seated
-        if not (self._model.phase is Phase.OVER and seated and seated.record):
+        if not (record := self._model.finished_record):
             self._say([_("That is for a match that is over, and has a record.")])
             return
-        self._say([_("Judging every turn…") if word == "review" else _("Making the page…")])
+        self._say([doing(word)])
         try:
             if word == "review":
-                self._say(review.review_lines(await review_of(seated.record)))
+                self._say(review.review_lines(await review_of(record)))
             else:
-                self._say(await share_here(seated.record))
+                self._say(await share_here(record))
         except Failure as error:
             self._say([failure(error)])
 
@@ -283,9 +211,9 @@ class PlainPlayer:
         return [_("Suits are now named.") if self._suits else _("Suits are now left out.")]
 
     def _look_back(self, count: int) -> list[str]:
-        return list(self._log)[-count:] or [_("Nothing has happened yet.")]
+        return list(self._model.log)[-count:] or [_("Nothing has happened yet.")]
 
-    async def _dispatch(self, line: str) -> Command | None:
+    async def _dispatch(self, line: str, guessed: bool) -> Command | None:
         model = self._model
         match reply := await dispatch(line, model):
             case None:
@@ -293,22 +221,21 @@ class PlainPlayer:
             case Answer("help", lines) if not model.lobby:
                 self._say([*lines, *briefing.listeners_help(model.is_onlooker)])
             case Answer("rules", lines):
-                self._say([_("Rules: {rules}.").format(rules=summary(model.rules)), *lines])
+                self._say([rules_line(model.rules), *lines])
             case Answer(lines=lines):
                 self._say(lines)
             case Hint(move=move, reason=reason):
-                why = hints.reason(reason, model.rules)
+                self._hinted, why = move, hints.reason(reason, model.rules)
                 self._say([_("Hint: {reason} Type: {move}").format(reason=why, move=as_typed(move))])
             case Objection():
                 self._refuse(reply)
             case Rematch():
-                others = all_of([model.names[seat] for seat in model.rematch_others])
-                self._say([_("Waiting for {names} to agree.").format(names=others)])
+                self._say([_("Waiting for {names} to agree.").format(names=model.named(model.rematch_others))])
                 return reply
             case AnswerRequest(let_in=let_in):
                 self._say([_("You let them in.") if let_in else _("You turn them away.")])
                 return reply
-            case _ if self._attended and (question := question_about(reply, line, model)):
+            case _ if self._attended and (question := question_about(reply, line, model, self._hinted, guessed)):
                 self._asked_about = question
                 self._say(question.lines)
             case _:
@@ -322,19 +249,6 @@ class PlainPlayer:
         else:
             self._say([refusal.sentence])
 
-    def _tell_lobby(self, now: Lobby, before: Lobby | None) -> None:
-        """All of it at first, and then what has changed."""
-        if before:
-            *seats, waiting = lobby.in_words(now)
-            self._say([*(line for line in seats if line not in lobby.in_words(before)), waiting])
-            return
-        self._say([_("Rules: {rules}.").format(rules=summary(now.rules))])
-        if now.watchers:
-            self._say([lobby.watchers_allowed()])
-        self._say(lobby.in_words(now))
-        if self._attended and (now.held or None in now.seats):
-            self._say(lobby.typing_help(now))
-
     def _read_out(self, view: View) -> None:
         if self._in_turn:
             self._play += briefing.after(self._moved, view) if self._moved else []
@@ -343,26 +257,30 @@ class PlainPlayer:
         else:
             self._ring()
             self._say(["", _("Your turn."), *briefing.turn(view, self._model.names)])
-        self._in_turn, self._moved = True, None
+        self._in_turn, self._moved, self._hinted = True, None, None
 
     def _say(self, lines: Iterable[str]) -> None:
         if lines := list(lines):
             self.end_line()
-            STDOUT.say(lines)
+            self._console.say(lines)
             self._said = list(filter(None, lines))
 
     def _prompt(self) -> None:
         if self._model.wanted and not self._prompted and not isinstance(self._asked_about, Question):
             self._prompted = self._attended
-            STDOUT.write(_("Your move:") + (" " if self._attended else "\n"))
+            self._console.write(_("Your move:") + (" " if self._attended else "\n"))
 
     def _ring(self) -> None:
         if self._bell and self._model.is_remote:  # the computer answers before anybody has looked away
-            STDOUT.write("\a")
+            self._console.write("\a")
 
     async def _suspect_firewall(self, port: int) -> None:
         await trio.sleep(FIREWALL_SECONDS)
-        guests = self._model.lobby.seats[1:] if self._model.lobby else ()
-        somebody_came = self._was_called_on or any(guest and not guest.computer for guest in guests)
-        if self._model.phase is Phase.LOBBY and not somebody_came:
+        if self._model.phase is Phase.LOBBY and not self._model.somebody_came:
             self._say(firewall(port))
+
+
+def _confirms(line: str, question: Question) -> bool:
+    """With another layout switched on it takes the whole word: the y key is Russian's first letter of "no"."""
+    words = {"yes", question.also_yes}
+    return fold(line) in ("y", *words) or not words.isdisjoint(map(fold, retyped(line)))

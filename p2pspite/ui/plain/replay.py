@@ -1,82 +1,95 @@
 """Stepping through a record in sentences."""
 
-import sys
-from collections.abc import Awaitable, Callable, Sequence
-
-import trio
+from collections.abc import Sequence
 
 from p2pspite.app import narration
-from p2pspite.app.practice import practise, table_at
+from p2pspite.app.forms import Interface
+from p2pspite.app.practice import practise
 from p2pspite.app.replay import Replayer
 from p2pspite.game.notation import fold
 from p2pspite.review.timeline import Replay, Step
-from p2pspite.store.settings import Display
+from p2pspite.tasks import Wakeup, beside
 from p2pspite.text import play, review, spoken
 from p2pspite.text.cards import card_count, card_names, read_aloud
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
-from p2pspite.text.verdict import summary
 from p2pspite.text.words import in_english
-from p2pspite.ui.console import STDOUT
+from p2pspite.ui.console import Console
 from p2pspite.ui.keyboards import retyped
-from p2pspite.ui.lines import STDIN, Wakeup
-
-from .player import open_plain
 
 
-async def show_replay(display: Display, replay: Replay, pace: float) -> None:
-    """Sentences need no `pace`: they wait to be read."""
-    replayer, wakeup = Replayer(replay), Wakeup()
-    async with trio.open_nursery() as nursery:
-        if sys.stdin.isatty():
-            nursery.start_soon(replayer.work, wakeup.give)
+class PlainReplay:
+    """Its sentences need no pace: they wait to be read."""
 
-        async def judged() -> None:
-            if replayer.is_busy:
-                STDOUT.say([_("Judging every turn…")])
-                if not nursery.child_tasks:  # a script pays for the review only if it asks
-                    nursery.start_soon(replayer.work, wakeup.give)
-                await wakeup.until(lambda: not replayer.is_busy)
+    def __init__(self, console: Console, replay: Replay, interface: Interface) -> None:
+        self._console, self._replayer, self._interface = console, Replayer(replay), interface
+        self._names, self._suits, self._judged = told_apart(replay.names), False, Wakeup()
 
-        await _converse(display, replayer, judged)
-        nursery.cancel_scope.cancel()
+    async def run(self) -> None:
+        console, replayer = self._console, self._replayer
+        players = play.line_up(self._names, replayer.step.table.rules.partners)
+        console.say([_("{players}. {verdict}").format(players=players, verdict=replayer.finding), *_how()])
+        self._tell(0, with_table=True)
+        async with beside() as self._nursery:
+            if console.is_typed_at:
+                self._nursery.start_soon(replayer.work, self._judged.give)
+            while (line := await console.next_line()) is not None and (word := _word(line)) not in ("quit", "q"):
+                await self._obey(word)
+        if line is None and not console.is_typed_at:  # nobody is there to step, so tell the rest
+            for rest in range(replayer.at + 1, replayer.last + 1):
+                self._tell(rest, with_table=rest == replayer.last)
+                await console.flush()
 
-
-async def _converse(display: Display, replayer: Replayer, judged: Callable[[], Awaitable[None]]) -> None:
-    replay, suits = replayer.replay, False
-    steps, last, names = replay.steps, len(replay.steps) - 1, told_apart(replay.names)
-    how = [
-        _("Enter or next steps on; back steps back. Also: a step's number, start, end, table, suits, quit."),
-        _("Type chances for how the game went, mistake for the next one, or play to play on against the computer."),
-    ]
-    STDOUT.say([_heading(replay), *how])
-    _tell(replay, 0, suits, with_table=True)
-    while (line := await STDIN.next()) is not None and (word := _word(line)) not in ("quit", "q"):
-        at = replayer.at
+    async def _obey(self, word: str) -> None:
+        say, replayer, at = self._console.say, self._replayer, self._replayer.at
         places = dict.fromkeys(("", "next", "n"), at + 1) | dict.fromkeys(("back", "b"), at - 1)
-        places |= {"start": 0, "end": last, "table": at, "suits": at}
-        suits ^= word == "suits"
+        places |= {"start": 0, "end": replayer.last, "table": at, "suits": at}
+        self._suits ^= word == "suits"
         if word.isdecimal() and len(word) < 10:
             places[word] = int(word) - 1
         if word in ("chances", "graph", "review"):
-            await judged()
-            STDOUT.say(_chances(replayer, names))
+            await self._judge()
+            say(_chances(replayer, self._names))
         elif word in ("mistake", "m"):
-            await judged()
-            _go_to_mistake(replayer, names, suits)
+            await self._judge()
+            if not (why_not := replayer.go_to_mistake()):
+                self._tell(replayer.at, with_table=True)
+            say([why_not] if why_not else review.mistake(replayer.mistake, self._names) if replayer.mistake else [])
         elif word in ("play", "practice", "practise"):
-            await _practise(display, replayer)
+            await self._practise()
         elif word not in places:
-            STDOUT.say(how)
-        elif not 0 <= places[word] <= last:
-            STDOUT.say([_("There is no such step: they go from 1 to {last}.").format(last=len(steps))])
+            say(_how())
+        elif not 0 <= places[word] <= replayer.last:
+            say([_("There is no such step: they go from 1 to {last}.").format(last=replayer.last + 1)])
         else:
-            replayer.at = places[word]
-            _tell(replay, replayer.at, suits, with_table=replayer.at != at + 1)
-    if line is None and not sys.stdin.isatty():  # nobody is there to step, so tell the rest
-        for rest in range(replayer.at + 1, len(steps)):
-            _tell(replay, rest, suits, with_table=rest == last)
-            await STDOUT.flush()
+            self._tell(places[word], with_table=places[word] != at + 1)
+
+    async def _judge(self) -> None:
+        if self._replayer.is_busy:
+            self._console.say([_("Judging every turn…")])
+            if not self._nursery.child_tasks:  # a script pays for the review only if it asks
+                self._nursery.start_soon(self._replayer.work, self._judged.give)
+            await self._judged.until(lambda: not self._replayer.is_busy)
+
+    async def _practise(self) -> None:
+        if not (table := self._replayer.table_to_practise()):
+            self._console.say([review.no_practice()])
+            return
+        async with self._interface.seat() as player:
+            await practise(player, table, self._replayer.replay.names)
+        self._console.say(["", _("Back in the replay, at step {number}.").format(number=self._replayer.at + 1)])
+
+    def _tell(self, at: int, with_table: bool) -> None:
+        self._replayer.at = at
+        with read_aloud(self._suits):
+            self._console.say(_step(self._replayer.replay, at, with_table))
+
+
+def _how() -> list[str]:
+    return [
+        _("Enter or next steps on; back steps back. Also: a step's number, start, end, table, suits, quit."),
+        _("Type chances for how the game went, mistake for the next one, or play to play on against the computer."),
+    ]
 
 
 def _word(line: str) -> str:
@@ -91,35 +104,6 @@ def _chances(replayer: Replayer, names: Sequence[str]) -> list[str]:
     curves = [line for team in game.teams for line in review.curve(game, team, names)]
     now = [review.chance_at(replayer.turn, names)] if replayer.turn else []
     return [*review.findings(game, names), *curves, *now, *[review.rough()] * game.is_rough]
-
-
-def _go_to_mistake(replayer: Replayer, names: Sequence[str], suits: bool) -> None:
-    if (at := replayer.next_mistake()) is None:
-        STDOUT.say([review.no_mistakes() if replayer.review else review.unfinished()])
-        return
-    replayer.at = at
-    _tell(replayer.replay, at, suits, with_table=True)
-    STDOUT.say(review.mistake(replayer.mistake, names) if replayer.mistake else [])
-
-
-async def _practise(display: Display, replayer: Replayer) -> None:
-    if not (table := table_at(replayer.script, replayer.standing)):
-        STDOUT.say([review.no_practice()])
-        return
-    async with open_plain(display, attended=sys.stdin.isatty()) as player:
-        await practise(player, table, replayer.replay.names)
-    STDOUT.say(["", _("Back in the replay, at step {number}.").format(number=replayer.at + 1)])
-
-
-def _heading(replay: Replay) -> str:
-    players = play.line_up(told_apart(replay.names), replay.steps[0].table.rules.partners)
-    finding = summary(replay.verdict, trusted=replay.steps[-1].outcome is not None)  # a claim has none
-    return _("{players}. {verdict}").format(players=players, verdict=finding)
-
-
-def _tell(replay: Replay, at: int, suits: bool, with_table: bool) -> None:
-    with read_aloud(suits):
-        STDOUT.say(_step(replay, at, with_table))
 
 
 def _step(replay: Replay, at: int, with_table: bool) -> list[str]:

@@ -1,27 +1,34 @@
-"""The full screen for a whole evening. The terminal is taken once, and one page follows another in it."""
+"""The full screen as an `Interface`. The terminal is taken once, and one page follows another in it."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
 
-import trio
-
+from p2pspite.app.after_match import LookBack, look_back
 from p2pspite.app.forms import Form, InputEnded, Interface, Section
+from p2pspite.app.practice import practise
+from p2pspite.app.state import attempt
 from p2pspite.peer.player import Player
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
+from p2pspite.tasks import beside
+from p2pspite.text.errors import failure
+from p2pspite.text.language import _
+from p2pspite.ui.web import share_here
 
 from .pages.forms import FormPage, ReadingPage
 from .pages.replay import ReplayPage
-from .player import ScreenPlayer, attend
+from .player import ScreenPlayer
 from .toolkit.grid import Grid
 from .toolkit.terminal import Terminal
 from .toolkit.window import HungUp, Page, UserInput, Window
 
 
 @asynccontextmanager
-async def open_interface(display: Display, pace: float) -> AsyncIterator[Interface]:
+async def open_interface(display: Display, pace: float, has_home: bool) -> AsyncIterator[Interface]:
     terminal = Terminal(display)
-    interface = ScreenInterface(terminal, pace)
+    interface = ScreenInterface(terminal, pace, has_home)
     async with terminal.showing(interface):
         yield interface
 
@@ -29,19 +36,20 @@ async def open_interface(display: Display, pace: float) -> AsyncIterator[Interfa
 class ScreenInterface:
     """To the terminal it is a page: whichever is in front. That stays in view until the next is ready."""
 
-    def __init__(self, window: Window, pace: float) -> None:
-        self._window, self._pace = window, pace
-        self._page: Page | None = None
+    def __init__(self, window: Window, pace: float, has_home: bool) -> None:
+        self._window, self._pace, self._has_home = window, pace, has_home
+        self.page: Page | None = None
+        self._tables: list[Page] = []  # in front or not
         self._hung_up = False
 
     def draw(self, grid: Grid) -> None:
-        if self._page:
-            self._page.draw(grid)
+        if self.page:
+            self.page.draw(grid)
 
     def handle(self, given: UserInput) -> None:
         self._hung_up |= isinstance(given, HungUp)
-        if self._page:
-            self._page.handle(given)
+        for page in filter(None, dict.fromkeys([self.page, *self._tables * self._hung_up])):
+            page.handle(given)
 
     def refresh(self) -> None:
         self._window.refresh()
@@ -60,30 +68,55 @@ class ScreenInterface:
         await page.closed.wait()
 
     async def replay(self, replay: Replay) -> None:
-        self._show(viewer := ReplayPage(replay, goes_back=True))
-        await attend(viewer, self._window, self._pace)
+        def changed() -> None:
+            page.follow_review()
+            self._window.refresh()
+
+        async def seat_for_practice() -> None:
+            async for table in page.wishes:
+                async with self.seat() as player:
+                    await practise(player, table, replay.names)
+                self._show(page)
+
+        self._show(page := ReplayPage(replay, goes_back=self._has_home or bool(self._tables)))
+        async with beside(partial(page.replayer.work, changed), seat_for_practice):
+            await page.closed.wait()
+
+    async def share(self, record: Path) -> list[str]:
+        return await share_here(record)
 
     @asynccontextmanager
-    async def seat(self) -> AsyncIterator[Player]:
-        player = ScreenPlayer(self._window, self._pace)
-        player.page.model.has_home = True
-        async with trio.open_nursery() as nursery:
+    async def seat(self, bot_has_seat: bool = False) -> AsyncIterator[Player]:
+        player = ScreenPlayer(self._window, self._pace, bot_has_seat, self._has_home, self._look_back)
+        async with beside() as nursery:
             await nursery.start(player.run)
             self._show(player.page)
+            self._tables.append(player.page)
             try:
                 yield player
             finally:
-                self._page = _Picture(player.page)
-            nursery.cancel_scope.cancel()
+                self.page = Picture(self._tables.pop())
+
+    async def _look_back(self, table: Page, way: LookBack, record: Path) -> None:
+        try:
+            with attempt() as outcome:
+                await look_back(self, way, record, _("Game over"))
+            if outcome.error:
+                await self.read(_("Game over"), [("", [failure(outcome.error)])])
+        except* InputEnded:
+            pass  # the table has been told too
+        finally:
+            self.page = table if table in self._tables else self.page
+            self._window.refresh()
 
     def _show(self, page: Page) -> None:
         if self._hung_up:
             raise InputEnded
-        self._page = page
+        self.page = page
         self._window.refresh()
 
 
-class _Picture:
+class Picture:
     """A page whose tasks have ended, so that it can no longer take a key."""
 
     def __init__(self, page: Page) -> None:

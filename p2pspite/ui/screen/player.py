@@ -1,18 +1,21 @@
-"""The full screen as a `Player`: events in at a pace, commands out, and the tasks that this takes."""
+"""The full screen as a `Player`: events in at a pace that the eye can follow, commands out, and the tasks for that.
+
+The seat runs as fast as it can, and only the picture is slowed. A pause counts from the last change that was shown,
+so a person who takes their time is not delayed any further.
+"""
 
 import math
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import trio
 
 from p2pspite import bots
-from p2pspite.app.forms import Form
-from p2pspite.app.model import FIREWALL_SECONDS, Phase
-from p2pspite.app.practice import practise
+from p2pspite.app.after_match import LookBack
+from p2pspite.app.model import FIREWALL_SECONDS, Model, Phase
+from p2pspite.app.moves import Origin, Slot
 from p2pspite.game.cards import Card
-from p2pspite.game.events import Played
+from p2pspite.game.events import Played, Restocked, Returned, SetAside, Tied, TurnedUp, Undone, Withdrew
 from p2pspite.game.view import View
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
@@ -25,85 +28,37 @@ from p2pspite.peer.player import (
     LinkChanged,
     Listening,
     Lobby,
-    Player,
     RematchOffered,
     Seated,
     Started,
     Turn,
 )
-from p2pspite.review.timeline import Replay
-from p2pspite.store.settings import Display
-from p2pspite.text.language import _
+from p2pspite.tasks import in_thread
 
-from .board.keys import Origin, Slot
 from .board.scene import Flight
-from .pacer import Pacer, beats_before
 from .pages.controls import Requests
-from .pages.forms import FormPage
 from .pages.match import MatchPage
-from .pages.replay import ReplayPage
-from .pages.sequels import Sequel
-from .toolkit.terminal import Terminal
 from .toolkit.window import Window
+
+LookingBack = Callable[[MatchPage, LookBack, Path], Awaitable[None]]  # shows other pages, and then this one again
 
 AWAY_SECONDS = 10  # without a key for this long, a player may be looking elsewhere
 _RESULT_BEATS = 10  # how long an onlooker gets to read a result
 _MOST_BEHIND = 60  # events. Nobody waits for an onlooker, whose picture could fall ever further behind the play.
 
 
-@asynccontextmanager
-async def open_screen(display: Display, pace: float, bot_has_seat: bool = False) -> AsyncIterator[Player]:
-    """Take over the terminal for the length of the block, and give it back however that ends."""
-    terminal = Terminal(display)
-    player = ScreenPlayer(terminal, pace)
-    player.page.model.bot_has_seat = bot_has_seat
-    async with terminal.showing(player.page) as nursery:
-        await nursery.start(player.run)
-        yield player
-
-
-async def show_replay(display: Display, replay: Replay, pace: float) -> None:
-    terminal, viewer = Terminal(display), ReplayPage(replay)
-    async with terminal.showing(viewer):
-        await attend(viewer, terminal, pace)
-
-
-async def attend(viewer: ReplayPage, window: Window, pace: float) -> None:
-    """Run the tasks of a replay until it is closed."""
-
-    def changed() -> None:
-        viewer.follow_review()
-        window.refresh()
-
-    async def seat_for_practice() -> None:
-        async for table in viewer.wishes:
-            player = ScreenPlayer(window, pace)
-            async with trio.open_nursery() as tasks:
-                await tasks.start(player.run)
-                viewer.cover = player.page
-                await practise(player, table, viewer.replayer.replay.names)
-                tasks.cancel_scope.cancel()
-            viewer.cover = None
-            window.refresh()
-
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(viewer.replayer.work, changed)
-        nursery.start_soon(seat_for_practice)
-        await viewer.closed.wait()
-        nursery.cancel_scope.cancel()
-
-
 class ScreenPlayer:
-    def __init__(self, window: Window, pace: float) -> None:
-        self._window, self._pace = window, pace
+    def __init__(self, window: Window, pace: float, bot_has_seat: bool, has_home: bool, look_back: LookingBack) -> None:
+        self._look_back = look_back
+        self._window = window
         self._pacer = Pacer(pace)
         self._send_event, self._events = trio.open_memory_channel[Event](math.inf)
         send_command, self._commands = trio.open_memory_channel[Command](math.inf)
         self._next_game = trio.Event()
         self._nursery: trio.Nursery | None = None
-        self._sequel = trio.CancelScope()
-        requests = Requests(send_command.send_nowait, self._think, self._hurry, self._go_on, self._open)
-        self.page = MatchPage(window, requests)
+        self._looking_back = trio.CancelScope()
+        requests = Requests(send_command.send_nowait, self._think, self._hurry, self._go_on, self._open, has_home)
+        self.page = MatchPage(window, requests, bot_has_seat)
 
     def tell(self, event: Event) -> None:
         if isinstance(event, Lobby | Seated):
@@ -167,7 +122,7 @@ class ScreenPlayer:
         calls = self._calls_back(event)
         self.page.hear(event)
         if not self.page.model.result:  # a rematch has begun
-            self._sequel.cancel()
+            self._looking_back.cancel()
         if calls and (self.page.model.is_remote or trio.current_time() - self._window.touched_at >= AWAY_SECONDS):
             self._window.ring()
         self._window.refresh()
@@ -200,40 +155,80 @@ class ScreenPlayer:
 
     def _think(self, view: View) -> None:
         async def think() -> None:
-            self.page.turn.advise(view, await trio.to_thread.run_sync(bots.hint, view, abandon_on_cancel=True))
+            self.page.turn.advise(view, await in_thread(bots.hint, view))
             self._window.refresh()
 
         assert self._nursery
         self._nursery.start_soon(think)
 
-    def _open(self, sequel: Sequel) -> None:
-        page, model = self.page, self.page.model
-        waiting = FormPage(lambda: Form(_("Game over"), (), busy=sequel.doing))
-
-        async def make(record: Path) -> None:
-            page.cover = await sequel.page(record)
-            self._window.refresh()
-            if isinstance(page.cover, ReplayPage):
-                await attend(page.cover, self._window, self._pace)
-            else:
-                await page.cover.closed.wait()
-            waiting.closed.set()
-
+    def _open(self, way: LookBack) -> None:
         async def show(record: Path, scope: trio.CancelScope) -> None:
             with scope:
-                async with trio.open_nursery() as nursery:
-                    nursery.start_soon(make, record)
-                    await waiting.closed.wait()
-                    nursery.cancel_scope.cancel()
-            page.cover = None
-            self._window.refresh()
+                await self._look_back(self.page, way, record)
 
         assert self._nursery
-        if model.result and model.seated and model.seated.record:
-            page.cover, self._sequel = waiting, trio.CancelScope()
-            self._nursery.start_soon(show, model.seated.record, self._sequel)
+        if record := self.page.model.finished_record:
+            self._looking_back.cancel()  # the key may have come twice
+            self._looking_back = trio.CancelScope()
+            self._nursery.start_soon(show, record, self._looking_back)
 
     async def _suspect_firewall(self) -> None:
         await trio.sleep(FIREWALL_SECONDS)
         self.page.long_wait = True
         self._window.refresh()
+
+
+_FLIGHT_SECONDS = 0.25
+_FRAME_SECONDS = 1 / 40
+_CROWDED = 0.7  # of each pause, while several others play between one's own turns
+
+
+def beats_before(event: Event, model: Model, by_player: bool) -> float:
+    """How long the table should rest before an event is shown, in paces. `by_player`: it follows their own move."""
+    match event:
+        case Changed(events=events, late=False) if events:
+            kinds = {type(game_event) for game_event in events}
+            if not model.view:
+                return 0 if model.is_bare else 3  # time to see who plays, and the check code
+            if by_player:
+                return 0.6 if kinds <= {Returned, SetAside} else 0
+            if model.view.turn is None and any(piles.payoff_top for piles in model.view.players):
+                return 1.5  # a tie for the start
+            beats = 0.6 if kinds & {Returned, SetAside, Restocked, TurnedUp, Tied} else 0.3
+            if kinds & {Played, Undone, Withdrew}:
+                beats = 1
+            return beats * _CROWDED if len(model.others) > 1 and not model.is_onlooker else beats
+        case Decided(outcome) if outcome.reason in ("payoff", "stock"):
+            return 0.6 if by_player else 1.5
+    return 0
+
+
+class Pacer:
+    def __init__(self, pace: float) -> None:
+        self._pace = pace
+        self._shown_at = trio.current_time()
+        self._hurried = trio.Event()
+
+    def shown(self) -> None:
+        self._shown_at = trio.current_time()
+
+    def hurry(self) -> None:
+        """Skip every pause until `relax`."""
+        self._hurried.set()
+
+    def relax(self) -> None:
+        self._hurried = trio.Event()
+
+    async def rest(self, beats: float, draw_flight: Callable[[float], None] | None = None) -> None:
+        """Wait out a pause. A card's flight, told its progress from 0 to 1, takes up the end of it."""
+        flight = min(_FLIGHT_SECONDS, self._pace / 2) if draw_flight else 0
+        await self._until(self._shown_at + beats * self._pace - flight)
+        start = trio.current_time()
+        while draw_flight and (flown := trio.current_time() - start) < flight and not self._hurried.is_set():
+            draw_flight(flown / flight)
+            await self._until(trio.current_time() + _FRAME_SECONDS)
+
+    async def _until(self, deadline: float) -> None:
+        if deadline > trio.current_time() and not self._hurried.is_set():
+            with trio.move_on_at(deadline):
+                await self._hurried.wait()

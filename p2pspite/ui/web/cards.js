@@ -1,4 +1,4 @@
-// Elements and cards. The page's scripts are joined into one module, in the order that document.py gives.
+// Elements and cards. The page's scripts are joined into one module, in the order that shared_page.py gives.
 // Text gets into the page only as text nodes and attributes, so a name can never become markup.
 
 const data = JSON.parse(document.getElementById("data").textContent);

@@ -1,17 +1,142 @@
-"""All that the page's script is given."""
+"""A match as the page's script reads it: for each step what happened and which piles it changed, and the review.
 
-from collections.abc import Mapping, Sequence
+A pile has a place, such as `side-1-3`, and its cards are listed bottom first. A card is `7H` face up, `~7H` face down
+but laid open by the audit, or `?`. Hidden cards come from `Step.open_cards` alone, which only an audited game has.
+"""
 
-from p2pspite.game.cards import FACES
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from p2pspite.game import events
+from p2pspite.game.cards import FACES, Card
 from p2pspite.game.jsonform import rules_object
+from p2pspite.game.moves import Centre, PayOff, Side, Source, Target
+from p2pspite.game.seats import Seats, Team
 from p2pspite.protocol.identity import fingerprint
+from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.judgement import GameReview
+from p2pspite.review.judgement import GameReview, TurnReview
 from p2pspite.review.match_review import Review
+from p2pspite.review.timeline import Step, StepCollector
+from p2pspite.text import review as words
 from p2pspite.text import shared_page
+from p2pspite.text.play import happened
 
-from .chances import review_object
-from .steps import Moment, step_objects, turns_of
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    step: Step
+    shuffles: int  # made so far in its game
+
+
+@dataclass(frozen=True, slots=True)
+class TurnSteps:
+    seat: int
+    after: int  # the moves before it
+    start: int  # the step at which the player has drawn
+    end: int
+
+
+class MomentCollector:
+    """Watches a review."""
+
+    def __init__(self) -> None:
+        self._collector = StepCollector()
+        self._shuffles: list[int] = []
+
+    def watch(self, referee: Referee, accepted: Accepted) -> None:
+        self._collector.watch(referee, accepted)
+        if len(self._shuffles) < len(self._collector.steps):
+            self._shuffles.append(accepted.game.engine.shuffles)
+
+    def games(self) -> dict[int, list[Moment]]:
+        """By number. A game in which nothing was seen to happen is left out."""
+        games: dict[int, list[Moment]] = {}
+        for step, shuffles in zip(self._collector.steps, self._shuffles, strict=True):
+            games.setdefault(step.game, []).append(Moment(step, shuffles))
+        return games
+
+
+def turns_of(moments: Sequence[Moment]) -> list[TurnSteps]:
+    """Every turn begins with a draw. A second draw by the same seat, for an empty hand, begins none."""
+    starts: list[tuple[int, int]] = []
+    for at, moment in enumerate(moments):
+        for event in moment.step.events:
+            if isinstance(event, events.Drew) and not (starts and starts[-1][0] == event.seat):
+                starts.append((event.seat, at))
+    ends = [*(at for _seat, at in starts), len(moments)][1:]
+    return [TurnSteps(seat, moments[at].step.moves, at, end - 1) for (seat, at), end in zip(starts, ends, strict=True)]
+
+
+def step_objects(moments: Sequence[Moment], names: Sequence[str], ending: str) -> Iterator[dict[str, object]]:
+    before: dict[str, str] = {}
+    for moment in moments:
+        step, table = moment.step, moment.step.table
+        piles = {place: " ".join(cards) for place, cards in _piles(step)}
+        told = [*(happened(event, names, None) for event in step.events), *[ending] * (moment is moments[-1])]
+        actors = [event.seat for event in step.events if isinstance(event, events.Played | events.Withdrew)]
+        yield {
+            "told": " ".join(told),
+            "seat": actors[0] if actors else table.turn,
+            "out": sorted(table.seats.out),
+            "shuffles": moment.shuffles,
+            "events": [_event(event, table.rules.seats) for event in step.events],
+            "piles": {place: cards for place, cards in piles.items() if before.get(place) != cards},
+        }
+        before = piles
+
+
+def _piles(step: Step) -> Iterator[tuple[str, Iterable[str]]]:
+    table, opened = step.table, step.open_cards
+
+    def face_down(count: int, top_first: Sequence[Card]) -> list[str]:
+        return [f"~{card}" for card in reversed(top_first)] or ["?"] * count
+
+    for seat, piles in enumerate(table.players):
+        payoff = face_down(piles.payoff, opened.payoffs[seat] if opened else ())
+        yield f"payoff-{seat}", [*payoff[:-1], str(piles.payoff_top)] if piles.payoff_top else payoff
+        yield f"hand-{seat}", [*map(str, opened.hands[seat] if opened else piles.shown)] or ["?"] * piles.hand
+        for index, stack in enumerate(piles.sides):
+            yield f"side-{seat}-{index}", map(str, stack)
+    for index, stack in enumerate(table.centre):
+        yield f"centre-{index}", map(str, stack)
+    if table.rules.completed == "aside":
+        yield "aside", (f"~{card}" for stack in table.aside for card in stack)
+    yield "stock", face_down(table.stock, opened.stock if opened else ())
+
+
+def _event(event: events.GameEvent, seats: Seats) -> dict[str, object]:
+    match event:
+        case events.TurnedUp(seat):
+            return {"kind": "turn-up", "to": f"payoff-{seat}"}
+        case events.Tied(tied):
+            return {"kind": "tie", "seats": tied}
+        case events.Withdrew(seat):
+            return {"kind": "withdraw", "seats": [seat]}
+        case events.Drew(seat, count):
+            return {"kind": "draw", "from": "stock", "to": f"hand-{seat}", "count": count}
+        case events.Played(seat, move, card) | events.Undone(seat, move, card):
+            ends = [_place(move.source, seat, seats), _place(move.target, seat, seats)]
+            source, target = ends if isinstance(event, events.Played) else reversed(ends)
+            return {"kind": "move", "from": source, "to": target, "card": str(card)}
+        case events.SetAside(index):
+            return {"kind": "aside", "from": f"centre-{index}", "to": "aside"}
+        case events.Returned(index):
+            return {"kind": "return", "from": f"centre-{index}", "to": "stock"}
+        case events.Restocked():
+            return {"kind": "return", "from": "aside", "to": "stock"}
+
+
+def _place(where: Source | Target, seat: int, seats: Seats) -> str:
+    match where:
+        case Card():
+            return f"hand-{seat}"
+        case Centre(index):
+            return f"centre-{index}"
+        case PayOff(partner):
+            return f"payoff-{seats.partner(seat) if partner else seat}"
+        case Side(index, partner):
+            return f"side-{seats.partner(seat) if partner else seat}-{index}"
 
 
 def match_data(review: Review, games: Mapping[int, Sequence[Moment]]) -> dict[str, object]:
@@ -45,4 +170,37 @@ def _game(verdict: Verdict, number: int, moments: Sequence[Moment], review: Game
         "turns": [turn.start for turn in turns_of(moments)],
         "steps": list(step_objects(moments, names, shared_page.ending(verdict, number))),
         "review": review and review_object(review, moments, names),
+    }
+
+
+def review_object(game: GameReview, moments: Sequence[Moment], names: Sequence[str]) -> dict[str, object]:
+    """A team goes by its lowest seat."""
+    spans = {(span.seat, span.after): span for span in turns_of(moments)}
+    seats, outcome = game.script.rules.seats, game.script.outcome
+    played_out = game.script.is_open and outcome.winners and outcome.conceded is None
+
+    def span(turn: TurnReview) -> TurnSteps:
+        return spans[turn.seat, turn.after]
+
+    def points(team: Team) -> list[tuple[int, float]]:
+        judged = [(span(turn).start, round(turn.chance, 3)) for turn in game.turns if turn.seat in team]
+        stayed = team in moments[-1].step.table.seats.teams
+        return [*judged, (len(moments) - 1, float(team == outcome.winners))] if played_out and stayed else judged
+
+    return {
+        "findings": words.findings(game, names),
+        "curves": [
+            {"team": team[0], "name": words.team_name(team, names), "points": points(team)} for team in game.teams
+        ],
+        "turns": [words.chance_at(turn, names) for turn in game.turns],
+        "mistakes": [
+            {
+                "step": span(turn).start,
+                "end": span(turn).end,
+                "team": seats.team(turn.seat)[0],
+                "chance": round(turn.chance, 3),
+                "told": words.mistake(turn, names),
+            }
+            for turn in game.mistakes
+        ],
     }

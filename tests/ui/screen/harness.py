@@ -14,6 +14,7 @@ from pathlib import Path
 import trio
 import trio.testing
 
+from p2pspite.app.forms import Action, Form
 from p2pspite.app.lesson import teach
 from p2pspite.deck.group import ProofError
 from p2pspite.game import position
@@ -28,9 +29,9 @@ from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.timeline import StepCollector
-from p2pspite.ui.screen.pages.forms import menu_of
+from p2pspite.ui.screen.interface import ScreenInterface
+from p2pspite.ui.screen.pages.forms import FormPage
 from p2pspite.ui.screen.pages.replay import ReplayPage
-from p2pspite.ui.screen.player import ScreenPlayer
 from p2pspite.ui.screen.toolkit import keyboard
 from p2pspite.ui.screen.toolkit.grid import Grid
 from p2pspite.ui.screen.toolkit.window import Click, Drag, Drop, HungUp, Key
@@ -52,7 +53,7 @@ class Window:
         self.bell, self.touched_at = True, trio.current_time()
         self.rings, self.clipboard = 0, None
         self.shown = set()  # every line and title so far
-        self._page, self._size, self._frame = None, (80, 24), None
+        self.page, self._size, self._frame = None, (80, 24), None
         self._draws, self._beside = True, ""
 
     def stop_drawing(self):
@@ -178,7 +179,7 @@ class Window:
             if isinstance(given, Key):
                 self._beside = keyboard.after(self._beside, given.name)
                 given = replace(given, beside=self._beside)
-            self._page.handle(given)
+            self.page.handle(given)
         self.refresh()
         await self._settle()
 
@@ -186,7 +187,7 @@ class Window:
         await trio.testing.wait_all_tasks_blocked()
         if self._draws and not self._frame:
             self._frame = Grid(*self._size)
-            self._page.draw(self._frame)
+            self.page.draw(self._frame)
             self.shown |= {*self.lines, self.title}
 
 
@@ -195,7 +196,8 @@ class Dialogue(Window):
 
     @classmethod
     async def menu(cls, title, options):
-        return await cls._of(menu_of(title, options))
+        form = Form(title, [Action(str(index), option) for index, option in enumerate(options)], logo=True)
+        return await cls._of(FormPage(lambda: form))
 
     @classmethod
     async def replay(cls, record):
@@ -206,19 +208,28 @@ class Dialogue(Window):
         return await cls._of(ReplayPage(replay))
 
     @classmethod
+    async def reviewing(cls, record, nursery):
+        """A replay with its tasks."""
+        window = cls()
+        window.page = ScreenInterface(window, 0, has_home=False)
+        nursery.start_soon(window.page.replay, _replay_of(record))
+        await window._settle()
+        return window
+
+    @classmethod
     async def _of(cls, page):
         window = cls()
-        window._page = page
+        window.page = page
         await window._settle()
         return window
 
     @property
     def is_closed(self):
-        return self._page.closed.is_set()
+        return getattr(self.page, "page", self.page).closed.is_set()
 
     @property
     def chosen(self):
-        return None if self._page.answer is None else int(self._page.answer)
+        return None if self.page.answer is None else int(self.page.answer)
 
 
 class Table(Window):
@@ -227,8 +238,7 @@ class Table(Window):
     def __init__(self, nursery, may_think, pace):
         super().__init__()
         self._nursery, self._clock, self._may_think = nursery, trio.lowlevel.current_clock(), may_think
-        self._player = ScreenPlayer(self, pace)
-        self._page = self._player.page
+        self.page = ScreenInterface(self, pace, has_home=False)
         self._position = told.Position(b"", 0)
         self._sent, self._unanswered = [], None
         self._collecting = trio.CancelScope()
@@ -237,7 +247,8 @@ class Table(Window):
         self._game, self._score, self._by_bot = 0, (0, 0), False
 
     async def open(self):
-        await self._nursery.start(self._player.run)
+        self._player = await self._nursery.start(self._sit)
+        self.model = self._player.page.model
         self._nursery.start_soon(self._collect)
         await self._settle()
         return self
@@ -316,7 +327,7 @@ class Table(Window):
         """With no seat, it is a watcher's screen."""
         self._seat = seat
         self._rules, self._by_bot, self._game = Rules(**rules), by_bot, 0
-        self._page.model.bot_has_seat = by_bot
+        self.model.bot_has_seat = by_bot
         new_keys = ((OPPONENT, "0123-4567"),) if new_key else ()
         code = "123 456" if remote else None
         names, self._score = names[: self._rules.players], (0,) * self._rules.players
@@ -405,6 +416,11 @@ class Table(Window):
 
     async def offer_rematch(self, seat=OPPONENT):
         await self._tell(told.RematchOffered(seat))
+
+    async def _sit(self, task_status):
+        async with self.page.seat() as player:
+            task_status.started(player)
+            await trio.sleep_forever()
 
     async def _teach(self):
         await teach(self._player, "Ann")

@@ -6,10 +6,10 @@ import pytest
 import trio.testing
 
 from p2pspite.text.language import speaking
+from tests.app.test_narration import BREACHES
 from tests.pseudo import Pseudo
 from tests.review.games import brief_record
 from tests.ui.screen.harness import ME, OPPONENT
-from tests.ui.test_telling import BREACHES
 
 RECORD = Path(__file__).parents[2] / "vectors" / "game.spite"
 

@@ -1,8 +1,8 @@
 import pytest
 
 from p2pspite.app.forms import Choice, Form
+from p2pspite.ui.screen.pages.forms import about_line
 from p2pspite.ui.screen.toolkit.form import FormInput
-from p2pspite.ui.screen.toolkit.form_view import about_line
 from p2pspite.ui.screen.toolkit.window import Key
 
 

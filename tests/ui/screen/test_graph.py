@@ -9,7 +9,6 @@ import trio.testing
 
 from p2pspite.app import replay
 from p2pspite.text.language import speaking
-from p2pspite.ui.screen.player import attend
 from tests.german import GERMAN, cut
 from tests.players import PATIENCE
 from tests.pseudo import PSEUDO, untranslated
@@ -28,9 +27,7 @@ def may_judge(monkeypatch):
 
 @pytest.fixture
 async def viewer(nursery, may_judge):
-    window = await Dialogue.replay(brief_record())
-    nursery.start_soon(attend, window._page, window, 0)
-    return window
+    return await Dialogue.reviewing(brief_record(), nursery)
 
 
 async def judged(viewer, may_judge):
@@ -84,8 +81,7 @@ async def test_practice_hides_the_other_hand_and_comes_back_to_the_same_step(vie
 
 async def all_of_it(nursery, may_judge, language):
     with speaking(language):
-        viewer = await Dialogue.replay(brief_record())
-        nursery.start_soon(attend, viewer._page, viewer, 0)
+        viewer = await Dialogue.reviewing(brief_record(), nursery)
         await judged(viewer, may_judge)
         await viewer.press("m m g m end p")
     return viewer.shown

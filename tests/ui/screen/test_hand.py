@@ -19,13 +19,13 @@ class Discarder:
     """Shows each event on a page, and notes the hand's slots after each draw and at the turn that follows."""
 
     def __init__(self):
-        self._page = ScreenPlayer(Window(), 0).page
+        self.page = ScreenPlayer(Window(), 0, False, False, None).page
         self._asked, self._turns = trio.open_memory_channel(1)
         self.drawn, self.mixed = [], []
 
     def tell(self, event):
-        self._page.hear(event)
-        slots = list(self._page.turn.mover.slots)
+        self.page.hear(event)
+        slots = list(self.page.turn.mover.slots)
         if isinstance(event, Changed) and any(isinstance(one, Drew) and one.seat == 0 for one in event.events):
             self.drawn.append(slots)
         elif isinstance(event, Turn):

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from p2pspite.app.moves import PLACES
 from p2pspite.store.settings import LAYOUTS
-from p2pspite.ui.screen.board.keys import PLACES
 from p2pspite.ui.screen.pages.keys import Hotkey
 from p2pspite.ui.screen.toolkit import keyboard
 from tests.ui.screen.harness import Dialogue

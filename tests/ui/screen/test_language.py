@@ -8,7 +8,7 @@ from p2pspite.app import lesson
 from p2pspite.text.language import catalogue, pgettext, speaking
 from p2pspite.ui.screen.toolkit import letters
 from p2pspite.ui.screen.toolkit.grid import Grid
-from p2pspite.ui.screen.toolkit.terminal import _in_ascii, draw_too_small
+from p2pspite.ui.screen.toolkit.terminal import draw_too_small, in_ascii
 from p2pspite.ui.screen.toolkit.theme import ASCII
 from tests.german import GERMAN, cut
 from tests.pseudo import PSEUDO, Pseudo, accented, unaccented, untranslated
@@ -149,7 +149,7 @@ async def test_requests_and_the_offer_to_close_are_translated(screen):
     await screen.move("g 6")
     await screen.link("left", cause="stopped")
     await screen.press("q x esc")
-    check(screen, "Somebody new", "you turned away", "let in", "press it again", "stop waiting", "Close the match?")
+    check(screen, "Somebody new", "you turned away", "let in", "give it again", "stop waiting", "Close the match?")
 
 
 async def test_a_bots_seat_is_translated(screen):
@@ -251,7 +251,7 @@ def test_the_notice_about_wide_signs_fits_in_german():
 
 def test_german_needs_no_question_marks_on_a_terminal_without_utf8():
     signs = set("".join(GERMAN._catalog.values()).translate(ASCII))
-    assert "ß" in signs and [sign for sign in signs if not sign.isascii() and _in_ascii(sign) == "?"] == []
+    assert "ß" in signs and [sign for sign in signs if not sign.isascii() and in_ascii(sign) == "?"] == []
 
 
 def test_a_window_that_is_too_small_says_so_in_translation():

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from p2pspite.app.replay import Replayer
 from p2pspite.game.rules import Rules
 from p2pspite.review.timeline import replay_record
-from p2pspite.ui.plain.replay import _heading
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from tests.ui.screen.harness import Dialogue
@@ -101,4 +101,4 @@ async def test_an_unconfirmed_win_is_a_claim_only_in_somebody_elses_record(home,
     for record in (own, copy):
         viewer = await Dialogue.viewing(replay := replay_record(record))
         await viewer.resize(200, 60)
-        assert ("claims the win" in viewer.text) == ("claims the win" in _heading(replay)) == (record == copy)
+        assert ("claims the win" in viewer.text) == ("claims the win" in Replayer(replay).finding) == (record == copy)

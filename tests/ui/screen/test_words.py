@@ -6,7 +6,6 @@ import pytest
 
 from p2pspite.peer.notices import NotLetInYet
 from p2pspite.store.settings import LAYOUTS
-from p2pspite.ui.screen.pages import sequels
 from p2pspite.ui.screen.toolkit.keyboard import label, using
 from tests.ui.chatter import WORDS
 from tests.ui.screen.harness import OPPONENT, Dialogue
@@ -178,20 +177,16 @@ async def say(window, word, rng):
 async def test_no_word_does_what_cannot_be_taken_back(open_table, monkeypatch, reach, layout):
     rng, written, current = random.Random(f"{reach.__name__} {layout}"), [], ["qwerty"]
 
-    async def look(record):
-        return sequels.ReadingPage("", [("", ["A page"])])
+    async def look_back(interface, way, *_):
+        written.extend([way] * (way == "share"))
+        await interface.read("", [("", ["A page"])])
 
-    async def write(record):
-        written.append(record)
-        return await look(record)
-
-    for name, make in {"_share": write, "_review": look, "_replay": look, "_details": look}.items():
-        monkeypatch.setattr(sequels, name, make)
+    monkeypatch.setattr("p2pspite.ui.screen.interface.look_back", look_back)
     with using(lambda: current[0]):
         table = await open_table()
         await reach(table)
         table.sent()
-        model = table._page.model
+        model = table.model
         before, current[0] = (model.view, model.started, model.result), layout
         table.stop_drawing()
         for keys in STATES[reach]:

@@ -10,7 +10,7 @@ from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.review.match_review import review_record
 from p2pspite.text.language import speaking
-from p2pspite.ui.web import make_page
+from p2pspite.ui.web.shared_page import make_page
 from scripts.lab import cheats
 from scripts.lab.duel import Duel
 from scripts.lab.pages import HOSTILE_NAMES, data_of

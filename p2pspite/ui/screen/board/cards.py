@@ -1,19 +1,21 @@
-"""Drawing cards: a face, a back, an empty place and a fanned stack."""
+"""Drawing cards: a face, a back, an empty place and a fanned stack, and the counts and keys beside them."""
 
 from collections.abc import Sequence
 from enum import Enum
 
+from p2pspite.app.moves import DIGITS, KEYS, Marks, Place, Slot
 from p2pspite.game.cards import RANK_SIGNS, Card
+from p2pspite.game.moves import Centre
 from p2pspite.game.rules import Rules
-from p2pspite.text.language import pgettext
+from p2pspite.text.cards import SUIT_SIGNS, sign
+from p2pspite.text.language import is_right_to_left, pgettext
 
 from ..toolkit import letters
-from ..toolkit.grid import ROUND, Grid, Rect
+from ..toolkit.grid import ROUND, Grid, Rect, cap
 from ..toolkit.measure import clip, width
 from ..toolkit.panels import Chip
 from ..toolkit.theme import Ink, Paper
 
-_SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣", "": "★"}
 LOGO_ROWS = 7
 
 
@@ -28,10 +30,6 @@ class Look(Enum):
 
     def __init__(self, border: str, ink: Ink, paper: Paper) -> None:
         self.border, self.ink, self.paper = border, ink, paper
-
-
-def sign(card: Card) -> str:
-    return RANK_SIGNS[card.rank] + _SUIT_SIGNS[card.suit] if card.suit else "JK"
 
 
 def ink_of(card: Card, rules: Rules) -> Ink:
@@ -66,7 +64,7 @@ def draw_face(
         for y, row in enumerate(letters.large(rank), inside.middle(0, letters.ROWS).y):
             grid.centre(inside, y, row, ink)
     elif inside.height >= 3:
-        grid.centre(inside, inside.middle(0, 1).y, _SUIT_SIGNS[card.suit] if not grid.ascii else rank, ink)
+        grid.centre(inside, inside.middle(0, 1).y, SUIT_SIGNS[card.suit] if not grid.ascii else rank, ink)
     if inside.height > 1:
         grid.put(inside.right - width(foot), inside.bottom - 1, foot, ink)
     grid.put(inside.x, inside.y, name, ink)
@@ -150,3 +148,35 @@ def draw_logo(grid: Grid, within: Rect, y: int) -> None:
     grid.centre(
         within, y + 6, clip(pgettext("under the cards that spell SPITE", "a n d   M a l i c e"), within.width), Ink.GOLD
     )
+
+
+def draw_figure(grid: Grid, room: Rect, caption: str, figure: str, ink: Ink = Ink.STRONG, centred: bool = False) -> int:
+    """A caption whose `{figure}` stands out. Where room is short, it is the words that are cut. Returns its end."""
+    before, _placeholder, after = caption.partition("{figure}")
+    if width(before + figure) > room.width:
+        before = clip(before.rstrip(), room.width - width(figure))
+    after = clip(after, room.width - width(before + figure))
+    if is_right_to_left():  # the words change sides, and their spaces stay next to the figure
+        before, after = after.lstrip().ljust(len(after)), before.rstrip().rjust(len(before))
+    x = room.middle(width(before + figure + after), 0).x if centred else room.x
+    for text, its_ink in ((before, Ink.SOFT), (figure, ink), (after, Ink.SOFT)):
+        x = grid.put(x, room.y, text, its_ink)
+    return x
+
+
+def draw_key(grid: Grid, card: Rect, y: int, place: Place, marks: Marks) -> None:
+    """A place's key, in a row above or below its card, or else on the card's own border."""
+    key = DIGITS[place] if isinstance(marks.picked, Slot) and place in DIGITS else KEYS[place]
+    label, ink, paper = cap(key), Ink.SOFT, None
+    if place in marks.targets:
+        arrow = "▼" if isinstance(place, Centre) else "▲"
+        label, ink = arrow + label + arrow, Ink.GOLD
+    elif place in marks.playable and not marks.picked:
+        label, ink = f"{label}→{marks.playable[place]}", Ink.GOLD
+    if place in marks.pointed:
+        label, ink, paper = f"►{label}", Ink.BLACK, Paper.BADGE
+    if card.holds(card.x, y):
+        grid.put(card.x, y, label, ink, paper)
+    else:
+        grid.centre(card, y, label, ink, paper)
+    grid.spot(Rect(card.x, y, card.width, 1), KEYS[place])

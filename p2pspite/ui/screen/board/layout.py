@@ -16,11 +16,11 @@ side by side would leave each 26 columns, for five cards and a name.
 
 from dataclasses import dataclass, replace
 
+from p2pspite.app.moves import Origin, Slot
 from p2pspite.game.moves import PayOff
 from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS, Rules
 
 from ..toolkit.grid import Rect
-from .keys import Origin, Slot
 
 # A card's width and height, and the fewest rows of a strip beside it. The smallest fills 80x24 exactly.
 _SIZES = ((11, 7, 5), (9, 7, 5), (7, 5, 3), (6, 4, 2))

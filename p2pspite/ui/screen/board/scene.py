@@ -3,21 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from p2pspite.app.moves import Marks, Origin, is_partners, on_own_panel
 from p2pspite.game.cards import Card
 from p2pspite.game.events import Played
 from p2pspite.game.view import TableView
+from p2pspite.text.names import told_apart
 
-from .keys import Origin, Place, is_partners, on_own_panel
-
-
-@dataclass(frozen=True, slots=True)
-class Marks:
-    """What is pointed out to the player while they move."""
-
-    playable: Mapping[Place, str] = field(default_factory=dict)  # with the key of the target, or "?" for a choice
-    picked: Origin | None = None
-    targets: Collection[Place] = ()  # where the picked card may go
-    pointed: Collection[Place] = ()  # by the arrow keys, a hint or the coach
+from ..toolkit.measure import clip
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +52,12 @@ class Scene:
 def home_seat(view: TableView) -> int:
     """The seat at the bottom of the screen. An onlooker stands behind the first."""
     return view.seat or 0
+
+
+_NAME_COLUMNS = 20
+
+
+def short_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Cut before they are told apart: a cut can make two names alike, and must not take off what tells them apart."""
+    short = tuple(clip(name, _NAME_COLUMNS) for name in names)
+    return short if told_apart(short) == short else told_apart([clip(name, _NAME_COLUMNS // 2) for name in names])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from p2pspite.app.moves import KEYS, SIDES, SLOTS, Origin, Slot, as_partners
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import PAY_OFF, Side
 from p2pspite.game.view import Piles
@@ -13,9 +14,7 @@ from ..toolkit.grid import Grid, Rect
 from ..toolkit.measure import clip, width
 from ..toolkit.panels import Line, draw_rows
 from ..toolkit.theme import Ink, Paper
-from .cards import Look, chip, draw_back, draw_empty, draw_face, draw_fan, draw_pile
-from .keys import KEYS, SIDES, SLOTS, Origin, Slot, as_partners
-from .labels import draw_figure, draw_key
+from .cards import Look, chip, draw_back, draw_empty, draw_face, draw_fan, draw_figure, draw_key, draw_pile
 from .layout import Panel
 from .scene import Scene, home_seat
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from p2pspite.app.moves import KEYS
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.moves import Centre, Side
 from p2pspite.game.view import TableView
@@ -10,9 +11,7 @@ from p2pspite.text.language import _, pgettext
 from ..toolkit.grid import Grid, Rect
 from ..toolkit.measure import clip
 from ..toolkit.theme import Ink, Paper
-from .cards import Look, draw_empty, draw_face, draw_pile, mark_recent
-from .keys import KEYS
-from .labels import draw_figure, draw_key
+from .cards import Look, draw_empty, draw_face, draw_figure, draw_key, draw_pile, mark_recent
 from .layout import Layout
 from .scene import Scene, home_seat
 from .seat import SeatPicture

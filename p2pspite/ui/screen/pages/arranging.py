@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from p2pspite.app.model import Model
+from p2pspite.app.moves import SLOTS
 from p2pspite.bots import LEVELS
 from p2pspite.peer.player import Command, Hold, Lobby, Occupant, SeatComputer, SwapSeats, TurnAway
 from p2pspite.protocol.header import HOST
 from p2pspite.text.language import _
 from p2pspite.text.lobby import names_in
 
-from ..board.keys import SLOTS
 from ..toolkit.dialogs import DialogStack, question
 from ..toolkit.grid import Button
 from .keys import Hotkey

@@ -8,27 +8,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from p2pspite.app.after_match import LookBack, ways_to_look_back
 from p2pspite.app.model import Phase
-from p2pspite.app.moves import Touch
-from p2pspite.app.story_ import LoggedModel
+from p2pspite.app.moves import PLACES, TARGETS, Touch, is_partners
+from p2pspite.app.narration import LoggedModel
 from p2pspite.app.turn import TurnAction, TurnTaker
 from p2pspite.game.view import View
 from p2pspite.peer.player import Command, Decided, Event, Over, Quit, Rematch, Resign, Seated, SendChat, Started, Turn
-from p2pspite.text.language import _
+from p2pspite.text.language import _, pgettext
 
-from ..board.drag import Dragger
-from ..board.keys import PLACES, TARGETS, is_partners
 from ..toolkit import keyboard
 from ..toolkit.dialogs import Dialog, DialogStack, question
 from ..toolkit.editor import Editor
+from ..toolkit.grid import Button, cap
+from ..toolkit.panels import inked
 from ..toolkit.window import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 from . import sheets
 from .arranging import Arranger
 from .captions import no_such_key
-from .closing import result_sheet
 from .join_requests import JoinRequestBar
-from .keys import Hotkey, turn_action
-from .sequels import Sequel, sequels
+from .keys import LOOKING_BACK, Hotkey, turn_action
 
 _UNREMARKABLE = ("esc", "right click", "wheel up", "wheel down")
 
@@ -41,7 +40,8 @@ class Requests:
     think: Callable[[View], None]  # look for a hint
     hurry: Callable[[], None]  # bring the picture up to date
     go_on: Callable[[], None]  # the result has been read
-    show: Callable[[Sequel], None]
+    look_back: Callable[[LookBack], None]
+    has_home: bool  # leaving the table leads to the home screen
 
 
 class Controls:
@@ -54,10 +54,12 @@ class Controls:
         self._was_stray = False  # that key meant nothing
 
         help_ = Dialog(lambda: sheets.help_sheet(model))
-        self._log = Dialog(lambda: sheets.log_sheet(model.log), from_end=True)
+        self._log = Dialog(lambda: sheets.log_sheet([*map(inked, model.log)]), from_end=True)
         self._piles = Dialog(lambda: sheets.piles_sheet(model.view, model.names) if model.view else None)
-        self._result = Dialog(lambda: result_sheet(model, model.result) if model.result else None)
-        self._quit = Dialog(lambda: sheets.quit_sheet(model), on_yes=partial(self._send, Quit()))
+        self._result = Dialog(lambda: sheets.result_sheet(model, model.result, self.leave) if model.result else None)
+        self._quit = Dialog(
+            lambda: sheets.quit_sheet(model, self.leave, requests.has_home), on_yes=partial(self._send, Quit())
+        )
         self._close = Dialog(lambda: sheets.close_sheet(model), on_yes=partial(self._send, Quit(for_good=True)))
         # The model is not told of a resignation, so that the table stays as it is until the result covers it.
         self._resign = Dialog(lambda: sheets.resign_sheet(model), on_yes=lambda: requests.send(Resign()))
@@ -67,6 +69,12 @@ class Controls:
         self.arranger = Arranger(model, self.dialogs, self._send)
         self.join_requests = JoinRequestBar(model, self._send)
         self._mouse_switched = False
+
+    @property
+    def leave(self) -> Button:
+        if self._model.is_practice:
+            return Hotkey.QUIT.button(_("back"))
+        return Hotkey.QUIT.button(pgettext("the home screen", "home") if self._requests.has_home else _("quit"))
 
     @property
     def has_mouse(self) -> bool:
@@ -128,7 +136,7 @@ class Controls:
         is_taken = self.dialogs.press(key) or self._press_anywhere(key, clicked) or self._press_on_page(key, clicked)
         self._was_stray = not (is_taken or self._turn_action(key, clicked) or key in _UNREMARKABLE)
         if self.join_requests.is_its_key(key) and not was_busy:
-            self.aside = _("If that was your answer, press it again.")
+            self.aside = _("If that was your answer, press {key} and then give it again.").format(key=cap("esc"))
         elif self._was_stray and isinstance(given, Key):
             self.aside = self._instead_of(given)
 
@@ -169,11 +177,9 @@ class Controls:
                 ask(question(_("Copy the command?"), copy, lambda: not model.seated))
             case Hotkey.MOUSE.key if model.may_arrange:
                 self._mouse_switched = not self._mouse_switched
-            case _ if sequel := next((one for one in sequels(model) if one.key == key), None):
-                show = partial(self._requests.show, sequel)
-                self.dialogs.confirm(
-                    question(sequel.question, show, lambda: model.result), clicked or not sequel.question
-                )
+            case _ if way := next((one for one in ways_to_look_back(model) if LOOKING_BACK[one].key == key), None):
+                asked = question(_("Write the web page?"), partial(self._requests.look_back, way), lambda: model.result)
+                self.dialogs.confirm(asked, clicked or way != "share")
             case _:
                 return False
         return True
@@ -203,3 +209,23 @@ class Controls:
     def _send(self, command: Command) -> None:
         self._model.gave(command)
         self._requests.send(command)
+
+
+class Dragger:
+    """Carries a card with the mouse."""
+
+    def __init__(self, turn: TurnTaker) -> None:
+        self._turn = turn
+        self.held_at: tuple[int, int] | None = None  # where the mouse holds the picked card
+
+    def drag(self, drag: Drag) -> None:
+        if (place := PLACES.get(drag.key)) and self._turn.wanted:
+            if not self.held_at:
+                self._turn.act(Touch("lift", place))
+            self.held_at = (drag.x, drag.y) if self._turn.mover.picked == place else None
+
+    def drop(self, drop: Drop) -> None:
+        if self.held_at:
+            place = PLACES.get(drop.key or "")
+            self._turn.act(Touch("drop", place) if place else "cancel")
+        self.held_at = None

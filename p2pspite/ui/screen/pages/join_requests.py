@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from p2pspite.app.model import Model
-from p2pspite.app.story_ import short_names
 from p2pspite.peer.player import AnswerRequest, Command, JoinRequest
 from p2pspite.text import lobby
 from p2pspite.text.language import _
 
+from ..board.scene import short_names
 from ..toolkit.dialogs import YES
 from ..toolkit.grid import Button, Grid, Rect
 from ..toolkit.panels import Line, draw_tail, rows_of
@@ -21,7 +21,8 @@ _ROWS = 2  # of the three under the smallest table
 class JoinRequestBar:
     def __init__(self, model: Model, send: Callable[[Command], None]) -> None:
         self._model, self._send = model, send
-        self._spoken_for: tuple[str, ...] = ()  # the digits that would now follow on from the last key
+        self._in_doubt = False  # a digit might be part of a sentence, or be meant for another request
+        self._last = ""  # a digit that went to a card or a question, and may bounce
         self._shown: JoinRequest | None = None
 
     @property
@@ -38,20 +39,21 @@ class JoinRequestBar:
     def follow(self) -> None:
         """A key from before a request came is no reason to doubt the answer. Its taking another's place is one."""
         if self.asking and self.asking != self._shown:
-            self._spoken_for = (YES, _NO) if self._shown else ()
+            self._in_doubt, self._last = self._shown is not None, ""
         self._shown = self.asking
 
     def press(self, key: str, clicked: bool, is_busy: bool) -> bool:
         """Whether the key has answered. A digit that a card or a question `is_busy` waiting for does not.
 
-        Nor does one straight after another key, which may have failed to pick up a card or to open a question.
+        Nor does one after other keys, as in "back at 10:00", until a move, a click or Escape has ended them.
         """
         self.follow()
-        is_meant = clicked or not (is_busy or key in self._spoken_for)
-        if not (clicked or key in (YES, _NO, "esc") or (key.isdecimal() and is_busy)):
-            self._spoken_for = (YES, _NO)
-        else:
-            self._spoken_for = (key,) * is_busy  # it may bounce
+        is_meant = clicked or not (is_busy or self._in_doubt or key == self._last)
+        if clicked or key == "esc" or (key.isdecimal() and is_busy):
+            self._in_doubt = False
+        elif key not in (YES, _NO):
+            self._in_doubt = True
+        self._last = key * is_busy
         if not (is_meant and self.is_its_key(key) and (request := self.asking)):
             return False
         self._send(AnswerRequest(request.number, let_in=key == YES))

@@ -1,9 +1,10 @@
-"""Every key of a match and a replay, but for those of the table's places, which `board.keys` prints beside them."""
+"""Every key of a match and a replay, but for those of the table's places, which are printed beside them."""
 
 # ruff: noqa: PIE796
 
 from enum import Enum
 
+from p2pspite.app.after_match import LookBack
 from p2pspite.app.turn import TurnAction
 
 from ..toolkit import keyboard
@@ -53,6 +54,14 @@ class Hotkey(Enum):
 
     def button(self, label: str) -> Button:
         return Button(self.key, label)
+
+
+LOOKING_BACK: dict[LookBack, Hotkey] = {
+    "review": Hotkey.REVIEW,
+    "replay": Hotkey.REPLAY,
+    "share": Hotkey.SHARE,
+    "details": Hotkey.DETAILS,
+}
 
 
 def caps(*actions: Hotkey) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from p2pspite.app.story_ import LoggedModel
+from p2pspite.app.narration import LoggedModel
 from p2pspite.peer.player import Listening, Lobby, Seated
 from p2pspite.protocol.header import HOST
 from p2pspite.text import lobby as lobby_text
@@ -11,14 +11,15 @@ from p2pspite.text import play
 from p2pspite.text.language import _, pgettext
 from p2pspite.text.network import address_label, firewall
 from p2pspite.text.notices import link_change, notice
+from p2pspite.text.rules import rules_line
 
 from ..board.cards import LOGO_ROWS, draw_logo
 from ..toolkit.grid import Grid, Rect, cap
 from ..toolkit.measure import clip, pad, width
-from ..toolkit.panels import Line, aligned, draw_rows, rows_of
+from ..toolkit.panels import Line, aligned, draw_rows, inked, rows_of
 from ..toolkit.theme import Ink, Paper
 from .arranging import Arranger
-from .sheets import company_lines, rules_line
+from .sheets import company_lines
 
 _ADDRESSES = 6  # a machine full of containers has dozens, and the likeliest come first
 _BAR_COLUMNS = 48
@@ -83,16 +84,14 @@ def _below(model: LoggedModel, long_wait: bool) -> list[Line]:
         return []
     lobby, lines = model.lobby, []
     if lobby:
-        lines = [Line(), Line(lobby_text.waiting(lobby), Ink.STRONG), rules_line(lobby.rules)]
+        lines = [Line(), Line(lobby_text.waiting(lobby), Ink.STRONG), Line(rules_line(lobby.rules))]
         lines += map(Line, lobby_text.sharing(lobby.shared, lobby_text.names_in(lobby)))
         if model.watchers:
             lines.append(Line(lobby_text.watching(model.watchers), Ink.SOFT))
         elif lobby.watchers:
             lines.append(Line(lobby_text.watchers_allowed(), Ink.SOFT))
-    lines += model.pinned
-    guests = lobby.seats[1:] if lobby else (None,)
-    somebody_came = model.was_called_on or any(one and not one.computer for one in guests)
-    if model.listening and long_wait and None in guests and not somebody_came:
+    lines += map(inked, model.pinned)
+    if model.listening and long_wait and (not lobby or None in lobby.seats) and not model.somebody_came:
         first, *systems = firewall(model.listening.port)
         lines += [Line(), Line(first, Ink.NEWS), *(Line(system, label="  ") for system in systems)]
     return lines
@@ -138,7 +137,7 @@ def _invitation(listening: Listening, guests: int, addresses: int) -> list[Line]
 
 
 def _shuffle(model: LoggedModel, seated: Seated) -> list[Line]:
-    lines = [Line(play.line_up(model.names, seated.rules.partners), Ink.GOLD), rules_line(seated.rules)]
+    lines = [Line(play.line_up(model.names, seated.rules.partners), Ink.GOLD), Line(rules_line(seated.rules))]
     lines += company_lines(model)
     if code := seated.check_code:
         lines.append(Line(lobby_text.check_code(code, seated.rules), Ink.NEWS))

@@ -1,36 +1,42 @@
 """Stepping through a record."""
 
 from contextlib import suppress
-from itertools import pairwise
 
 import trio
 
-from p2pspite.app.practice import table_at
-from p2pspite.app.replay import Replayer
-from p2pspite.app.story_ import log_line, short_names
+from p2pspite.app.replay import Replayer, Stride
 from p2pspite.game.events import Played
 from p2pspite.game.open_game import OpenGame
-from p2pspite.review.timeline import Replay, Step
-from p2pspite.text import play, review
+from p2pspite.review.timeline import Replay
+from p2pspite.text import review
 from p2pspite.text.language import _, pgettext
-from p2pspite.text.verdict import summary
 
 from ..board.layout import Layout
-from ..board.scene import Scene
+from ..board.scene import Scene, short_names
 from ..board.table import draw_table
 from ..toolkit.dialogs import Dialog, DialogStack, Sheet, close_button, question
 from ..toolkit.grid import Button, Grid, Rect, caps_in_turn
-from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, labelled, rows_of
+from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, inked, labelled, rows_of
 from ..toolkit.theme import Ink
-from ..toolkit.window import Click, HungUp, Key, Page, UserInput, key_of
+from ..toolkit.window import Click, HungUp, Key, UserInput, key_of
 from . import sheets
 from .captions import no_such_key
 from .graph import draw_graph, progress, step_clicked
 from .keys import Hotkey
 
+_FORWARD: dict[str, Stride] = {"down": "turn", "page down": "game"}
+_FORWARD |= dict.fromkeys(("right", " ", "enter", "wheel down"), "step")
+_BACKWARD: dict[str, Stride] = {
+    "up": "turn",
+    "page up": "game",
+    "left": "step",
+    "backspace": "step",
+    "wheel up": "step",
+}
+
 
 class ReplayPage:
-    """`player.attend` works out its review, and seats whoever wants to play on."""
+    """The interface works out its review, and seats whoever wants to play on."""
 
     def __init__(self, replay: Replay, goes_back: bool = False) -> None:
         self._goes_back = goes_back
@@ -43,30 +49,19 @@ class ReplayPage:
         self._shows_graph = False
         self._wants_mistake = False  # the key came before the review
         self._wish, self.wishes = trio.open_memory_channel[OpenGame](1)
-        self.cover: Page | None = None  # a game of practice
         self._dialogs = DialogStack(
             {
                 Hotkey.PILES.key: Dialog(
-                    lambda: sheets.piles_sheet(self._step.table, self._names, self._step.open_cards)
+                    lambda: sheets.piles_sheet(self.replayer.step.table, self._names, self.replayer.step.open_cards)
                 ),
                 Hotkey.LOG.key: Dialog(lambda: sheets.log_sheet(self._log()), from_end=True),
-                Hotkey.RULES.key: Dialog(lambda: sheets.rules_sheet(self._step.table.rules)),
+                Hotkey.RULES.key: Dialog(lambda: sheets.rules_sheet(self.replayer.step.table.rules)),
                 Hotkey.HELP.key: Dialog(self._help_sheet),
             }
         )
         self.closed = trio.Event()
-        pairs = list(enumerate(pairwise(replay.steps), 1))
-        self._games = [0, *(at for at, (last, step) in pairs if step.game != last.game)]
-        self._turns = [
-            0,
-            *(at for at, (last, step) in pairs if (step.game, step.table.turn) != (last.game, last.table.turn)),
-        ]
 
     def handle(self, given: UserInput) -> None:
-        if self.cover:
-            self.cover.handle(given)
-            if not isinstance(given, HungUp):
-                return
         key, self._aside = key_of(given), ""
         self._wants_mistake &= not key
         if key and self._dialogs.press(key):
@@ -82,30 +77,26 @@ class ReplayPage:
             self.follow_review()
         elif key == Hotkey.PRACTISE.key:
             self._practise()
-        elif key and (to := self._destination(key)) is not None:
-            self.replayer.at = max(0, min(to, len(self._replay.steps) - 1))
+        elif key in _FORWARD:
+            self.replayer.step_on(_FORWARD[key])
+        elif key in _BACKWARD:
+            self.replayer.step_back(_BACKWARD[key])
+        elif key and (to := {"home": 0, "end": self.replayer.last}.get(key, step_clicked(key))) is not None:
+            self.replayer.at = to
         elif key and isinstance(given, Key):
             self._aside = no_such_key()
 
     def follow_review(self) -> None:
         """More of it may be ready."""
-        replayer = self.replayer
-        if self._wants_mistake and not replayer.is_busy:
-            self._wants_mistake = False
-            if (at := replayer.next_mistake()) is not None:
-                replayer.at = at
-            else:
-                self._aside = review.no_mistakes() if replayer.review else review.unfinished()
+        if self._wants_mistake and not self.replayer.is_busy:
+            self._wants_mistake, self._aside = False, self.replayer.go_to_mistake()
 
     def draw(self, grid: Grid) -> None:
-        if self.cover:
-            self.cover.draw(grid)
-            return
-        steps, layout = self._replay.steps, Layout.of(grid.area, self._step.table.rules)
-        step, log, cards = self._step, self._log(), self._step.open_cards
+        steps, layout = self._replay.steps, Layout.of(grid.area, self.replayer.step.table.rules)
+        step, log, cards = self.replayer.step, self._log(), self.replayer.step.open_cards
         grid.title = f"{_('Replay')} - p2pspite"
         where = _("Replay · game {game} of {games} · step {step} of {steps}").format(
-            game=step.game + 1, games=steps[-1].game + 1, step=self._at + 1, steps=len(steps)
+            game=step.game + 1, games=steps[-1].game + 1, step=self.replayer.at + 1, steps=len(steps)
         )
         shorter = where.partition(" · ")[2] or where
         shown = Line(_("all cards open"), Ink.GOOD) if cards else Line(_("public cards only"), Ink.GOLD)
@@ -120,13 +111,13 @@ class ReplayPage:
             draw_graph(grid, layout.felt, self.replayer, self._names)
         if layout.log:
             draw_tail(grid, layout.log, log)
-        finding = [Line(self._summary, Ink.STRONG)] if self._at in (0, len(steps) - 1) else []
-        draw_tail(grid, layout.talk, self._lines(step) if layout.log else log, [*finding, *self._remarks(layout.talk)])
+        finding = [Line(self.replayer.finding, Ink.STRONG)] if self.replayer.at in (0, len(steps) - 1) else []
+        draw_tail(grid, layout.talk, self._log(whole_game=not layout.log), [*finding, *self._remarks(layout.talk)])
         self._dialogs.draw(grid, layout.felt)
         draw_keys(grid, [*_buttons(self._shows_graph), self._leave])
 
     def _chance(self) -> list[Line]:
-        if not (turn := self.replayer.turn) or self._step.outcome:
+        if not (turn := self.replayer.turn) or self.replayer.step.outcome:
             return []
         message = _("{name}: {chance}")
         return [Line(message.format(name=self._names[turn.seat], chance=review.percent(turn.chance)), Ink.SOFT)]
@@ -144,46 +135,14 @@ class ReplayPage:
         return rows[: panel.height]
 
     def _practise(self) -> None:
-        if table := table_at(self.replayer.script, self.replayer.standing):
+        if table := self.replayer.table_to_practise():
             with suppress(trio.WouldBlock):  # the key has come twice
                 self._wish.send_nowait(table)
         else:
             self._aside = review.no_practice()
 
-    @property
-    def _summary(self) -> str:
-        return summary(self._replay.verdict, trusted=self._replay.steps[-1].outcome is not None)  # a claim has none
-
-    @property
-    def _at(self) -> int:
-        return self.replayer.at
-
-    @property
-    def _step(self) -> Step:
-        return self._replay.steps[self._at]
-
-    def _destination(self, key: str) -> int | None:
-        end = len(self._replay.steps) - 1
-        match key:
-            case "right" | " " | "enter" | "wheel down":
-                return self._at + 1
-            case "left" | "backspace" | "wheel up":
-                return self._at - 1
-            case "down" | "page down":
-                return next((at for at in (self._turns if key == "down" else self._games) if at > self._at), end)
-            case "up" | "page up":
-                return max((at for at in (self._turns if key == "up" else self._games) if at < self._at), default=0)
-        return {"home": 0, "end": end}.get(key, step_clicked(key))
-
-    def _log(self) -> list[Line]:
-        start = max(at for at in self._games if at <= self._at)
-        return [line for step in self._replay.steps[start : self._at + 1] for line in self._lines(step)]
-
-    def _lines(self, step: Step) -> list[Line]:
-        lines = [log_line(event, self._names, None) for event in step.events]
-        if step.outcome:
-            lines.append(Line(play.result(step.outcome, self._names, None), Ink.GOLD))
-        return lines
+    def _log(self, whole_game: bool = True) -> list[Line]:
+        return [*map(inked, self.replayer.log(self._names, whole_game))]
 
     def _help_sheet(self) -> Sheet:
         keys = {
@@ -199,7 +158,7 @@ class ReplayPage:
             Hotkey.RULES.cap: _("Read the rules."),
             Hotkey.QUIT.cap: _("Leave the replay."),
         }
-        return Sheet(_("Replay"), [*labelled(keys), Line(), Line(self._summary)], [close_button()])
+        return Sheet(_("Replay"), [*labelled(keys), Line(), Line(self.replayer.finding)], [close_button()])
 
 
 def _buttons(shows_graph: bool) -> list[Button]:

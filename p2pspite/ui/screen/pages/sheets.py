@@ -3,33 +3,41 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from p2pspite.app.prompts import before_closing, before_quitting, before_resigning
-from p2pspite.app.story_ import LoggedModel
+from p2pspite.app.after_match import ways_to_look_back
+from p2pspite.app.moves import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
+from p2pspite.app.narration import LoggedModel
+from p2pspite.app.prompts import (
+    before_closing,
+    before_quitting,
+    before_resigning,
+    headline,
+    resign_label,
+    result_remarks,
+)
 from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF
 from p2pspite.game.rules import Rules
 from p2pspite.game.view import Stack, TableView
+from p2pspite.peer.player import Decided, Over
 from p2pspite.review.timeline import OpenCards
 from p2pspite.text import lobby
-from p2pspite.text import rules as rules_text
-from p2pspite.text.language import _
-from p2pspite.text.rules import how_to_play
+from p2pspite.text.language import _, pgettext
+from p2pspite.text.rules import how_to_play, rules_line
 
 from ..board.cards import chip
-from ..board.keys import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
 from ..board.scene import home_seat
 from ..toolkit.dialogs import YES, Sheet, close_button
 from ..toolkit.grid import Button, cap
-from ..toolkit.panels import Line, aligned, labelled
+from ..toolkit.panels import Line, aligned, inked, labelled
 from ..toolkit.theme import Ink
-from .captions import leave_button, resign_label
-from .keys import Hotkey, caps
+from .captions import what_next
+from .keys import LOOKING_BACK, Hotkey, caps
 
 
 def help_sheet(model: LoggedModel) -> Sheet:
     rules = model.rules
     aim = _("Empty your pay-off pile first. Build the centre stacks from ace to queen; kings are wild.")
     lines = [Line(aim, Ink.STRONG), Line()] if rules.build_to == "queen" and not rules.partners else []
-    lines += [rules_line(rules), Line()] if model.table and not model.is_lesson else []
+    lines += [Line(rules_line(rules)), Line()] if model.table and not model.is_lesson else []
     lines += [Line(_("Keys"), Ink.GOLD), *labelled(_onlookers_keys() if model.is_onlooker else _players_keys(model))]
     marks = {
         f"{cap(SLOTS[Slot(0)])}→2": _("This card, with the heavy border, fits centre stack 2."),
@@ -52,7 +60,7 @@ def help_sheet(model: LoggedModel) -> Sheet:
 def rules_sheet(rules: Rules) -> Sheet:
     return Sheet(
         _("The rules at this table"),
-        [replace(rules_line(rules), ink=Ink.STRONG), *_how_to_play(rules)],
+        [Line(rules_line(rules), Ink.STRONG), *_how_to_play(rules)],
         [close_button()],
     )
 
@@ -96,10 +104,6 @@ def _onlookers_keys() -> dict[str, str]:
     }
 
 
-def rules_line(rules: Rules) -> Line:
-    return Line(_("Rules: {rules}.").format(rules=rules_text.summary(rules)))
-
-
 def company_lines(model: LoggedModel) -> list[Line]:
     """Which machines hold several hands, and who is watching."""
     machines = lobby.machines(model.seated, model.names) if model.seated else []
@@ -138,12 +142,24 @@ def piles_sheet(view: TableView, names: Sequence[str], open_cards: OpenCards | N
     return Sheet(_("Every stack, from bottom to top"), lines, [close_button()])
 
 
-def quit_sheet(model: LoggedModel) -> Sheet:
-    buttons = [Button(YES, leave_button(model).label), Button("esc", _("stay"))]
+def result_sheet(model: LoggedModel, result: Decided | Over, leave: Button) -> Sheet:
+    buttons = [*what_next(model), *(LOOKING_BACK[way].button(name) for way, name in ways_to_look_back(model).items())]
+    buttons += [Button("esc", pgettext("see the table", "table")), leave]
+    title = _("Match over") if model.rules.match_to and result.match_over else _("Game over")
+    lines = [*map(inked, result_remarks(model, result))]
+    return Sheet(title, lines, buttons, headline(result.outcome, model.me), columns=72)
+
+
+def quit_sheet(model: LoggedModel, leave: Button, has_home: bool) -> Sheet:
+    buttons = [Button(YES, leave.label), Button("esc", _("stay"))]
     if model.awaits_absent:
         keep = buttons[0] if model.closed_link else Button(YES, _("leave and keep it"))
         buttons[:1] = [keep, Hotkey.CLOSE.button(_("close it for good"))]
-    return Sheet(_("Leave the table?") if model.has_home else _("Quit?"), [Line(before_quitting(model))], buttons)
+    return Sheet(
+        _("Leave the table?") if has_home and not model.is_practice else _("Quit?"),
+        [Line(before_quitting(model))],
+        buttons,
+    )
 
 
 def close_sheet(model: LoggedModel) -> Sheet | None:

@@ -1,10 +1,12 @@
-"""Filling in a form with keys and clicks. `form_view` draws it.
+"""Filling in a form with keys and clicks.
 
-Outside a text, a letter means nothing, and nor does Enter until an arrow, a digit or a click has followed. So no word
-chooses a row.
+Outside a text, a letter means nothing, and nor does Enter or a row's digit until an arrow or a click has followed.
+So no sentence chooses a row.
 """
 
+import unicodedata
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 import trio
 
@@ -12,9 +14,45 @@ from p2pspite.app.forms import QUIT, Action, Choice, Form, Row, Text
 from p2pspite.text.language import _
 
 from .dialogs import YES
-from .field import Field
-from .form_keys import Intent, digit_of, intent_of
+from .editor import Field
 from .window import Click, HungUp, Key, UserInput, key_of
+
+Intent = Literal["up", "down", "first", "last", "page up", "page down", "less", "more", "choose", "back", "quit"]
+
+_INTENTS: dict[str, Intent] = {
+    "up": "up",
+    "shift tab": "up",
+    "wheel up": "up",
+    "down": "down",
+    "tab": "down",
+    "wheel down": "down",
+    "home": "first",
+    "end": "last",
+    "page up": "page up",
+    "page down": "page down",
+    "left": "less",
+    "right": "more",
+    " ": "more",
+    "enter": "choose",
+    "esc": "back",
+    "right click": "back",
+    "q": "quit",
+}
+
+
+def intent_of(key: str) -> Intent | None:
+    return _INTENTS.get(key)
+
+
+def key_for(intent: Intent) -> str:
+    """The one that the screen names."""
+    return next(key for key, meant in _INTENTS.items() if meant == intent)
+
+
+def digit_of(key: str) -> int | None:
+    """In any script."""
+    return unicodedata.decimal(key, None) if len(key) == 1 else None
+
 
 _MOST_DIGITS = 6
 _PAGE = 10  # rows
@@ -112,7 +150,7 @@ class FormInput:
             self._close(QUIT)
         elif isinstance(row, Choice) and row.numbers and self._type_number(row, key):
             pass
-        elif (digit := digit_of(key)) and digit <= len(rows := numbered(form)):
+        elif not self.stray and (digit := digit_of(key)) and digit <= len(rows := numbered(form)):
             self._close(rows[digit - 1].key)
         elif intent == "back" and not form.is_last:
             self._close(None)

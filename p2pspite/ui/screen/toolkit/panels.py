@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from p2pspite.app.prompts import Remark
 from p2pspite.text.language import is_right_to_left
 
 from .grid import Button, Grid, Rect
@@ -34,6 +35,10 @@ class Line:
     @property
     def width(self) -> int:
         return width(self.label + self.text) + _CHIP * len(self.chips)
+
+
+def inked(remark: Remark) -> Line:
+    return Line(remark.text, Ink[remark.tone.upper()], remark.label)
 
 
 def aligned(labels: Sequence[str]) -> list[str]:

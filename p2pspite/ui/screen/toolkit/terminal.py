@@ -6,6 +6,7 @@ import sys
 import unicodedata
 from collections.abc import AsyncIterator, Hashable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
@@ -14,8 +15,9 @@ import urwid
 
 from p2pspite.protocol.printable import printable
 from p2pspite.store.settings import Display
+from p2pspite.tasks import Wakeup, beside
 from p2pspite.text.language import _
-from p2pspite.text.locales import speaks_utf8, terminal_encoding
+from p2pspite.text.locales import speaks_utf8
 
 from . import keyboard
 from .grid import Grid
@@ -45,7 +47,7 @@ class Terminal(urwid.Widget):
         self._utf8 = speaks_utf8()
         self._ascii = display.ascii or not self._utf8
         self._tells_of_ascii = False
-        urwid.set_encoding("utf-8" if self._utf8 else terminal_encoding() or "ascii")
+        urwid.set_encoding("utf-8" if self._utf8 else sys.stdin.encoding.replace("_", "-"))  # as urwid spells it
         # Not sys.stdout, which marks the direction of whole lines. Here `Grid.marks` does it.
         self._screen = urwid.display.raw.Screen(output=sys.__stdout__ or sys.stdout, bracketed_paste_mode=True)
         self._screen.set_input_timeouts(complete_wait=0.05)  # how long Escape might yet be the start of an arrow
@@ -62,30 +64,27 @@ class Terminal(urwid.Widget):
         self._grid = Grid(0, 0)
         self._styles: set[str] = set()
         self._title = ""
-        self._stale = trio.Event()
+        self._stale = Wakeup()
         self._pasting = False
         self._beside = ""
         self._pressed: str | None = None
         self._dragging = False
 
     @asynccontextmanager
-    async def showing(self, page: Page) -> AsyncIterator[trio.Nursery]:
-        """Show a page for the length of the block. Tasks in the nursery end with it."""
+    async def showing(self, page: Page) -> AsyncIterator[None]:
+        """Show a page for the length of the block."""
         self._page = page
         try:
             with keyboard.using(lambda: self._display.keys), self._loop.start():
                 self._measure_signs()
-                async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._read, page)
-                    nursery.start_soon(self._keep_fresh)
+                async with beside(partial(self._read, page), self._keep_fresh):
                     self._redraw()
-                    yield nursery
-                    nursery.cancel_scope.cancel()
+                    yield
         finally:
             self._page = None
 
     def refresh(self) -> None:
-        self._stale.set()
+        self._stale.give()
 
     def restyle(self, display: Display) -> None:
         """In place, since giving the terminal back and taking it again would show the shell for a moment."""
@@ -135,9 +134,10 @@ class Terminal(urwid.Widget):
         page.handle(HungUp())
 
     async def _keep_fresh(self) -> None:
+        drawn = 0
         while True:
-            await self._stale.wait()
-            self._stale = trio.Event()
+            await self._stale.since(drawn)
+            drawn = self._stale.count
             self._redraw()
 
     def _redraw(self) -> None:
@@ -150,7 +150,7 @@ class Terminal(urwid.Widget):
             self._screen.set_mouse_tracking(self._grid.mouse and self._display.mouse)
             if (title := printable(self._grid.title)) != self._title:
                 self._title = title
-                self._screen.set_title(title if self._utf8 else _in_ascii(title))
+                self._screen.set_title(title if self._utf8 else in_ascii(title))
             self._screen.flush()
 
     def _fits(self) -> bool:
@@ -239,7 +239,7 @@ class Terminal(urwid.Widget):
             cells = grid.cells[y][x:end]
             text = "".join(cells)
             if not self._utf8:
-                runs.append((style, None, (text if text.isascii() else "".join(map(_in_ascii, cells))).encode()))
+                runs.append((style, None, (text if text.isascii() else "".join(map(in_ascii, cells))).encode()))
             elif not marks and (text.isascii() or not any(map(_doubtful, cells))):
                 runs.append((style, None, text.encode()))
             else:
@@ -273,7 +273,7 @@ def _doubtful(cell: str) -> bool:
 _NEAREST = str.maketrans("ß„“”‚‘’–\u00a0", "s\"\"\"'''- ")
 
 
-def _in_ascii(text: str) -> str:
+def in_ascii(text: str) -> str:
     """Text of the same width, with letters stripped of their accents and question marks for the rest."""
     bare = unicodedata.normalize("NFD", text.translate(_NEAREST)).encode("ascii", "ignore").decode()
     return bare if len(bare) == width(text) else bare[: width(text)].ljust(width(text), "?")

@@ -1,0 +1,154 @@
+"""The commands that lead to a table, or away from one. Each enters the home screen's flow at a step."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import click
+
+from p2pspite.app.forms import Action, Form
+from p2pspite.app.home import joining, resuming, setup
+from p2pspite.app.state import AppState, UiOptions
+from p2pspite.game.rules import Rules
+from p2pspite.net import discovery
+from p2pspite.net.addresses import Address, parse_address
+from p2pspite.net.errors import NoTables, NoTablesToWatch
+from p2pspite.peer import start
+from p2pspite.peer.host import OpenTable
+from p2pspite.peer.runtime import Runtime
+from p2pspite.protocol.printable import printable
+from p2pspite.store import matches
+from p2pspite.store.folder import Folder
+from p2pspite.store.records import find_record
+from p2pspite.store.settings import Settings
+from p2pspite.text.interface import SeveralTables, table_line
+from p2pspite.text.language import _
+from p2pspite.text.words import in_english, in_own_words
+
+from .runner import attend, run, run_command
+
+
+def menu(ui: Callable[[Settings], UiOptions]) -> None:
+    from p2pspite.app.home.menu import Home
+
+    app = AppState(Runtime(Folder.usual()), ui)
+    attend(app, Home(app).run, has_home=True)
+
+
+def play(against: str, name: str, rules: Rules, ui: UiOptions) -> None:
+    run_command(ui, name, lambda app: setup.play_with(app, rules, against))
+
+
+def learn(name: str, ui: UiOptions) -> None:
+    run_command(ui, name, partial(setup.learn, at_home=False))
+
+
+def host(
+    port: int,
+    bind: str,
+    announce: bool,
+    computers: tuple[str, ...],
+    watchers: bool,
+    password: str | None,
+    name: str,
+    rules: Rules,
+    ui: UiOptions,
+) -> None:
+    if len(computers) >= rules.players:
+        message = _("You and {computers} computers do not fit at a table for {players}. Raise --players, up to 4.")
+        raise click.UsageError(message.format(computers=len(computers), players=rules.players))
+    table = OpenTable(name, rules, password, computers, watchers, ui.can_ask)
+
+    async def hosting(app: AppState) -> None:
+        if await resuming.offer_first(app, "host", None, password):
+            where = bind.strip("[]"), port, announce
+            await app.sit(lambda player: start.host(player, app.runtime, table, *where, ui.computer_pace))
+
+    run_command(ui, name, hosting)
+
+
+def join(address: str | None, password: str | None, name: str, ui: UiOptions, to_watch: bool = False) -> None:
+    given: Sequence[Address] = () if address is None else (parse_address(address),)
+
+    async def entering(app: AppState) -> None:
+        if not (to_watch or await resuming.offer_first(app, "guest", address, password)):
+            return
+        addresses, typed = given, ""
+        if not given and ui.attended:
+            addresses, typed = await joining.JoinPage(app, to_watch).choose()
+        if addresses := addresses or (() if ui.attended else await _for_a_script(app, found)):
+            await joining.enter(app, addresses, typed or password, to_watch)
+
+    found = [] if given or ui.attended else _look(ui, to_watch)
+    run_command(ui, name, entering)
+
+
+def watch(address: str | None, password: str | None, name: str, ui: UiOptions) -> None:
+    join(address, password, name, ui, to_watch=True)
+
+
+def resume(record: str | None, address: str | None, password: str | None, ui: UiOptions) -> None:
+    folder = Folder.usual()
+    signer = start.resume_signer(Runtime(folder), None if record is None else find_record(folder, record))
+    if address is not None:
+        start.redirect(signer, address)
+    run_command(ui, None, lambda app: resuming.sit_again(app, signer, password))
+
+
+def abandon(record: str | None, yes: bool) -> None:
+    folder = Folder.usual()
+    match = matches.to_abandon(folder, None if record is None else find_record(folder, record))
+    facts = resuming.facts_of(match)
+    # Wherever the output goes, since the question goes to standard error.
+    if sys.stdin.isatty() and not (yes or _is_confirmed(resuming.before_abandoning(match))):
+        click.echo(_("The match is kept. To go on, run: p2pspite resume {id}").format(**facts))
+        return
+    match.abandon()
+    click.echo(_("Match {id} against {names} is closed, and will not be offered again.").format(**facts))
+    click.echo(_("The record is {path}").format(path=printable(str(match.record))))
+
+
+def _is_confirmed(question: str) -> bool:
+    """click's own question takes only English answers."""
+
+    def read(line: str) -> bool:
+        answer = in_english(line).strip().lower()
+        for word in ("yes", "no"):
+            if answer in (word, word[0], in_own_words(word)[0]):
+                return word == "yes"
+        raise click.UsageError(_("Type yes or no."))
+
+    # Translators: the answers to a question, of which Enter gives the second
+    asked = _("{question} [y/N]").format(question=question)
+    return bool(click.prompt(asked, default="no", show_default=False, value_proc=read, err=True))
+
+
+def _look(ui: UiOptions, to_watch: bool) -> list[discovery.FoundTable]:
+    """Once, for a script. Never none, and only one unless its input can choose."""
+    click.echo(_("Looking for tables on this network."), err=True)
+    tables = [one for one in run(discovery.browse) if joining.is_listed(one, to_watch)]
+    if ui.mode == "json":
+        click.echo(json.dumps({"event": "tables", "tables": list(map(_facts, tables))}))
+    if not tables:
+        raise NoTablesToWatch if to_watch else NoTables
+    if tables[1:] and (ui.mode == "json" or ui.bot):
+        raise SeveralTables(tables)
+    return tables
+
+
+async def _for_a_script(app: AppState, tables: Sequence[discovery.FoundTable]) -> Sequence[Address]:
+    rows, chosen = [Action(str(at), table_line(table)) for at, table in enumerate(tables)], "0"
+    if not (app.ui.mode == "json" or app.ui.bot):
+        chosen = await app.interface.ask(lambda: Form(_("Tables on this network:"), rows)) or ""
+    return tables[int(chosen)].addresses if chosen else ()
+
+
+def _facts(table: discovery.FoundTable) -> dict[str, object]:
+    announcement, addresses = table.announcement, list(map(str, table.addresses))
+    return {
+        "name": announcement.name,
+        "rules": announcement.rules,
+        "locked": announcement.locked,
+        "addresses": addresses,
+    }

@@ -1,0 +1,92 @@
+"""The page's files and a match, joined into one HTML document.
+
+The result and the verdict are plain HTML, since the previews of many phones and mail programs run no script. The rest
+is drawn from one block of JSON. The policy lets the page load nothing, and run only its own script and style.
+"""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from p2pspite.protocol.printable import short
+from p2pspite.protocol.verdict import Observer, Verdict
+from p2pspite.review.bare_game import ScriptCollector
+from p2pspite.review.checks import Unsound, ends_unconfirmed
+from p2pspite.review.match_review import MatchProgress, Review, review_of
+from p2pspite.store import files, verdicts
+from p2pspite.text import shared_page
+from p2pspite.text.review import notes
+
+from .match_data import MomentCollector, match_data
+
+BEGINNING = "<!doctype html>\n<!-- p2pspite share -->\n"  # by which a file is known to be such a page
+_SCRIPTS = ("cards.js", "table.js", "chances.js", "check.js", "replay.js")
+
+
+def document(review: Review, data: Mapping[str, object]) -> str:
+    verdict = review.verdict
+    style, script = _read("page.css"), "\n".join(map(_read, _SCRIPTS))
+    policy = (
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    texts = shared_page.labels(verdict, dealt=bool(data["games"])) | {"status": verdict.status}
+    return BEGINNING + Template(_read("page.html")).substitute(
+        {key: escape(text) for key, text in texts.items()},
+        result=_paragraphs(shared_page.result(verdict)),
+        verdict=_paragraphs(shared_page.finding(verdict)),
+        notes=_paragraphs(notes(review)),
+        limits=_paragraphs(shared_page.limits()),
+        facts=_paragraphs(shared_page.facts(verdict)),
+        policy=policy,
+        style=style,
+        script=script,
+        # Only a "<" can end a script element, or change how the rest of one is parsed.
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _read(name: str) -> str:
+    """With plain newlines whatever a checkout has made of them, as a browser has when it takes the hash."""
+    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _paragraphs(sentences: Iterable[str]) -> str:
+    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences)
+
+
+@dataclass(frozen=True, slots=True)
+class SharedPage:
+    verdict: Verdict
+    html: bytes
+
+    @property
+    def name(self) -> str:
+        assert self.verdict.header
+        return f"p2pspite-{short(self.verdict.header.match_id)}.html"
+
+    def save(self, target: Path) -> Path:
+        """To a file, or into a folder under its `name`. Gives the file."""
+        return files.save_page(target, self.name, self.html, BEGINNING.encode())
+
+
+def make_page(
+    record: Path, observers: Sequence[Observer] = (), progress: MatchProgress = lambda *_: None
+) -> SharedPage:
+    """Of a damaged record it shows the sound part. Raises Unsound if not even the header is."""
+    moments, finished = MomentCollector(), ScriptCollector()
+    verdict = verdicts.check(record, [*observers, moments.watch, finished.watch])
+    if not verdict.header:
+        raise Unsound(record, verdict)
+    review = review_of(verdict, finished.scripts, ends_unconfirmed(verdict), progress)  # for any reader
+    return SharedPage(verdict, document(review, match_data(review, moments.games())).encode())

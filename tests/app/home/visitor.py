@@ -1,0 +1,97 @@
+"""The home screen in this process, with the real flow behind it and nothing but loopback."""
+
+import trio
+
+from p2pspite.app.forms import InputEnded
+from p2pspite.app.home.menu import Home
+from p2pspite.app.state import AppState, UiOptions
+from p2pspite.peer.runtime import Runtime
+from p2pspite.store.folder import Folder
+from p2pspite.ui.screen.interface import Picture, ScreenInterface
+from p2pspite.ui.screen.toolkit.grid import Grid
+from tests.players import PATIENCE
+from tests.ui.screen.harness import Window
+
+MENU = "Learn the game"
+
+
+class Visitor(Window):
+    def __init__(self, path):
+        super().__init__()
+        self._changed = trio.Event()
+        self.has_left = False
+        self.app = AppState(Runtime(Folder(path)), lambda settings: UiOptions("screen", settings.display))
+        self.app.bind = "127.0.0.1"
+        self.page = self.app.interface = ScreenInterface(self, 0, has_home=True)
+
+    async def run(self):
+        try:
+            await Home(self.app).run()
+        except* InputEnded:
+            pass
+        self.has_left = True
+        self.refresh()
+
+    def refresh(self):
+        super().refresh()
+        self._changed.set()
+
+    @property
+    def words(self):
+        """All that is on the screen, as one line."""
+        return " ".join(self.text.replace("│", " ").split())
+
+    @property
+    def pointed_row(self):
+        return " ".join(next(line for line in self.lines if "►" in line).strip("│ ►").split())
+
+    def row(self, label):
+        return " ".join(next(line for line in self.lines if label in line).translate(_SIGNS).split())
+
+    async def until(self, condition):
+        with trio.move_on_after(PATIENCE):
+            while True:
+                await self._settle()
+                if condition():
+                    return
+                await self._changed.wait()
+        raise AssertionError(self.text)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.words)
+
+    async def choose(self, label, then=None):
+        await self.sees(label)
+        await self.click(self.find(label))
+        if then:
+            await self.sees(then)
+
+    async def fill(self, label, text):
+        await self.choose(label)
+        await self.press("ctrl-u")
+        await self.type(text)
+
+    async def leave_table(self):
+        await self.press("q 0")
+        await self.sees(MENU)
+
+    @property
+    def _takes_keys(self):
+        page = self.page.page
+        return page and not isinstance(page, Picture) and not (hasattr(page, "closed") and page.closed.is_set())
+
+    async def _settle(self):
+        """A page that has been answered stays in view, deaf, while a thread prepares the next. That is waited out."""
+        with trio.fail_after(PATIENCE):
+            while True:
+                await trio.testing.wait_all_tasks_blocked()
+                self._changed = trio.Event()
+                if self.has_left or self._takes_keys:
+                    break
+                await self._changed.wait()
+        self._frame = Grid(*self._size)
+        self.page.draw(self._frame)
+        self.shown |= set(self.lines)
+
+
+_SIGNS = str.maketrans("", "", "│►←→")
