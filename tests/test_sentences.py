@@ -28,9 +28,9 @@ from p2pspite.protocol.errors import Failure, NotARecord
 from p2pspite.protocol.verdict import Flaw, Verdict
 from p2pspite.text.arena import arena_failure
 from p2pspite.text.errors import failure
-from p2pspite.text.interface import command_failure
 from p2pspite.text.language import speaking
 from p2pspite.text.notices import notice
+from p2pspite.text.system import command_failure
 from tests.pseudo import PSEUDO, untranslated
 
 PACKAGE = Path(p2pspite.__file__).parent

@@ -8,7 +8,7 @@ from typing import Literal
 import trio
 
 from p2pspite.protocol.printable import printable
-from p2pspite.review.match_review import Review, review_record
+from p2pspite.review.judgement import Review, review_record
 from p2pspite.review.timeline import replay_record
 from p2pspite.store import verdicts
 from p2pspite.tasks import R, in_thread

@@ -28,7 +28,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import edge_in
-from p2pspite.text import closing, lobby, play, spoken
+from p2pspite.text import lobby, play, spoken
 from p2pspite.text.cards import as_typed, hand_names
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of
@@ -168,7 +168,7 @@ class SpokenModel(Model):
             lines.append(why)
         if isinstance(event, Over) and event.match_over and self.stays:
             watching = _("If the players have a rematch, you will see it. Type quit to leave.")
-            lines.append(watching if self.is_watcher else closing.what_to_type(self.can_rematch))
+            lines.append(watching if self.is_watcher else play.what_to_type(self.can_rematch))
         return lines
 
     def _tell(self, event: Event) -> list[str]:
@@ -203,7 +203,7 @@ class SpokenModel(Model):
         if isinstance(event, Started):
             self.log += _sealed(event, self.names)  # for whoever asks
         if isinstance(event, Over) and event.match_over:
-            lines += filter(None, [closing.tally(self.wins, self.matches_played)])
+            lines += filter(None, [play.tally(self.wins, self.matches_played)])
         return lines
 
     def _lobby(self, now: Lobby, before: Lobby | None) -> list[str]:
@@ -239,7 +239,7 @@ def _in_full(event: Event, seated: Seated) -> list[str]:
         case Over(outcome, match_over=match_over, fair=fair, opened=opened) if seated.role not in _BARE:
             forfeit = ending(outcome, None, names, me) if outcome.reason == "forfeit" else []
             last = play.match_result(outcome, seated.rules, names, me) if match_over else None
-            luck = closing.better_cards(edge_in(opened, seated.rules.seats), names, me)
+            luck = play.better_cards(edge_in(opened, seated.rules.seats), names, me)
             return [*forfeit, *filter(None, (last, play.audit(fair, seated.rules), luck))]
         case RematchOffered(seat):
             return [_("{name} asks for a rematch.").format(name=names[seat])]

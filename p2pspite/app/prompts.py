@@ -15,7 +15,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
-from p2pspite.text import closing, play
+from p2pspite.text import play
 from p2pspite.text.cards import sign
 from p2pspite.text.faults import cheated
 from p2pspite.text.language import _, all_of, ngettext, pgettext
@@ -240,7 +240,7 @@ def result_remarks(model: Model, result: Decided | Over) -> list[Remark]:
     if match_to:
         scores = play.scores(result.score, model.names)
         lines.append(Remark(_("{scores}, in a match to {points}.").format(scores=scores, points=match_to)))
-    if result.match_over and (tally := closing.tally(model.wins, model.matches_played)):
+    if result.match_over and (tally := play.tally(model.wins, model.matches_played)):
         lines.append(Remark(tally))
     if rematch := _rematch(model):
         lines.append(rematch)
@@ -263,7 +263,7 @@ def _audit(model: Model, result: Decided | Over) -> list[Remark]:
     audit = Remark(
         play.audit(result.fair, model.rules), "gold" if result.fair is None else "good" if result.fair else "bad"
     )
-    cards = closing.better_cards(model.edge, model.names, model.me)
+    cards = play.better_cards(model.edge, model.names, model.me)
     return [audit, Remark(cards)] if cards else [audit]
 
 

@@ -20,7 +20,7 @@ from p2pspite.store import settings_file
 from p2pspite.store.settings import BadSettings, Display, Settings
 from p2pspite.tasks import R
 from p2pspite.text.home import refusal
-from p2pspite.text.interface import SystemRefused
+from p2pspite.text.system import SystemRefused
 
 from .after_match import news_at_home
 from .forms import InputEnded, Interface

@@ -30,7 +30,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.header import HOST
 from p2pspite.tasks import in_thread
-from p2pspite.text import briefing, closing, lobby, play, spoken
+from p2pspite.text import lobby, play, spoken
 from p2pspite.text.cards import the_card
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of, ngettext, one_of
@@ -176,7 +176,7 @@ def _answer(question: Topic, model: Model) -> list[str]:
         case "score" if model.seated:
             return _score(model)
         case "moves" if model.wanted:
-            return briefing.moves(model.wanted.view)
+            return spoken.moves(model.wanted.view)
         case "moves":
             return [_("You have no move to make now.")]
     return _about_the_cards(question, model.view, model) if model.view else [_("The cards have not been dealt yet.")]
@@ -196,9 +196,9 @@ def _seats(model: Model) -> list[str]:
 
 def _score(model: Model) -> list[str]:
     lines = [
-        model.view and briefing.cards_left(model.view, model.names),
+        model.view and spoken.cards_left(model.view, model.names),
         (model.rules.match_to or model.result) and play.score_line(model.score, model.names),
-        closing.tally(model.wins, model.matches_played, after_one=model.in_match),
+        play.tally(model.wins, model.matches_played, after_one=model.in_match),
     ]
     return [line for line in lines if line] or [_("The cards have not been dealt yet.")]
 

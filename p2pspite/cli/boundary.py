@@ -16,11 +16,13 @@ import click
 
 from p2pspite.protocol.errors import Failure, ungrouped
 from p2pspite.store.errors import NoHome
-from p2pspite.text.interface import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
-from p2pspite.text.language import ENGLISH, speaking, switch_to
+from p2pspite.store.folder import Folder
+from p2pspite.store.settings import LANGUAGES
+from p2pspite.text.language import ENGLISH, _, speaking, switch_to
+from p2pspite.text.locales import of_locale, usual
+from p2pspite.text.system import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
 from p2pspite.ui.streams import standard_streams
 
-from . import language
 from .commands import program
 
 if TYPE_CHECKING:  # `--help` has no use for libsodium
@@ -53,7 +55,7 @@ def main(args: Sequence[str] | None = None, **settings: Any) -> NoReturn:
     code = 0 if command in _CONVERSATIONS or is_stepping else _INTERRUPTED
     with suppress(Stopped), on_stop_signal(_stop), standard_streams(output_may_be_closed=verifying):
         try:
-            switch_to("en" if as_json else language.choose(_value_of("--language", arguments)))
+            switch_to("en" if as_json else choose_language(_value_of("--language", arguments)))
             # click words its own errors as it raises them, and JSON is the same in every language.
             with speaking(ENGLISH) if as_json else nullcontext(), _expected_errors():
                 code = program().main(arguments, **settings) or 0
@@ -142,3 +144,40 @@ def on_stop_signal(act: Callable[[], object]) -> Iterator[None]:
             for number in stop_signals():
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_details: act()))
         yield
+
+
+def choose_language(given: str | None) -> str:
+    """Before the arguments are parsed, since parsing prints. A wrong --language is left for click to refuse."""
+    if given in LANGUAGES:
+        return given
+    if kept := _of_settings():
+        return kept
+    if (code := usual()) != of_locale():
+        _say_why_not()
+    return code
+
+
+def _of_settings() -> str | None:
+    """A mistake in the file is for the commands that need the file to report."""
+    with suppress(Failure, OSError):
+        if (path := Folder.usual().settings).exists():
+            from p2pspite.store import settings_file
+
+            return settings_file.language(path)
+    return None
+
+
+def _say_why_not() -> None:
+    """Once for a data folder, or each time if there can be none."""
+    with suppress(Failure, OSError):
+        from p2pspite.store import files
+
+        if (told := Folder.usual().path / "told-of-english").exists():
+            return
+        files.make_folder(told.parent)
+        told.touch()
+    message = _(
+        "This terminal is not known to show text that runs from right to left, so p2pspite speaks English. "
+        "Use one that does, such as GNOME Terminal, or try anyway with --language {code}."
+    )
+    click.echo(message.format(code=of_locale()), err=True)

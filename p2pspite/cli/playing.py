@@ -22,8 +22,8 @@ from p2pspite.store import matches
 from p2pspite.store.folder import Folder
 from p2pspite.store.records import find_record
 from p2pspite.store.settings import Settings
-from p2pspite.text.interface import SeveralTables, table_line
 from p2pspite.text.language import _
+from p2pspite.text.system import SeveralTables, table_line
 from p2pspite.text.words import in_english, in_own_words
 
 from .runner import attend, run, run_command

@@ -97,7 +97,7 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
 
 
 def export(record: str | None) -> None:
-    from p2pspite.review.export import Exporter
+    from p2pspite.ui.json_reports import Exporter
 
     exporter = Exporter()
     click.echo(json.dumps(exporter.document(_sound(find_record(record), exporter.watch))))
@@ -208,7 +208,7 @@ def _sound(path: Path, watch: "Observer") -> "Verdict":
 
 
 def review(record: str | None, as_json: bool) -> None:
-    from p2pspite.review.match_review import review_record
+    from p2pspite.review.judgement import review_record
     from p2pspite.text.review import caveat, review_lines
     from p2pspite.ui.json_reports import review_object
 

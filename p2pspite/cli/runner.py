@@ -20,7 +20,7 @@ from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import ungrouped
 from p2pspite.store.folder import Folder
 from p2pspite.tasks import R, beside
-from p2pspite.text.closing import short_id
+from p2pspite.text.play import short_id
 from p2pspite.ui.console import Console
 from p2pspite.ui.json_player import JsonInterface
 from p2pspite.ui.plain.interface import PlainInterface

@@ -1,23 +1,26 @@
-"""Listening and dialling."""
+"""The usual transport: listening and dialling over TCP."""
 
 import errno
 import socket
 import sys
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import ExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 import trio
 
-from .addresses import Address
+from . import discovery
+from .addresses import Address, OwnAddress, is_loopback, is_nearby
+from .discovery import Announcement, FoundTable
 from .errors import CannotListen, DialFailed, UnknownHost
+from .transport import Handler, Listener, Reach, Transport
 
 DIAL_SECONDS = 8
 _BACKLOG = 1024
 _TRIES_FOR_A_FREE_PORT = 5
 
 _Place = tuple[socket.AddressFamily, tuple[Any, ...]]
-Handler = Callable[[trio.abc.Stream, str], Awaitable[None]]
 
 
 async def listen(bind: str, port: int) -> list[trio.SocketListener]:
@@ -100,3 +103,31 @@ async def _bind_all(places: Sequence[_Place]) -> list[trio.SocketListener]:
 
 def port_of(listeners: list[trio.SocketListener]) -> int:
     return int(listeners[0].socket.getsockname()[1])
+
+
+class Tcp(Transport):
+    """An origin is an IP address, and tables are found on the LAN."""
+
+    async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
+        return await dial(address)
+
+    @asynccontextmanager
+    async def listen(self, bind: str, port: int) -> AsyncIterator[Listener]:
+        listeners = await listen(bind, port)
+        try:
+            yield Listener(port_of(listeners), partial(serve, listeners))
+        finally:
+            for listener in listeners:
+                listener.socket.close()
+
+    def reach(self, origin: str) -> Reach:
+        return "this-machine" if is_loopback(origin) else "nearby" if is_nearby(origin) else "far"
+
+    async def browse(self) -> list[FoundTable]:
+        return await discovery.browse()
+
+    async def announce(self, announcement: Announcement, bind: str, port: int, complain: Callable[[], None]) -> None:
+        await discovery.announce(announcement, bind, port, complain)
+
+    async def addresses_changed(self, bind: str, since: list[OwnAddress]) -> list[OwnAddress]:
+        return await discovery.addresses_changed(bind, since)

@@ -1,19 +1,19 @@
-"""The ways for bytes to get from one seat to another: TCP, or a pipe within this process."""
+"""What any way between two seats has to offer, and the pipe that joins two within this process."""
 
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 import trio
 
-from . import discovery, tcp
-from .addresses import Address, OwnAddress, is_loopback, is_nearby
+from .addresses import Address, OwnAddress
 from .channel import Channel
 from .discovery import Announcement, FoundTable
 from .link import Link
+
+Handler = Callable[[trio.abc.Stream, str], Awaitable[None]]
 
 Reach = Literal["this-machine", "nearby", "far"]
 
@@ -21,7 +21,7 @@ Reach = Literal["this-machine", "nearby", "far"]
 @dataclass(frozen=True, slots=True)
 class Listener:
     port: int
-    serve: Callable[[tcp.Handler], Awaitable[None]]
+    serve: Callable[[Handler], Awaitable[None]]
 
 
 class Transport:
@@ -47,34 +47,6 @@ class Transport:
 
     async def addresses_changed(self, bind: str, since: list[OwnAddress]) -> list[OwnAddress]:
         await trio.sleep_forever()
-
-
-class Tcp(Transport):
-    """An origin is an IP address, and tables are found on the LAN."""
-
-    async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
-        return await tcp.dial(address)
-
-    @asynccontextmanager
-    async def listen(self, bind: str, port: int) -> AsyncIterator[Listener]:
-        listeners = await tcp.listen(bind, port)
-        try:
-            yield Listener(tcp.port_of(listeners), partial(tcp.serve, listeners))
-        finally:
-            for listener in listeners:
-                listener.socket.close()
-
-    def reach(self, origin: str) -> Reach:
-        return "this-machine" if is_loopback(origin) else "nearby" if is_nearby(origin) else "far"
-
-    async def browse(self) -> list[FoundTable]:
-        return await discovery.browse()
-
-    async def announce(self, announcement: Announcement, bind: str, port: int, complain: Callable[[], None]) -> None:
-        await discovery.announce(announcement, bind, port, complain)
-
-    async def addresses_changed(self, bind: str, since: list[OwnAddress]) -> list[OwnAddress]:
-        return await discovery.addresses_changed(bind, since)
 
 
 def pipe() -> tuple[Link, Link]:

@@ -8,7 +8,8 @@ from functools import cached_property
 
 import trio
 
-from p2pspite.net.transport import Tcp, Transport
+from p2pspite.net.tcp import Tcp
+from p2pspite.net.transport import Transport
 from p2pspite.protocol.header import Participant
 from p2pspite.protocol.identity import Identity
 from p2pspite.store import files

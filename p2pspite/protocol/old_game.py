@@ -19,8 +19,7 @@ from p2pspite.game.events import GameEvent, Outcome
 from .audit import Findings, kept_ace, redo
 from .entries import Entry, OldCommitEntry, OldKeyEntry, SharesEntry
 from .errors import Offence, Violation
-from .hidden import HiddenGame
-from .rounds import Round
+from .hidden import HiddenGame, Round
 
 
 class OldGame(HiddenGame):

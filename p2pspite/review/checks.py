@@ -110,3 +110,11 @@ class Unsound(Failure):
 
     record: Path
     verdict: Verdict
+
+
+@dataclass(eq=False)
+class NothingFinished(Failure):
+    """No game was played to its end, so there is none to review."""
+
+    record: Path
+    verdict: Verdict

@@ -20,12 +20,13 @@ and luck is not measured.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 from random import Random
 from typing import Literal
 
-from p2pspite.bots.chances import Analysis, ends_line, is_calibrated
-from p2pspite.bots.estimator import Estimator
+from p2pspite.bots.chances import Analysis, Estimator, ends_line, is_calibrated
 from p2pspite.bots.hints import cards_of
 from p2pspite.bots.ladder import ladder_of
 from p2pspite.game.cards import Card
@@ -34,8 +35,11 @@ from p2pspite.game.errors import IllegalMove
 from p2pspite.game.moves import Move
 from p2pspite.game.seats import Team
 from p2pspite.game.view import View
+from p2pspite.protocol.verdict import Observer, Verdict
+from p2pspite.store import verdicts
 
-from .bare_game import DecisionPoint, Script, decision_points
+from .bare_game import DecisionPoint, Script, ScriptCollector, decision_points
+from .checks import NothingFinished, Unsound, is_claim
 from .reasons import MistakeReason, why_better
 
 MISTAKE = 0.02  # a smaller loss is too near the judge's own error to be named
@@ -274,3 +278,29 @@ def _topped(view: View, seat: int, card: Card) -> View:
     players = list(view.players)
     players[seat] = replace(players[seat], payoff_top=card)
     return replace(view, players=tuple(players))
+
+
+MatchProgress = Callable[[int, int, int], None]  # is told the game's number, and then as `GameProgress`
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    verdict: Verdict
+    games: tuple[GameReview, ...]
+    is_claim: bool  # the record's last ending is only its signer's word
+
+
+def review_of(verdict: Verdict, scripts: Sequence[Script], claim: bool, progress: MatchProgress) -> Review:
+    """`scripts` come from a `ScriptCollector` that watched the check which gave this verdict."""
+    return Review(verdict, tuple(review_game(script, partial(progress, script.number)) for script in scripts), claim)
+
+
+def review_record(
+    record: Path, observers: Sequence[Observer] = (), progress: MatchProgress = lambda *_: None
+) -> Review:
+    """Of a damaged record it takes the sound part. Raises a Failure if there is no game to review."""
+    collector = ScriptCollector()
+    verdict = verdicts.check(record, [*observers, collector.watch])
+    if not collector.scripts:
+        raise Unsound(record, verdict) if verdict.flaw else NothingFinished(record, verdict)
+    return review_of(verdict, collector.scripts, is_claim(record, verdict), progress)

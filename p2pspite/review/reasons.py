@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from p2pspite.bots.estimator import Estimator, LineEnd
+from p2pspite.bots.chances import Estimator, LineEnd
 from p2pspite.bots.hints import cards_of
 from p2pspite.bots.ladder import Ranks, ladder_of
 from p2pspite.bots.search import Plan

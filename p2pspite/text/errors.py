@@ -6,8 +6,7 @@ from p2pspite.net.addresses import BadAddress
 from p2pspite.peer.notices import OpponentCheated
 from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
 from p2pspite.protocol.printable import printable
-from p2pspite.review.checks import Unsound
-from p2pspite.review.match_review import NothingFinished
+from p2pspite.review.checks import NothingFinished, Unsound
 from p2pspite.review.timeline import NothingDealt
 from p2pspite.store.errors import NoHome, PageNotSaved, StoreError
 from p2pspite.store.settings import BadSettings

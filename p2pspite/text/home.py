@@ -10,11 +10,10 @@ from p2pspite.protocol.errors import Failure, Garbled
 from p2pspite.protocol.printable import printable
 from p2pspite.store.errors import BadSeedFile, NoMatch, RecordUnusable
 
-from .interface import command_failure
 from .language import _, ngettext, pgettext, series
 from .network import garbled_detail
 from .settings import small_stock
-from .system import system_reason, usual_errno
+from .system import command_failure, system_reason, usual_errno
 
 
 def refusal(error: Failure | UnsafeLibrary) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move, PayOff, Side
 from p2pspite.game.seats import Team
-from p2pspite.review.judgement import GameReview, TurnReview, lean
-from p2pspite.review.match_review import Review
+from p2pspite.review.judgement import GameReview, Review, TurnReview, lean
 from p2pspite.review.reasons import Buried, Hasty, HelpedRival, MissedGoal, MissedRefill, OtherDiscard, SpentWild
 
 from .cards import card_count, short_name

@@ -20,7 +20,7 @@ import trio
 from p2pspite.app.model import Model
 from p2pspite.app.typed import is_arrangement
 from p2pspite.tasks import Wakeup, in_thread, unless
-from p2pspite.text.interface import OutputFailed, OutputStalled
+from p2pspite.text.system import OutputFailed, OutputStalled
 from p2pspite.text.words import in_english
 
 LONGEST_LINE = 10_000  # characters; the rest of a longer one is skipped

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
 
 from p2pspite.text.direction import for_terminal
-from p2pspite.text.interface import OutputFailed
+from p2pspite.text.system import OutputFailed
 
 
 @contextmanager

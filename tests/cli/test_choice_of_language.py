@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from p2pspite.cli import language, main
+from p2pspite.cli import boundary, main
 from p2pspite.cli.commands import program
 from p2pspite.text import locales
 from p2pspite.text.language import catalogue
@@ -56,18 +56,18 @@ def usage(code):
 )
 def test_the_locale_chooses(environment, settings, code):
     environment(settings)
-    assert language.choose(None) == code
+    assert boundary.choose_language(None) == code
 
 
 def test_the_system_is_asked_only_if_the_environment_has_no_locale(environment, monkeypatch):
     monkeypatch.setattr(locales, "of_system", lambda: ["tr-TR", "de-DE"])
     environment("")
-    assert language.choose(None) == "de"
+    assert boundary.choose_language(None) == "de"
     environment("LANG=C.UTF-8")
-    assert language.choose(None) == "en"
+    assert boundary.choose_language(None) == "en"
     monkeypatch.setattr(locales, "of_system", list)
     environment("LANGUAGE=de")  # with no locale at all, it is C
-    assert language.choose(None) == "en"
+    assert boundary.choose_language(None) == "en"
 
 
 def test_the_settings_override_the_locale_and_the_option_overrides_them(environment, home, cli):
@@ -117,10 +117,10 @@ def test_a_terminal_not_known_to_show_persian_gets_english_unless_asked_and_is_t
     environment, on_terminal, capsys, terminal
 ):
     environment(f"LANG=fa_IR.UTF-8 {terminal}")
-    assert language.choose(None) == "fa"  # into a file
+    assert boundary.choose_language(None) == "fa"  # into a file
     on_terminal()
-    assert language.choose("fa") == "fa" and not capsys.readouterr().err
-    assert [language.choose(None), language.choose(None)] == ["en", "en"]
+    assert boundary.choose_language("fa") == "fa" and not capsys.readouterr().err
+    assert [boundary.choose_language(None), boundary.choose_language(None)] == ["en", "en"]
     assert capsys.readouterr().err.count("--language fa") == 1
 
 
@@ -137,7 +137,7 @@ def test_a_terminal_not_known_to_show_persian_gets_english_unless_asked_and_is_t
 def test_a_terminal_that_is_known_to_show_persian_gets_it(environment, on_terminal, terminal):
     environment(f"LANG=fa_IR.UTF-8 {terminal}")
     on_terminal()
-    assert language.choose(None) == "fa"
+    assert boundary.choose_language(None) == "fa"
 
 
 def test_german_figures_have_a_decimal_comma_and_what_is_typed_keeps_its_point(cli, home, finished):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from p2pspite.cli.boundary import Stopped
-from p2pspite.review import match_review
+from p2pspite.review import judgement
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from tests.review.games import scripts_of
@@ -65,5 +65,5 @@ def test_an_interrupted_review_does_not_pass_for_a_whole_one(cli, saved, finishe
     def stop(*_):
         raise Stopped
 
-    monkeypatch.setattr(match_review, "review_game", stop)
+    monkeypatch.setattr(judgement, "review_game", stop)
     assert cli("review", saved(finished.record())).exit_code == 130

@@ -19,7 +19,8 @@ from p2pspite.net.addresses import Address
 from p2pspite.net.channel import Channel
 from p2pspite.net.errors import DialFailed
 from p2pspite.net.link import PING_SECONDS, Link
-from p2pspite.net.transport import Listener, Tcp, Transport
+from p2pspite.net.tcp import Tcp
+from p2pspite.net.transport import Listener, Transport
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable

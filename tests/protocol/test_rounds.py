@@ -11,9 +11,8 @@ from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry, envelope_of, kind_of, seal
 from p2pspite.protocol.errors import Damage
 from p2pspite.protocol.header import Header
-from p2pspite.protocol.hidden import HiddenGame
+from p2pspite.protocol.hidden import HiddenGame, Round
 from p2pspite.protocol.referee import Accepted, Referee
-from p2pspite.protocol.rounds import Round
 from p2pspite.protocol.verdict import check_record
 from scripts.lab.duel import SHORT, Duel
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from p2pspite.bots.estimator import Estimator
+from p2pspite.bots.chances import Estimator
 from p2pspite.bots.search import Plan
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.moves import PAY_OFF, Centre, Move, Side

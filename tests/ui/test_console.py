@@ -7,7 +7,7 @@ import threading
 import pytest
 import trio
 
-from p2pspite.text.interface import OutputFailed, OutputStalled
+from p2pspite.text.system import OutputFailed, OutputStalled
 from p2pspite.ui import console
 from p2pspite.ui.streams import standard_streams
 from tests.ui.typist import Typist

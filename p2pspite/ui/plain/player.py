@@ -41,7 +41,7 @@ from p2pspite.peer.player import (
 from p2pspite.protocol.errors import Failure
 from p2pspite.store.settings import Display
 from p2pspite.tasks import beside
-from p2pspite.text import briefing, hints, review
+from p2pspite.text import hints, review, spoken
 from p2pspite.text.cards import as_typed, read_aloud
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _
@@ -172,7 +172,7 @@ class PlainPlayer:
             await self._afterwards(fold(meant))
         elif not has_meaning(meant):
             self._say(
-                [briefing.means_nothing(on_turn=bool(model.wanted), may_chat=model.is_remote and not model.is_watcher)]
+                [spoken.means_nothing(on_turn=bool(model.wanted), may_chat=model.is_remote and not model.is_watcher)]
             )
         else:
             return await self._dispatch(meant, guessed=not has_meaning(line))
@@ -219,7 +219,7 @@ class PlainPlayer:
             case None:
                 self._say([_("Type a move, such as 7 c1, or moves, or help.")] if model.wanted else [])
             case Answer("help", lines) if not model.lobby:
-                self._say([*lines, *briefing.listeners_help(model.is_onlooker)])
+                self._say([*lines, *spoken.listeners_help(model.is_onlooker)])
             case Answer("rules", lines):
                 self._say([rules_line(model.rules), *lines])
             case Answer(lines=lines):
@@ -251,12 +251,12 @@ class PlainPlayer:
 
     def _read_out(self, view: View) -> None:
         if self._in_turn:
-            self._play += briefing.after(self._moved, view) if self._moved else []
+            self._play += spoken.after_play(self._moved, view) if self._moved else []
             if self._play:
                 self.end_line()
         else:
             self._ring()
-            self._say(["", _("Your turn."), *briefing.turn(view, self._model.names)])
+            self._say(["", _("Your turn."), *spoken.before_turn(view, self._model.names)])
         self._in_turn, self._moved, self._hinted = True, None, None
 
     def _say(self, lines: Iterable[str]) -> None:

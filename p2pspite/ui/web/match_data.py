@@ -15,8 +15,7 @@ from p2pspite.game.seats import Seats, Team
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.judgement import GameReview, TurnReview
-from p2pspite.review.match_review import Review
+from p2pspite.review.judgement import GameReview, Review, TurnReview
 from p2pspite.review.timeline import Step, StepCollector
 from p2pspite.text import review as words
 from p2pspite.text import shared_page

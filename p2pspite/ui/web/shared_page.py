@@ -18,7 +18,7 @@ from p2pspite.protocol.printable import short
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.review.bare_game import ScriptCollector
 from p2pspite.review.checks import Unsound, ends_unconfirmed
-from p2pspite.review.match_review import MatchProgress, Review, review_of
+from p2pspite.review.judgement import MatchProgress, Review, review_of
 from p2pspite.store import files, verdicts
 from p2pspite.text import shared_page
 from p2pspite.text.review import notes

@@ -29,10 +29,10 @@ from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.timeline import StepCollector
+from p2pspite.ui import keyboards
 from p2pspite.ui.screen.interface import ScreenInterface
 from p2pspite.ui.screen.pages.forms import FormPage
 from p2pspite.ui.screen.pages.replay import ReplayPage
-from p2pspite.ui.screen.toolkit import keyboard
 from p2pspite.ui.screen.toolkit.grid import Grid
 from p2pspite.ui.screen.toolkit.window import Click, Drag, Drop, HungUp, Key
 
@@ -177,7 +177,7 @@ class Window:
         self.touched_at = trio.current_time()
         for given in inputs:
             if isinstance(given, Key):
-                self._beside = keyboard.after(self._beside, given.name)
+                self._beside = keyboards.after(self._beside, given.name)
                 given = replace(given, beside=self._beside)
             self.page.handle(given)
         self.refresh()

@@ -6,8 +6,8 @@ import pytest
 
 from p2pspite.app.moves import PLACES
 from p2pspite.store.settings import LAYOUTS
+from p2pspite.ui import keyboards
 from p2pspite.ui.screen.pages.keys import Hotkey
-from p2pspite.ui.screen.toolkit import keyboard
 from tests.ui.screen.harness import Dialogue
 
 # What the keys a s d f g, z x c v, 1, u and l, and q and y type.
@@ -36,7 +36,7 @@ async def test_another_script_needs_no_setting(table, script):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_letter_that_is_shown_presses_its_key_and_no_two_are_alike(layout):
-    with keyboard.using(lambda: layout):
+    with keyboards.using(lambda: layout):
         at_the_table = [
             Hotkey.HELP,
             Hotkey.RULES,
@@ -50,9 +50,9 @@ def test_the_letter_that_is_shown_presses_its_key_and_no_two_are_alike(layout):
             Hotkey.RESIGN,
         ]
         keys = [*PLACES, *(action.key for action in at_the_table)]
-        assert len({keyboard.label(key) for key in keys}) == len(keys)
+        assert len({keyboards.label(key) for key in keys}) == len(keys)
         for key in [*keys, *(action.key for action in Hotkey)]:
-            assert keyboard.place(keyboard.label(key), beside="e") == key
+            assert keyboards.place(keyboards.label(key), beside="e") == key
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_letter_that_is_shown_presses_its_key_and_no_two_are_alike(layout):
     [("azerty", "pqsdfgwxcv", ("q 1", "g 6", "a 0")), ("qwertz", "pasdfgyxcv", ("a 1", "g 6", "q 0"))],
 )
 async def test_a_named_layout_shows_and_takes_its_own_letters(open_table, layout, shown, keys):
-    with keyboard.using(lambda: layout):
+    with keyboards.using(lambda: layout):
         table = await open_table()
         await table.sit()
         await table.deal()
@@ -76,14 +76,14 @@ async def test_a_named_layout_shows_and_takes_its_own_letters(open_table, layout
     ("beside", "typed"), [("ф", "ьбю."), ("ש", "צתץ."), ("یک مسئله", "پو./"), ("ؤ", "ةوزظ"), ("a", "m,./")]
 )
 def test_the_partners_keys_follow_the_script(beside, typed):
-    assert "".join(keyboard.place(char, beside) for char in typed) == "m,./"
+    assert "".join(keyboards.place(char, beside) for char in typed) == "m,./"
 
 
 @pytest.mark.parametrize(
     ("name", "meant"), [("ctrl к", "ctrl r"), ("ctrl ز", "ctrl c"), ("ctrl z", "ctrl z"), ("к", "к")]
 )
 def test_a_control_key_is_known_in_any_script(name, meant):
-    assert keyboard.in_latin(name) == meant
+    assert keyboards.in_latin(name) == meant
 
 
 @pytest.mark.parametrize("key", ["e", "у", "é", "f5", "up"])
@@ -93,7 +93,7 @@ async def test_a_key_that_means_nothing_says_where_to_look(table, key):
 
 
 async def test_azertys_digit_row_takes_shift_and_says_so(open_table):
-    with keyboard.using(lambda: "azerty"):
+    with keyboards.using(lambda: "azerty"):
         table = await open_table()
         await table.sit()
         await table.deal()
@@ -119,7 +119,7 @@ async def test_a_menu_takes_another_script(key, chosen):
 
 
 def test_a_persian_word_with_a_hamza_does_not_make_the_keyboard_arabic():
-    assert "".join(keyboard.place(char, beside="یکمسئله") for char in "ظطزر") == "zxcv"
+    assert "".join(keyboards.place(char, beside="یکمسئله") for char in "ظطزر") == "zxcv"
 
 
 async def test_word_of_a_key_that_means_nothing_does_not_hide_the_next_turns_prompt(table):

@@ -6,7 +6,7 @@ import pytest
 
 from p2pspite.peer.notices import NotLetInYet
 from p2pspite.store.settings import LAYOUTS
-from p2pspite.ui.screen.toolkit.keyboard import label, using
+from p2pspite.ui.keyboards import label, using
 from tests.ui.chatter import WORDS
 from tests.ui.screen.harness import OPPONENT, Dialogue
 

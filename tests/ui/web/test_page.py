@@ -8,7 +8,7 @@ import pytest
 
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.entries import ResignEntry
-from p2pspite.review.match_review import review_record
+from p2pspite.review.judgement import review_record
 from p2pspite.text.language import speaking
 from p2pspite.ui.web.shared_page import make_page
 from scripts.lab import cheats
@@ -171,7 +171,7 @@ def test_every_word_is_translated(page_of, resigned):
     [game] = page.data["games"]
     told = [page.text, page.data["words"], game["title"], game["review"], [step["told"] for step in game["steps"]]]
     words = re.sub(r"\b[0-9a-f]{4}(-[0-9a-f]{4})+", "", " ".join(strings_in(told)))
-    assert untranslated(words, ["Ann", "Bob", "p2pspite", *RULE_SETS]) == []
+    assert untranslated(words, ["Ann", "Bob", "p2pspite", "dev", *RULE_SETS]) == []
 
 
 def test_an_interface_gets_the_path_of_the_page(tmp_path, monkeypatch, under_way):

@@ -16,18 +16,17 @@ from p2pspite.app.turn import TurnAction, TurnTaker
 from p2pspite.game.view import View
 from p2pspite.peer.player import Command, Decided, Event, Over, Quit, Rematch, Resign, Seated, SendChat, Started, Turn
 from p2pspite.text.language import _, pgettext
+from p2pspite.ui import keyboards
 
-from ..toolkit import keyboard
 from ..toolkit.dialogs import Dialog, DialogStack, question
 from ..toolkit.editor import Editor
 from ..toolkit.grid import Button, cap
 from ..toolkit.panels import inked
 from ..toolkit.window import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 from . import sheets
-from .arranging import Arranger
-from .captions import no_such_key
 from .join_requests import JoinRequestBar
-from .keys import LOOKING_BACK, Hotkey, turn_action
+from .keys import LOOKING_BACK, Hotkey, no_such_key, turn_action
+from .lobby import Arranger
 
 _UNREMARKABLE = ("esc", "right click", "wheel up", "wheel down")
 
@@ -148,7 +147,7 @@ class Controls:
         return turn_action(key)
 
     def _instead_of(self, key: Key) -> str:
-        if keyboard.needed_shift(key.name):
+        if keyboards.needed_shift(key.name):
             return _("For a digit, hold Shift.")
         if self._model.can_chat and (key.pasted or len(key.name) == 1):
             message = _("That key does nothing here. {chat} begins chat, and {help} lists the keys.")

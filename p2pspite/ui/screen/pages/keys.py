@@ -5,9 +5,12 @@
 from enum import Enum
 
 from p2pspite.app.after_match import LookBack
+from p2pspite.app.model import Phase
+from p2pspite.app.narration import LoggedModel
 from p2pspite.app.turn import TurnAction
+from p2pspite.text.language import _
+from p2pspite.ui import keyboards
 
-from ..toolkit import keyboard
 from ..toolkit.grid import Button, cap, caps_in_turn
 
 
@@ -46,7 +49,7 @@ class Hotkey(Enum):
     @property
     def key(self) -> str:
         """Quitting keeps its place instead, since AZERTY's q is a hand card."""
-        return "q" if self is Hotkey.QUIT else keyboard.lettered(self.value)
+        return "q" if self is Hotkey.QUIT else keyboards.lettered(self.value)
 
     @property
     def cap(self) -> str:
@@ -78,3 +81,13 @@ def turn_action(key: str) -> TurnAction | None:
         Hotkey.HINT.key: "hint",
     }
     return actions.get(key)
+
+
+def no_such_key() -> str:
+    return _("That key does nothing here. {help} lists the keys.").format(help=Hotkey.HELP.cap)
+
+
+def what_next(model: LoggedModel) -> list[Button]:
+    if model.phase is Phase.BETWEEN_GAMES:
+        return [Hotkey.NEXT_GAME.button(_("next game"))]
+    return [Hotkey.REMATCH.button(_("rematch"))] if model.can_rematch and not model.rematch_asked else []

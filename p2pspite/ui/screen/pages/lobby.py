@@ -1,25 +1,94 @@
-"""What is shown until there are cards on the table: the seats as they fill, and then the shuffle."""
+"""The page until there are cards on the table: the seats as they fill, the host's keys for them, and the shuffle."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
+from p2pspite.app.model import Model
+from p2pspite.app.moves import SLOTS
 from p2pspite.app.narration import LoggedModel
-from p2pspite.peer.player import Listening, Lobby, Seated
+from p2pspite.bots import LEVELS
+from p2pspite.peer.player import Command, Hold, Listening, Lobby, Occupant, SeatComputer, Seated, SwapSeats, TurnAway
 from p2pspite.protocol.header import HOST
 from p2pspite.text import lobby as lobby_text
 from p2pspite.text import play
 from p2pspite.text.language import _, pgettext
+from p2pspite.text.lobby import names_in
 from p2pspite.text.network import address_label, firewall
 from p2pspite.text.notices import link_change, notice
 from p2pspite.text.rules import rules_line
 
 from ..board.cards import LOGO_ROWS, draw_logo
-from ..toolkit.grid import Grid, Rect, cap
+from ..toolkit.dialogs import DialogStack, question
+from ..toolkit.grid import Button, Grid, Rect, cap
 from ..toolkit.measure import clip, pad, width
 from ..toolkit.panels import Line, aligned, draw_rows, inked, rows_of
 from ..toolkit.theme import Ink, Paper
-from .arranging import Arranger
+from .keys import Hotkey
 from .sheets import company_lines
+
+_LEVELS = dict(zip(SLOTS.values(), LEVELS, strict=False))
+_STEPS = {"up": -1, "down": 1}
+
+
+class Arranger:
+    def __init__(self, model: Model, dialogs: DialogStack, send: Callable[[Command], None]) -> None:
+        self._model, self._dialogs, self._send = model, dialogs, send
+        self.chosen: int | None = None
+
+    def press(self, key: str, clicked: bool) -> bool:
+        """Whether the key means anything in the lobby."""
+        if not (self._model.may_arrange and (lobby := self._model.lobby)):
+            return False
+        guests, seat = lobby.rules.seats.others(HOST), self.chosen
+        if key == Hotkey.HOLD.key:
+            title = _("Let the match start?") if lobby.held else _("Hold the start?")
+            hold = partial(self._send, Hold(not lobby.held))
+            self._dialogs.confirm(question(title, hold, lambda: self._model.may_arrange), clicked)
+        elif key in map(str, guests):
+            self.chosen = None if int(key) == seat else int(key)
+        elif key in ("esc", "right click"):
+            self.chosen = None
+        elif seat is None:
+            if key not in _STEPS:
+                return False
+            self.chosen = guests[0 if key == "down" else -1]
+        elif key in _STEPS:
+            if (other := seat + _STEPS[key]) in guests:
+                self.chosen = other
+                if lobby.seats[seat]:
+                    self._send(SwapSeats(seat, other))
+        elif key == Hotkey.TURN_AWAY.key and (occupant := lobby.seats[seat]):
+            title = _("Turn {name} away?").format(name=names_in(lobby)[seat])
+            self._change(title, TurnAway(seat), occupant, clicked and occupant.computer)
+        elif key in _LEVELS and not lobby.seats[seat]:
+            title = _("Give seat {number} to the computer ({level})?").format(number=seat, level=_LEVELS[key])
+            self._change(title, SeatComputer(seat, _LEVELS[key]), None, clicked)
+        else:
+            return False
+        return True
+
+    def offer(self, lobby: Lobby) -> tuple[str, list[Button]]:
+        """What the host can do now: words, and the keys that follow them."""
+        if self.chosen is None:
+            if lobby.rules.players == 2:
+                return _("Press a seat's key to give it to the computer, or to free it."), []
+            return _("Choose a seat, to move a guest, turn them away or seat the computer."), []
+        if not lobby.seats[self.chosen]:
+            return _("Seat the computer:"), [Button(key, level) for key, level in _LEVELS.items()]
+        moves = [Button("up", _("move up")), Button("down", _("move down"))] * (lobby.rules.players > 2)
+        return "", [*moves, Hotkey.TURN_AWAY.button(_("turn away")), Button("esc", _("done"))]
+
+    def _change(self, title: str, command: TurnAway | SeatComputer, occupant: Occupant | None, is_sure: bool) -> None:
+        def change() -> None:
+            self.chosen = None
+            self._send(command)
+
+        def is_as_it_was() -> bool:
+            return self._model.lobby is not None and self._model.lobby.seats[command.seat] == occupant
+
+        self._dialogs.confirm(question(title, change, is_as_it_was), is_sure)
+
 
 _ADDRESSES = 6  # a machine full of containers has dozens, and the likeliest come first
 _BAR_COLUMNS = 48

@@ -29,8 +29,7 @@ from ..toolkit.dialogs import YES, Sheet, close_button
 from ..toolkit.grid import Button, cap
 from ..toolkit.panels import Line, aligned, inked, labelled
 from ..toolkit.theme import Ink
-from .captions import what_next
-from .keys import LOOKING_BACK, Hotkey, caps
+from .keys import LOOKING_BACK, Hotkey, caps, what_next
 
 
 def help_sheet(model: LoggedModel) -> Sheet:

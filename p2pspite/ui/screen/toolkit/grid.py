@@ -10,8 +10,8 @@ from itertools import groupby
 
 from p2pspite.text.direction import MARKS, ends_in_command, has_right_to_left, isolated
 from p2pspite.text.language import is_right_to_left, pgettext
+from p2pspite.ui import keyboards
 
-from . import keyboard
 from .measure import clip, glyphs, width
 from .theme import ASCII, Ink, Paper
 
@@ -59,7 +59,7 @@ class Button:
 def cap(key: str) -> str:
     """A key as the screen prints it."""
     if len(key) == 1 and key != " ":
-        return f"[{keyboard.label(key)}]"
+        return f"[{keyboards.label(key)}]"
     names = {
         "left": "←",
         "right": "→",

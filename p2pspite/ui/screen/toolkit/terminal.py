@@ -18,8 +18,8 @@ from p2pspite.store.settings import Display
 from p2pspite.tasks import Wakeup, beside
 from p2pspite.text.language import _
 from p2pspite.text.locales import speaks_utf8
+from p2pspite.ui import keyboards
 
-from . import keyboard
 from .grid import Grid
 from .measure import width, wrap
 from .panels import draw_status
@@ -75,7 +75,7 @@ class Terminal(urwid.Widget):
         """Show a page for the length of the block."""
         self._page = page
         try:
-            with keyboard.using(lambda: self._display.keys), self._loop.start():
+            with keyboards.using(lambda: self._display.keys), self._loop.start():
                 self._measure_signs()
                 async with beside(partial(self._read, page), self._keep_fresh):
                     self._redraw()
@@ -191,7 +191,7 @@ class Terminal(urwid.Widget):
         return []
 
     def _translate(self, raw: _Raw) -> UserInput | None:
-        match keyboard.in_latin(raw) if isinstance(raw, str) else raw:
+        match keyboards.in_latin(raw) if isinstance(raw, str) else raw:
             case "begin paste" | "end paste":
                 self._pasting = raw == "begin paste"
             case "ctrl l":
@@ -206,7 +206,7 @@ class Terminal(urwid.Widget):
             case "window resize" | "focus in" | "focus out":
                 pass
             case str(name):
-                self._beside = self._beside if self._pasting else keyboard.after(self._beside, name)
+                self._beside = self._beside if self._pasting else keyboards.after(self._beside, name)
                 return Key(name, self._pasting, self._beside)
             case (event, button, _, _) if event.endswith("press") and button in _BUTTON_KEYS:
                 return Key(_BUTTON_KEYS[button])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from p2pspite.store.settings import Display
+from p2pspite.ui import keyboards
 
-from . import keyboard
 from .grid import Grid
 
 
@@ -66,7 +66,7 @@ def key_of(given: UserInput) -> str | None:
     """The place of the key that was pressed, or that a click stands for. Pasted text is no key."""
     match given:
         case Key(name, pasted=False):
-            return keyboard.place(name, given.beside)
+            return keyboards.place(name, given.beside)
         case Click(name):
             return name
     return None
