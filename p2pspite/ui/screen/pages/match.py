@@ -70,10 +70,10 @@ class MatchPage:
             controls.chat.draw(grid, _("Say:"))
         else:
             covered, holding = controls.dialogs.front is not None, self.turn.mover.picked is not None
-            keys = keys(model, covered, holding, controls.has_mouse, controls.leave)
+            buttons = keys(model, covered, holding, controls.has_mouse, controls.leave)
             if not controls.is_busy and (answers := controls.join_requests.buttons):
-                keys = [*answers, *keys[-2:]]  # help, and the way out
-            draw_keys(grid, keys)
+                buttons = [*answers, *buttons[-2:]]  # help, and the way out
+            draw_keys(grid, buttons)
 
     def _scene(self, view: TableView) -> Scene:
         model = self.model
