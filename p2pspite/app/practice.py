@@ -37,6 +37,7 @@ from p2pspite.peer.player import (
     Undo,
 )
 from p2pspite.review.bare_game import Script, decision_points
+from p2pspite.text.direction import unmarked
 from p2pspite.text.language import _
 
 
@@ -122,7 +123,7 @@ async def practise(player: Player, table: OpenGame, names: Sequence[str]) -> Non
     assert seat is not None
     practice, game = BareGame(player, table, seat), table.game
     stand_in = _("Computer {number}") if len(names) > 2 else _("Computer")
-    names = [name if at == seat else stand_in.format(number=at + 1) for at, name in enumerate(names)]
+    names = [name if at == seat else unmarked(stand_in.format(number=at + 1)) for at, name in enumerate(names)]
     practice.begin(names, "practice")
     practice.ask()
     while not isinstance(command := await player.command(), Quit):

@@ -18,7 +18,7 @@ from p2pspite.protocol.header import HOST
 from p2pspite.text import play
 from p2pspite.text.cards import sign
 from p2pspite.text.faults import cheated
-from p2pspite.text.language import _, all_of, ngettext, pgettext
+from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
 from p2pspite.text.notices import link_change
 
 from .model import Model, Phase
@@ -222,7 +222,7 @@ def recap(name: str, plays: Sequence[Played]) -> Remark:
         message = _("{name} played {cards}.")
     else:
         message = _("{name} played {cards} and discarded {card}.") if centre else _("{name} discarded {card}.")
-    return Remark(message.format(name=name, cards=" ".join(centre), card=sign(plays[-1].card)), "news", "◆ ")
+    return Remark(message.format(name=name, cards=joined(" ", centre), card=sign(plays[-1].card)), "news", "◆ ")
 
 
 def _card_played(played: Played) -> str:

@@ -14,7 +14,8 @@ from click import Argument, Option
 from p2pspite import __version__
 from p2pspite.net import DEFAULT_PORT
 from p2pspite.store.settings import LANGUAGES, LEVELS
-from p2pspite.text.language import _, ngettext
+from p2pspite.text.direction import unmarked
+from p2pspite.text.language import _, directed, ngettext
 
 from .options import Seconds, WholeNumber, on_terminal, own_name, rule_options, take_rules, take_ui, ui_options
 
@@ -61,6 +62,13 @@ class _Command(click.Command):
         if "ui" in given:
             given["ui"] = take_ui(given)
         getattr(import_module(f".{self._module}", __package__), str(self.name))(**given)
+
+    def get_help(self, ctx: click.Context) -> str:
+        """click puts it together from the options' names and limits, so it gets its marks of direction as a whole."""
+        return directed(unmarked(super().get_help(ctx)))
+
+    def get_usage(self, ctx: click.Context) -> str:
+        return directed(unmarked(super().get_usage(ctx)))
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         if found := super().get_help_option(ctx):

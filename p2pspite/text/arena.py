@@ -6,6 +6,7 @@ from p2pspite.bots import LEVELS
 from p2pspite.game.errors import UnreadableMove
 from p2pspite.protocol.printable import printable
 
+from .direction import presentable
 from .language import _, fine_percent, ngettext, one_of
 from .moves import refusal
 from .rules import summary
@@ -41,7 +42,7 @@ def standings(contest: Contest, tally: Tally) -> list[str]:
 
 def arena_failure(error: errors.ArenaError) -> str:
     """Safe to show, whatever an outside bot has written."""
-    return printable(_failure(error))
+    return presentable(_failure(error))
 
 
 def _failure(error: errors.ArenaError) -> str:

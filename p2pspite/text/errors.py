@@ -5,12 +5,12 @@ from p2pspite.game.errors import MoveError
 from p2pspite.net.addresses import BadAddress
 from p2pspite.peer.notices import OpponentCheated
 from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
-from p2pspite.protocol.printable import printable
 from p2pspite.review.checks import NothingFinished, Unsound
 from p2pspite.review.timeline import NothingDealt
 from p2pspite.store.errors import NoHome, PageNotSaved, StoreError
 from p2pspite.store.settings import BadSettings
 
+from .direction import presentable
 from .faults import cheated, needs_newer
 from .language import _
 from .moves import refusal
@@ -24,7 +24,7 @@ from .verdict import summary
 
 def failure(error: Failure | MoveError | UnsafeLibrary) -> str:
     """Safe to show, whatever a peer or a file's name has put in it."""
-    return printable(_failure(error))
+    return presentable(_failure(error))
 
 
 def _failure(error: Failure | MoveError | UnsafeLibrary) -> str:

@@ -10,7 +10,7 @@ from p2pspite.review.luck import Luck
 from p2pspite.review.trend import FEWEST, Trend
 
 from . import play, rules
-from .language import _, all_of, fine_percent, ngettext, pgettext
+from .language import _, all_of, fine_percent, isolated, joined, ngettext, pgettext
 from .names import opponents_of, told_apart
 from .review import rough
 from .verdict import dispute_lines, ending, status_word
@@ -180,7 +180,8 @@ def _result_width() -> int:
 
 def _line(item: Item) -> str:
     if not (header := item.verdict.header):
-        return f"{when(item)}  {'':8}  {status(item):10}  {who(item)}"
+        return joined("  ", [when(item), " " * 8, f"{status(item):10}", who(item)])
     about = _("{players}, {rules}").format(players=who(item), rules=rules.title(header.rules))
-    outcome = f"{result(item):{_result_width()}} {score(item):>7}"
-    return f"{when(item)}  {short(header.match_id)}  {outcome}  {status(item):13}  {about}  {claim(item)}".rstrip()
+    outcome = f"{result(item):{_result_width()}} " + isolated(f"{score(item):>7}")
+    columns = [when(item), short(header.match_id), outcome, f"{status(item):13}", about, *filter(None, [claim(item)])]
+    return joined("  ", columns)

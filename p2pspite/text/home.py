@@ -7,9 +7,9 @@ from p2pspite.game.rules import RANGES, RuleError, Rules
 from p2pspite.net import errors
 from p2pspite.net.discovery import Announcement
 from p2pspite.protocol.errors import Failure, Garbled
-from p2pspite.protocol.printable import printable
 from p2pspite.store.errors import BadSeedFile, NoMatch, RecordUnusable
 
+from .direction import presentable
 from .language import _, ngettext, pgettext, series
 from .network import garbled_detail
 from .settings import small_stock
@@ -17,7 +17,7 @@ from .system import command_failure, system_reason, usual_errno
 
 
 def refusal(error: Failure | UnsafeLibrary) -> str:
-    return printable(_without_options(error) or command_failure(error))
+    return presentable(_without_options(error) or command_failure(error))
 
 
 def _without_options(error: Failure | UnsafeLibrary) -> str | None:

@@ -1,6 +1,6 @@
 """The language in use, and gettext's functions for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -8,17 +8,19 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
-ENGLISH = NullTranslations()
+from . import direction
+
+ENGLISH = NullTranslations()  # for programs: unlike the English that people read, it has no marks of direction
 RIGHT_TO_LEFT = ("fa",)
 
-_chosen = ENGLISH  # for the whole process, so that a change reaches the tasks and threads that are running
+_chosen = NullTranslations()  # for the whole process, so that a change reaches the tasks and threads that are running
 _current: ContextVar[NullTranslations] = ContextVar("language")
 
 
 @cache
 def catalogue(code: str) -> NullTranslations:
     if code == "en":
-        return ENGLISH
+        return NullTranslations()
     source = Path(__file__).parents[1] / "locale" / code / "LC_MESSAGES" / "p2pspite.po"
     if not source.exists():  # a wheel has only what was compiled from it
         return GNUTranslations(BytesIO(source.with_suffix(".mo").read_bytes()))
@@ -48,20 +50,36 @@ def speaking(language: NullTranslations) -> Iterator[None]:
 
 
 def _(message: str) -> str:
-    return _current.get(_chosen).gettext(message)
+    return directed(_current.get(_chosen).gettext(message))
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _current.get(_chosen).ngettext(one, many, count)
+    return directed(_current.get(_chosen).ngettext(one, many, count))
 
 
 def pgettext(context: str, message: str) -> str:
-    return _current.get(_chosen).pgettext(context, message)
+    return directed(_current.get(_chosen).pgettext(context, message))
+
+
+def directed(message: str) -> str:
+    """For words of ours, before anything is filled in."""
+    if _current.get(_chosen) is ENGLISH:
+        return message
+    return direction.Message(direction.right_to_left(message) if is_right_to_left() else message)
+
+
+def isolated(value: object) -> str:
+    """As a placeholder would hold it, for a line that is put together without a message."""
+    return directed("{value}").format(value=value)
+
+
+def joined(between: str, items: Iterable[str]) -> str:
+    return between.join(map(isolated, items))
 
 
 def series(items: Sequence[str]) -> str:
     """As in "a, b, c"."""
-    return pgettext("between the items of a list", ", ").join(items)
+    return joined(pgettext("between the items of a list", ", "), items)
 
 
 def all_of(items: Sequence[str]) -> str:

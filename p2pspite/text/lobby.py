@@ -9,7 +9,7 @@ from p2pspite.game.rules import RANGES, Rules
 from p2pspite.peer.player import JoinRequest, Lobby, Seated
 from p2pspite.protocol.header import HOST
 
-from .language import _, all_of, ngettext
+from .language import _, all_of, joined, ngettext
 from .names import told_apart
 from .words import in_own_words
 
@@ -62,7 +62,7 @@ def typing_help(lobby: Lobby) -> list[str]:
         "hold": _("keep a full table from starting, so as to arrange it"),
         "start": _("let it start"),
     }
-    lines = [f"  {in_own_words(typed):16} {meaning}" for typed, meaning in examples.items()]
+    lines = ["  " + joined(" ", [f"{in_own_words(typed):16}", meaning]) for typed, meaning in examples.items()]
     return [_("To arrange the table:"), *lines, rest]
 
 

@@ -24,7 +24,7 @@ from p2pspite.protocol.printable import short
 from p2pspite.review.luck import ONE_IN, Edge, Luck
 
 from .cards import a_rank, card_count, the_card
-from .language import _, all_of, ngettext, series
+from .language import _, all_of, isolated, ngettext, series
 
 
 def happened(event: GameEvent, names: Sequence[str], me: int | None) -> str:
@@ -182,7 +182,7 @@ def points(count: int) -> str:
 
 
 def scores(score: Sequence[int], names: Sequence[str]) -> str:
-    return series([f"{name} {count}" for name, count in zip(names, score, strict=True)])
+    return series([f"{isolated(name)} {isolated(count)}" for name, count in zip(names, score, strict=True)])
 
 
 def score_line(score: Sequence[int], names: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from p2pspite.game.rules import LEAST_STOCK, RANGES, RuleError
 from p2pspite.protocol.printable import printable
 from p2pspite.store.settings import LONGEST_PACE, BadSettings, Mistake
 
+from .direction import presentable
 from .language import _, all_of, ngettext, one_of, series
 
 _LONGEST_QUOTE = 80  # characters of a line
@@ -56,7 +57,7 @@ def bad_settings(error: BadSettings) -> str:
 
 def not_the_settings(found: Path, path: Path) -> str:
     message = _("{found} is not read. If it holds your settings, save it as plain text under the name {name}.")
-    return printable(message.format(found=found, name=path.name))
+    return presentable(message.format(found=found, name=path.name))
 
 
 def impossible_rules(error: RuleError, in_file: bool = False) -> str:

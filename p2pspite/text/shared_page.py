@@ -1,6 +1,5 @@
 """Every word of the page that `share` writes. Its reader may never have seen p2pspite."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from p2pspite import __version__
@@ -60,10 +59,7 @@ def finding(verdict: Verdict) -> list[str]:
             "withheld": _("A player's secret seed is missing, so the last check could not be made."),
             "damaged": _("The record is damaged. This page shows only the part before the damage."),
         }[verdict.status]
-    # `summary` fills in the names itself. To isolate a word that only looks like a name does no harm.
-    names = "|".join(map(re.escape, sorted(told_apart(verdict.header.names), key=len, reverse=True)))
-    exact = re.sub(rf"`[^`]*`|(?<!\w)(?:{names})(?!\w)", lambda found: _isolated(found[0]), summary(verdict))
-    return [plain, exact]
+    return [plain, summary(verdict)]
 
 
 def ending(verdict: Verdict, number: int) -> str:

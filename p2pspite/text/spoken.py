@@ -13,7 +13,7 @@ from p2pspite.game.view import Stack, TableView, View
 
 from . import play, spoken
 from .cards import a_rank, as_typed, card_count, card_name, card_names, hand_names, rank_name, the_card
-from .language import _, ngettext, one_of, pgettext, series
+from .language import _, joined, ngettext, one_of, pgettext, series
 from .words import in_own_words
 
 
@@ -34,7 +34,7 @@ def typing_help(rules: Rules) -> list[str]:
     withdrawing = _("While three or more are still in, resign withdraws you, and the others play on.")
     return [
         _("A move is a card and a place:"),
-        *(f"  {typed:8}{meaning}" for typed, meaning in examples.items()),
+        *("  " + joined("", [f"{typed:8}", meaning]) for typed, meaning in examples.items()),
         looking,
         _("Also: hint, undo, say TEXT, resign, and quit, which keeps the match to resume."),
         *([withdrawing] if len(rules.seats.teams) > 2 else []),

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from p2pspite.protocol.errors import Failure
-from p2pspite.protocol.printable import printable
 
+from .direction import presentable
 from .language import _
 
 # Winsock's numbers, which `os.strerror` does not know.
@@ -114,7 +114,7 @@ def command_failure(error: "Failure | UnsafeLibrary") -> str:
     match error:
         case SeveralTables(tables):
             listed = clauses([table_line(table) for table in tables])
-            return printable(_("Several tables are open. Name one: {tables}.").format(tables=listed))
+            return presentable(_("Several tables are open. Name one: {tables}.").format(tables=listed))
         case OutputStalled():
             return _("Nothing is reading the output, so p2pspite has stopped: p2pspite resume goes on with a match.")
         case OutputFailed(cause):
@@ -123,10 +123,10 @@ def command_failure(error: "Failure | UnsafeLibrary") -> str:
             return _("The working folder has been deleted: change to another with cd, and try again.")
         case SystemRefused(cause) if cause.filename:
             message = _("Cannot use {path} ({reason}): mend that, and try again.")
-            return printable(message.format(path=cause.filename, reason=system_reason(cause)))
+            return presentable(message.format(path=cause.filename, reason=system_reason(cause)))
         case SystemRefused(cause):
             message = _("The system has refused something that p2pspite needs ({reason}): mend that, and try again.")
-            return printable(message.format(reason=system_reason(cause)))
+            return presentable(message.format(reason=system_reason(cause)))
     return failure(error)
 
 

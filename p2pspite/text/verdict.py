@@ -17,6 +17,7 @@ from p2pspite.review.luck import luck_of
 
 from . import faults, play, rules
 from .cards import card_count
+from .direction import presentable
 from .language import _, all_of, ngettext, pgettext, series
 from .names import told_apart
 from .store import unfit_file
@@ -54,7 +55,7 @@ def ending(outcome: Outcome, names: Sequence[str], claimed: bool) -> str:
 
 
 def flaw_detail(flaw: Flaw) -> str:
-    return printable(unfit_file(flaw.cause) or faults.flaw(flaw.cause))
+    return presentable(unfit_file(flaw.cause) or faults.flaw(flaw.cause))
 
 
 def dispute_lines(disputes: Sequence[Dispute]) -> list[str]:

@@ -13,8 +13,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
 
-from p2pspite.text.direction import for_terminal
+from p2pspite.text.direction import LRM, enclosed, ends_in_command, has_right_to_left, unmarked, with_suits
+from p2pspite.text.language import is_right_to_left
 from p2pspite.text.system import OutputFailed
+
+# ECMA-48's "select character path". It holds for the paragraph that the cursor is at the start of, and for later ones.
+_FROM_THE_RIGHT, _AS_USUAL = "\x1b[2 k", "\x1b[0 k"
 
 
 @contextmanager
@@ -40,14 +44,30 @@ def _prepared(stream: TextIO, must_arrive: bool) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     sink: Any = _Sink(getattr(stream.buffer, "raw", stream.buffer), must_arrive)
-    kind, encoding = (_Marking, stream.encoding) if stream.isatty() else (io.TextIOWrapper, "utf-8")
-    return kind(sink, encoding, "replace", write_through=True)  # a name in another script must not stop a game
+    encoding = stream.encoding if stream.isatty() else "utf-8"
+    return _Text(sink, encoding, "replace", write_through=True)  # a name in another script must not stop a game
 
 
-class _Marking(io.TextIOWrapper):
+class _Text(io.TextIOWrapper):
     def write(self, text: str) -> int:
-        super().write(for_terminal(text) if isinstance(text, str) else text)  # click tries bytes, to see it fail
+        is_plain = not isinstance(text, str) or text.isascii()  # click tries bytes, to see it fail
+        super().write(text if is_plain else for_terminal(text) if self.isatty() else unmarked(text))
         return len(text)
+
+
+def for_terminal(text: str) -> str:
+    """For whole lines, of which the last may be a prompt. The terminal is left as it was."""
+    return "".join(_line(line) if has_right_to_left(line) else unmarked(line) for line in text.splitlines(True))
+
+
+def _line(line: str) -> str:
+    if not is_right_to_left():
+        return line
+    if os.environ.get("TERM", "").startswith(("tmux", "screen")) or "TMUX" in os.environ:
+        words = line.rstrip()  # tmux passes on the marks, though not the path, and the first needs a cell before it
+        return f" {enclosed(words + ' ' * ends_in_command(words), True)}{line[len(words) :]}"
+    typed_next = LRM if line.endswith(" ") else ""
+    return f"{_FROM_THE_RIGHT}{with_suits(line)}{typed_next}{_AS_USUAL}"
 
 
 class _Sink(io.RawIOBase):

@@ -5,13 +5,15 @@ import re
 import pytest
 from bidi import get_display
 
-from p2pspite.text.direction import MARKS, for_terminal
-from p2pspite.text.language import catalogue, speaking
+from p2pspite.text.direction import MARKS, presentable
+from p2pspite.text.language import ENGLISH, _, catalogue, directed, joined, speaking
+from p2pspite.text.play import score_line
 from p2pspite.ui.screen.pages.keys import Hotkey, caps
 from p2pspite.ui.screen.toolkit.grid import Button, Grid, Rect
 from p2pspite.ui.screen.toolkit.measure import width
 from p2pspite.ui.screen.toolkit.panels import Chip, Line, draw_rows, labelled, rows_of
 from p2pspite.ui.screen.toolkit.theme import Ink, Paper
+from p2pspite.ui.streams import for_terminal
 
 CARDS = "│7♥│ [1] │9♠│ [2] 20"
 RIGHT, USUAL = "\x1b[2 k", "\x1b[0 k"
@@ -69,7 +71,20 @@ def test_the_two_ends_of_a_sentence_that_a_card_covers_stay_apart():
 
 
 def test_persian_names_keep_their_places_in_an_english_sentence():
-    assert shown(row("علی 12, رضا 7")).startswith(f" {'علی'[::-1]} 12, {'رضا'[::-1]} 7")
+    assert f"{'علی'[::-1]} 12, {'رضا'[::-1]} 7" in shown(alone(score_line((12, 7), ("علی", "رضا"))))
+
+
+def test_what_is_said_to_a_program_has_no_marks():
+    with speaking(ENGLISH):
+        assert score_line((12, 7), ("علی", "رضا")) == "Score: علی 12, رضا 7."
+
+
+def test_a_mistyped_word_is_quoted_without_a_mark_inside():
+    assert _("{value!r} is not a whole number.").format(value="پنج").startswith("'پنج'")
+
+
+def test_a_finished_sentence_keeps_its_own_marks_and_nothing_that_steers():
+    assert presentable("a\u200e\u202eb\x1b\u2067") == "a\u200e\ufffdb\ufffd\ufffd"
 
 
 @pytest.mark.parametrize(
@@ -87,13 +102,14 @@ def test_persian_names_keep_their_places_in_an_english_sentence():
         "Computer 1 (hard)",
     ],
 )
-def test_what_is_typed_or_compared_keeps_its_order_in_a_persian_sentence(typed):
-    sentence = f"بنویسید {typed} و بس."
+@pytest.mark.parametrize("filled", [False, True], ids=["translated", "filled in"])
+def test_what_is_typed_or_compared_keeps_its_order_in_a_persian_sentence(typed, filled):
     with speaking(catalogue("fa")):
+        sentence = directed(f"بنویسید {'{typed}' if filled else typed} و بس.").format(typed=typed)
         line, on_screen = for_terminal(f"{sentence}\n"), shown(row(sentence))
     assert line.startswith(RIGHT) and line.endswith(f"\n{USUAL}") and typed in line
     line = line.removeprefix(RIGHT).removesuffix(f"\n{USUAL}")
-    assert bare(line) == sentence
+    assert bare(line) == bare(sentence)
     assert typed in bare(get_display(line, base_dir="R")) and typed in on_screen
 
 
@@ -118,14 +134,15 @@ def test_in_persian_a_key_is_to_the_right_of_what_it_does():
 @pytest.mark.parametrize(("said", "seen"), [("2♥ 3♠", "3♠ 2♥"), ("Bob 5", "5 Bob"), ("'--payoff'", "'--payoff'")])
 def test_cards_counts_and_quotes_follow_the_persian_sentence(said, seen):
     with speaking(catalogue("fa")):
-        assert f" {seen} " in shown(row(f"بازی {said} کرد"))
+        assert f" {seen} " in shown(row(directed("بازی {said} کرد").format(said=joined(" ", said.split()))))
 
 
 @pytest.mark.parametrize("inside", ["20", "Bob", "Computer (easy)"])
 @pytest.mark.parametrize("rest", [" کارت)", " کارت", ""], ids=["closed", "wrapped", "wrapped at once"])
 def test_a_bracket_of_the_persian_sentence_opens_to_the_left_of_the_word_before_it(inside, rest):
     with speaking(catalogue("fa")):
-        assert re.search(rf"{re.escape(inside)}[()] standard", shown(alone(f"با standard ({inside}{rest}")))
+        sentence = directed("با {rules} ({inside}" + rest).format(rules="standard", inside=inside)
+        assert re.search(rf"{re.escape(inside)}[()] standard", shown(alone(sentence)))
 
 
 def drawn(lines):
@@ -148,6 +165,6 @@ def test_in_persian_a_list_of_cards_begins_at_its_label():
 def test_in_tmux_a_persian_line_runs_from_the_right_by_its_marks_alone(monkeypatch):
     monkeypatch.setenv("TERM", "tmux-256color")
     with speaking(catalogue("fa")):
-        line = for_terminal("ااا 7H c1 ببب.\n")
+        line = for_terminal(directed("ااا 7H c1 ببب.\n"))
     assert bare(line) == " ااا 7H c1 ببب.\n"
     assert bare(get_display(line[:-1], base_dir="L")) == " .ببب 7H c1 ااا"

@@ -10,10 +10,10 @@ import trio
 from p2pspite.app.forms import QUIT, Action, Choice, Form, InputEnded, Row, Section, Text, value_of
 from p2pspite.game.notation import fold
 from p2pspite.peer.player import Player
-from p2pspite.protocol.printable import printable
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
 from p2pspite.tasks import Wakeup, unless
+from p2pspite.text.direction import presentable
 from p2pspite.text.language import _
 from p2pspite.ui.console import Console
 from p2pspite.ui.keyboards import meant
@@ -43,7 +43,7 @@ class PlainInterface:
 
     async def read(self, title: str, sections: Sequence[Section]) -> None:
         lines = [title, *(line for heading, paragraphs in sections for line in (heading, *paragraphs) if line)]
-        self._console.say(map(printable, lines))
+        self._console.say(map(presentable, lines))
         await _answer(self._console, _("Press Enter to go on."))
 
     def seat(self, bot_has_seat: bool = False) -> AbstractAsyncContextManager[Player]:
@@ -187,11 +187,11 @@ class _Asking:
         return bool(text)
 
     def _say(self, lines: Sequence[str]) -> None:
-        self._console.say(map(printable, lines))
+        self._console.say(map(presentable, lines))
 
 
 async def _answer(console: Console, question: str) -> str:
-    if (line := await console.ask(printable(question))) is None:
+    if (line := await console.ask(presentable(question))) is None:
         raise InputEnded
     return line
 

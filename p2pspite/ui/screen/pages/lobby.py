@@ -12,7 +12,7 @@ from p2pspite.peer.player import Command, Hold, Listening, Lobby, Occupant, Seat
 from p2pspite.protocol.header import HOST
 from p2pspite.text import lobby as lobby_text
 from p2pspite.text import play
-from p2pspite.text.language import _, pgettext
+from p2pspite.text.language import _, joined, pgettext
 from p2pspite.text.lobby import names_in
 from p2pspite.text.network import address_label, firewall
 from p2pspite.text.notices import link_change, notice
@@ -174,7 +174,7 @@ def _seats(lobby: Lobby, with_keys: bool) -> list[Line]:
     labels = aligned([key + lobby_text.seat_label(seat) for seat, key in enumerate(keys)])
     lines = []
     for seat, label in enumerate(labels):
-        text = pad(shown[seat], max(map(width, shown)) + 2) + " · ".join(_notes(lobby, seat, names))
+        text = pad(shown[seat], max(map(width, shown)) + 2) + joined(" · ", _notes(lobby, seat, names))
         lines.append(
             Line(clip(text, _SEAT_COLUMNS - width(label)).rstrip(), Ink.STRONG if names[seat] else Ink.FAINT, label)
         )

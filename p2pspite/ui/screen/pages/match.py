@@ -9,7 +9,7 @@ from p2pspite.app.prompts import Remark, fairness, link_state, recap, resign_lab
 from p2pspite.game.view import TableView
 from p2pspite.peer.player import Event
 from p2pspite.text import rules as rules_text
-from p2pspite.text.language import _, all_of, ngettext, pgettext
+from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
 
 from ..board.layout import Layout
 from ..board.scene import Flight, Scene, short_names
@@ -123,7 +123,7 @@ def titles(model: LoggedModel) -> list[str]:
     elif model.seated:
         forms = [[name, _rules(model)], [_rules(model)]]
     watching = [pgettext("status", "Watching")] if model.is_watcher else []
-    return [" · ".join([*watching, *parts]) for parts in (*forms, [])]
+    return [joined(" · ", [*watching, *parts]) for parts in (*forms, [])]
 
 
 def _rules(model: LoggedModel) -> str:
@@ -153,9 +153,9 @@ def talk(model: LoggedModel, with_log: bool, panel: Rect) -> tuple[list[Line], l
     turns = groupby([] if model.result else model.recent, lambda played: played.seat)
     recaps = [inked(recap(model.names[seat], list(plays))) for seat, plays in turns]
     if recaps and len(recaps) + len(pinned) >= panel.height:
-        joined = replace(recaps[0], text=" ".join(one.text for one in recaps))
-        if len(rows_of([joined, *pinned], panel.width - 3)) < panel.height:
-            recaps = [joined]
+        together = replace(recaps[0], text=" ".join(one.text for one in recaps))
+        if len(rows_of([together, *pinned], panel.width - 3)) < panel.height:
+            recaps = [together]
     return [*tail, *recaps], pinned
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from p2pspite.text.direction import MARKS, ends_in_command, has_right_to_left, isolated
+from p2pspite.text.direction import MARKS, enclosed, ends_in_command, has_right_to_left
 from p2pspite.text.language import is_right_to_left, pgettext
 from p2pspite.ui import keyboards
 
@@ -97,20 +97,26 @@ class Grid:
         self.mouse = True  # while it is not ours, the mouse selects text as it does in a shell
         self._spots: list[tuple[Rect, str | None]] = []
         self._pieces: list[list[object]] = [[None] * columns for _ in range(rows)]  # of text with right-to-left letters
+        self._marks: dict[tuple[int, int], str] = {}  # those that came before a cell of such text
 
     def put(self, x: int, y: int, text: str, ink: Ink = Ink.TEXT, paper: Paper | None = None) -> int:
         """Write on the paper that is there, unless another is given. Returns the column after the text."""
-        piece = object() if has_right_to_left(text) else None
+        piece, marks = object() if has_right_to_left(text) else None, ""
         for cluster, columns in glyphs(text.translate(ASCII) if self.ascii else text):
+            if not columns:
+                marks += cluster
+                continue
             end = x + columns
             if x >= 0 and end <= self.area.width and 0 <= y < self.area.height:
                 self._make_room(x, end, y)
                 self.cells[y][x:end] = [cluster] + [""] * (columns - 1)
                 self.inks[y][x:end] = [ink] * columns
                 self._pieces[y][x:end] = [piece] * columns
+                if piece:
+                    self._marks[x, y] = marks
                 if paper:
                     self.papers[y][x:end] = [paper] * columns
-            x = end
+            x, marks = end, ""
         return x
 
     def centre(self, within: Rect, y: int, text: str, ink: Ink = Ink.TEXT, paper: Paper | None = None) -> None:
@@ -181,7 +187,7 @@ class Grid:
                 written.append(after)
             before = next((x for x in reversed(range(written[0])) if row[x]), -1)
             owners = iter([x for x in written for _char in row[x]])
-            for char in isolated("".join(row[x] for x in written)):
+            for char in enclosed("".join(self._marks.get((x, y), "") + row[x] for x in written), is_right_to_left()):
                 if char in MARKS:
                     marks[before] = marks.get(before, "") + char
                 else:
