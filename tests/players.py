@@ -21,7 +21,7 @@ from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.chat import sign_line
 from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.messages import ChatMessage, Head
-from p2pspite.store import files
+from p2pspite.store import files, seed_file
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
 from scripts.lab.duel import Duel
@@ -38,6 +38,10 @@ def reopen(record):
     seat = resume_signer(Runtime(Folder(record.parent)), record)
     seat.close()
     return seat
+
+
+def seed_of(signer):
+    return seed_file.load(seed_path(signer.record)).seed
 
 
 def on_disk(record):

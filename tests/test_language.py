@@ -24,7 +24,7 @@ from p2pspite.text.language import ENGLISH, speaking
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from scripts.lab.process import PATIENCE
-from tests.german import GERMAN
+from tests.german import ORIGINALS
 from tests.pseudo import Pseudo, accented, unaccented, untranslated
 
 pytestmark = pytest.mark.slow
@@ -38,10 +38,10 @@ class Catalogued(Pseudo):
     """Only what the catalogues hold, since they take no more of click's sentences than they have been told to."""
 
     def gettext(self, message):
-        return accented(message) if message in GERMAN._catalog or (message, 0) in GERMAN._catalog else message
+        return accented(message) if message in ORIGINALS else message
 
     def ngettext(self, one, many, count):
-        return super().ngettext(one, many, count) if (one, 0) in GERMAN._catalog else one
+        return super().ngettext(one, many, count) if one in ORIGINALS else one
 
 
 PSEUDO = Catalogued()

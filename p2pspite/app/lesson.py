@@ -41,7 +41,7 @@ class _Beat:
         ]
 
 
-def _script() -> tuple[_Beat, ...]:
+def script() -> tuple[_Beat, ...]:
     return (
         _Beat(
             "AS",
@@ -135,7 +135,7 @@ class _Lesson:
     def __init__(self, player: Player, name: str, tells_result: bool) -> None:
         self._tell, self._tells_result = player.tell, tells_result
         self._table = BareGame(player, position.from_text(_POSITION, _RULES), LEARNER)
-        self._script = _script()
+        self._script = script()
         self._table.begin((name, _("Tutor")), "learner")
 
     @property

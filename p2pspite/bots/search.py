@@ -111,7 +111,7 @@ class Search:
                 ace = self._forced_ace(table) if any_forced else None
                 if ace is None and (number < self._most_discarding or aces_first):
                     yield from _discards(table, plays)
-                for play, reached in self._plays(table) if len(queue) < self._most_tables else ():
+                for play, reached in self.plays_from(table) if len(queue) < self._most_tables else ():
                     if reached not in seen and not (aces_first and ace and play[0] != ace):
                         seen.add(reached)
                         queue.append((reached, (*plays, play)))
@@ -134,7 +134,7 @@ class Search:
         aces = (side for side, stack in zip(_SIDES, sides, strict=False) if stack[-1:] == (ACE,))
         return next(aces, None) if self._view.rules.forced_aces else None
 
-    def _plays(self, table: _Table) -> Iterator[tuple[Play, _Table]]:
+    def plays_from(self, table: _Table) -> Iterator[tuple[Play, _Table]]:
         heights, hand, sides, stock = table
         wild = self._ladder.wild
         sources: list[tuple[int | Source, int, Ranks, tuple[Ranks, ...]]] = [

@@ -40,7 +40,7 @@ def encrypted_shares(
 
 def prove(context: Context, seed: Seed, secret: int, drawer_key: Point, cards: Sequence[Masked]) -> Pass:
     r, masks, shares = encrypted_shares(context, seed, secret, drawer_key, cards)
-    statement, w = _weigh(context, drawer_key, cards, masks, shares)
+    statement, w = weigh(context, drawer_key, cards, masks, shares)
     key_nonce, mask_nonce = seed.scalars(b"pass-nonce", statement, 2)
     sums = (
         weighted_sum([key_nonce], [BASE]),
@@ -58,7 +58,7 @@ def check(context: Context, drawer_key: Point, cards: Sequence[Masked], given: P
         raise ProofError("pass")
     refuse_neutral((*given.masks, *given.shares))
     c, s, t = map(received_scalar, (given.challenge, given.key_response, given.mask_response))
-    statement, w = _weigh(context, drawer_key, cards, given.masks, given.shares)
+    statement, w = weigh(context, drawer_key, cards, given.masks, given.shares)
     against = [-c * weight for weight in w]
     sums = (
         weighted_sum([s, -c], [BASE, context.own_key]),
@@ -82,7 +82,7 @@ def received(cards: Sequence[Masked], passes: Sequence[Pass]) -> list[Masked]:
     ]
 
 
-def _weigh(
+def weigh(
     context: Context, drawer_key: Point, cards: Sequence[Masked], masks: Sequence[Point], shares: Sequence[Point]
 ) -> tuple[bytes, list[int]]:
     """`d` and `w`."""

@@ -86,7 +86,7 @@ def prove(
     nonces = seed.scalars(b"shuffle-nonce", statement, 4)
 
     r, commitments = _commit(seed, statement, order)
-    u = _weights(context, inputs, outputs, commitments)
+    u = weights_for(context, inputs, outputs, commitments)
     v = [u[j] for j in order]
 
     # D[i] = q[i]·B + v[i]·D[i-1], starting from G. Kept as multiples of B and G, no link waits for the one before.
@@ -110,7 +110,7 @@ def prove(
         weighted_sum([remasking, *weight_nonces], [BASE, *(inputs[j].a for j in order)]),
         weighted_sum([remasking, *weight_nonces], [key, *(inputs[j].b for j in order)]),
     ]
-    c = _challenge(context, inputs, outputs, commitments, chain, sums, links)
+    c = challenge_for(context, inputs, outputs, commitments, chain, sums, links)
 
     def respond(nonces: Iterable[int], secrets: Iterable[int]) -> tuple[Scalar, ...]:
         return tuple(encode(nonce + c * secret) for nonce, secret in zip(nonces, secrets, strict=True))
@@ -137,7 +137,7 @@ def check(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked],
         list(map(received_scalar, part)) for part in (proof.responses, proof.link_responses, proof.weight_responses)
     )
 
-    u = _weights(context, inputs, outputs, proof.commitments)
+    u = weights_for(context, inputs, outputs, proof.commitments)
     both = [*z, *(-c * weight for weight in u)]
     chain, quarters = (generator(0), *proof.chain), [proof.commitments[start::4] for start in range(4)]
     sums = [
@@ -150,7 +150,7 @@ def check(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked],
         weighted_sum([-s[3], *both], [key, *(card.b for card in (*outputs, *inputs))]),
     ]
     links = each(lambda i: plus(times(y[i], BASE), times(z[i], chain[i]), times(-c, chain[i + 1])), range(n))
-    if c != _challenge(context, inputs, outputs, proof.commitments, proof.chain, sums, links):
+    if c != challenge_for(context, inputs, outputs, proof.commitments, proof.chain, sums, links):
         raise ProofError("shuffle")
 
 
@@ -183,14 +183,14 @@ def _commit(seed: Seed, statement: bytes, order: Sequence[int]) -> tuple[list[in
     return r, each(lambda j: known_sum((r[j], BASE), (1, generator(place[j] + 1))), range(n))
 
 
-def _weights(
+def weights_for(
     context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked], commitments: Sequence[Point]
 ) -> list[int]:
     digest = context.digest(_label(context) + b"-weights", flat(inputs), flat(outputs), commitments)
     return [to_scalar(hashlib.sha512(framed(digest, j.to_bytes(2))).digest()) for j in range(len(inputs))]
 
 
-def _challenge(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked], *said: Sequence[Point]) -> int:
+def challenge_for(context: Context, inputs: Sequence[Masked], outputs: Sequence[Masked], *said: Sequence[Point]) -> int:
     return to_scalar(context.digest(_label(context) + b"-challenge", flat(inputs), flat(outputs), *said))
 
 

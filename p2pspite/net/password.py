@@ -49,7 +49,7 @@ class PasswordGate:
     async def test(self, tunnel: Tunnel, guest_key: PublicKey, address: str) -> None:
         channel = tunnel.channel
         # Anybody can have this message for free, so neither it nor its time may tell anything: see protocol/spake.py.
-        spake = await trio.to_thread.run_sync(lambda: _SpakeSide("host", self._password, tunnel.host_key, guest_key))
+        spake = await trio.to_thread.run_sync(lambda: SpakeSide("host", self._password, tunnel.host_key, guest_key))
         await channel.send(spake.message)
         theirs = expect(await channel.receive(), Spake)
         confirm = expect(await channel.receive(), Confirm)
@@ -74,7 +74,7 @@ class PasswordGate:
                 self._guessers.pop(address, None)
 
 
-class _SpakeSide:
+class SpakeSide:
     def __init__(
         self, side: Literal["guest", "host"], password: str, host_key: PublicKey, guest_key: PublicKey
     ) -> None:
@@ -92,5 +92,5 @@ class _SpakeSide:
 
 
 def _agree(password: str, host_key: PublicKey, guest_key: PublicKey, theirs: Spake) -> tuple[Spake, Hash, Hash]:
-    spake = _SpakeSide("guest", password, host_key, guest_key)
+    spake = SpakeSide("guest", password, host_key, guest_key)
     return spake.message, *spake.tags(theirs)

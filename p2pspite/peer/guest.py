@@ -75,7 +75,7 @@ class Guest:
                 await self._session.carry(HOST, link)
             table = self._session.table
             if table and table.signer.settled:
-                link = None if link and link.parting else await self._find_for_rematch(table)
+                link = None if link and link.parting else await self.find_for_rematch(table)
                 if not link and self._session.table is table:
                     return table.presence.give_up(HOST)
             elif table:
@@ -118,7 +118,7 @@ class Guest:
             await self._session.ask(self._session.unseat)
             return await self._enter_again(NeverBegan())
 
-    async def _find_for_rematch(self, table: Table) -> Link | None:
+    async def find_for_rematch(self, table: Table) -> Link | None:
         """Redial for a while after a match. If a rematch is saved here, the host is asked first whether it has that."""
 
         async def attempt() -> Link | None:

@@ -90,7 +90,7 @@ class Signer:
                 raise Fork
             signer._require_own_seed()
             signer.torn_copy = files.take_up()
-            signer._recover_mark()
+            signer.recover_mark()
             on_error.pop_all()
         return signer
 
@@ -198,7 +198,7 @@ class Signer:
         """Take entries that are known to lead to the mark, and the mark after them."""
         for signed in entries:
             self.receive(signed)
-        self._recover_mark()
+        self.recover_mark()
 
     def note_counter(self, seat: int, counter: int) -> None:
         counters = tuple(counter if other == seat else self.counter(other) for other in self.header.rules.seats)
@@ -262,7 +262,7 @@ class Signer:
         if commitment and not self.is_behind and commitment != self._prover().commitment:
             raise BadSeedFile(self._files.seed, "other-game")
 
-    def _recover_mark(self) -> None:
+    def recover_mark(self) -> None:
         """A crash between the two writes of `sign` leaves the entry in the seed file alone."""
         if self._referee.count == self._mark:
             if envelope_of(self._state.mark).previous != self._referee.head:

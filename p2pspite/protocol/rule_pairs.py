@@ -30,7 +30,7 @@ class _Known:
     allowed: Sequence[object]  # for an array, of each item
 
 
-_KNOWN = {
+SAYABLE = {
     "bonus": _Known(0, range(51)),
     "build_to": _Known("queen", ("queen", "king")),
     "centre_stacks": _Known(3, range(3, 6)),
@@ -61,9 +61,9 @@ def decode_rules(data: bytes, players: int) -> Rules:
 
 
 def pairs_of(rules: Rules) -> Pairs:
-    values = {name: getattr(rules, name) for name in _KNOWN}
+    values = {name: getattr(rules, name) for name in SAYABLE}
     values |= {"payoffs": rules.payoffs or (), "wild_barred": tuple(RANK_SIGNS[rank] for rank in rules.wild_barred)}
-    return tuple((name, value) for name, value in sorted(values.items()) if value != _KNOWN[name].default)
+    return tuple((name, value) for name, value in sorted(values.items()) if value != SAYABLE[name].default)
 
 
 def rules_of(pairs: Pairs, players: int) -> Rules:
@@ -74,9 +74,9 @@ def rules_of(pairs: Pairs, players: int) -> Rules:
     if players > _MOST_SEATS:
         raise NeedsNewer("players")
     for name, value in pairs:
-        if name not in _KNOWN or any(item not in _KNOWN[name].allowed for item in _items(value)):
+        if name not in SAYABLE or any(item not in SAYABLE[name].allowed for item in _items(value)):
             raise NeedsNewer(name)
-    values: dict[str, Any] = {name: known.default for name, known in _KNOWN.items()} | dict(pairs)
+    values: dict[str, Any] = {name: known.default for name, known in SAYABLE.items()} | dict(pairs)
     values |= {"payoffs": values["payoffs"] or None, "wild_barred": tuple(map(_RANKS.get, values["wild_barred"]))}
     try:
         rules = Rules(players=players, **values)
@@ -91,7 +91,7 @@ def _require_one_encoding(pairs: Pairs) -> None:
     values = dict(pairs)
     if any(first >= second for (first, _), (second, _) in pairwise(pairs)):
         raise Malformed("pairs")
-    for name, known in _KNOWN.items():
+    for name, known in SAYABLE.items():
         if name in values:
             kind = type(known.allowed[0])
             if type(values[name]) is not type(known.default):

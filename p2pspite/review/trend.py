@@ -77,7 +77,7 @@ def trend_of(
         if theirs != (rules := rules or theirs):
             continue
         judge = partial(_judge, item.record, item.seat, partial(progress, judged + 1)) if judged < budget else None
-        found, is_fresh = verdicts.recall_about(folder, item.record, f"play-{item.seat}", _weights(), _Costs, judge)
+        found, is_fresh = verdicts.recall_about(folder, item.record, f"play-{item.seat}", judge_stamp(), _Costs, judge)
         judged += count * is_fresh
         room = WINDOW - len(costs) - waiting
         if found:
@@ -115,6 +115,6 @@ def _judge(record: Path, seat: int, tick: Callable[[], None]) -> _Costs | None:
 
 
 @cache
-def _weights() -> bytes:
+def judge_stamp() -> bytes:
     """Read here, since `bots.network` would load numpy."""
     return hashlib.sha256(resources.files("p2pspite").joinpath("bots").joinpath("expert.bin").read_bytes()).digest()

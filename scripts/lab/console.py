@@ -114,8 +114,8 @@ class Console:
                 return starts[place], y
         raise AssertionError(f"{text!r} is not on the screen:\n{self.text}")
 
-    def send(self, keys: str) -> None:
-        os.write(self._master, keys.encode())
+    def send(self, keys: str, encoding: str = "utf-8") -> None:
+        os.write(self._master, keys.encode(encoding))
 
     def click(self, x: int, y: int) -> None:
         self.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")

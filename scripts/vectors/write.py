@@ -98,12 +98,12 @@ def _proof_values(duel: Duel, duty: str) -> Said:
         cards = game.to_mix(seat) if context.is_mix else game.to_shuffle()
         order = seed.mix_order(head, len(cards)) if context.is_mix else seed.order(game.salt, 0, len(cards))
         purpose, digest = b"mask", context.digest(duty.encode(), flat(cards))
-        weights = shuffle_proof._weights(context, cards, entry.cards, entry.proof.commitments)
+        weights = shuffle_proof.weights_for(context, cards, entry.cards, entry.proof.commitments)
     else:
         assert isinstance(entry, pass_proof.Pass)
         cards, order = game.to_open(), []
         purpose, digest = b"pass-mask", context.digest(b"pass-mask", [game.drawer_key], flat(cards))
-        _, weights = pass_proof._weigh(context, game.drawer_key, cards, entry.masks, entry.shares)
+        _, weights = pass_proof.weigh(context, game.drawer_key, cards, entry.masks, entry.shares)
     return {
         "position": duel.referee.count,
         "card": [cards[0].a, cards[0].b],

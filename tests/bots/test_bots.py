@@ -212,8 +212,8 @@ def test_a_search_that_forced_aces_would_use_up_still_finds_a_move(level, monkey
 def test_the_search_stays_within_its_bound_with_five_stacks_and_a_partners_piles(monkeypatch):
     sides = "sides: 5S 4S KC, 3H KC, JK AH, 3D 2C KH / / 6S KD, 4H JK, 2S AS, 7C KS"
     position = f"payoff: QS 9S / / QH; hand: KS KH KD JK 2D; {sides}"
-    searched, plays = [], search.Search._plays
-    monkeypatch.setattr(search.Search, "_plays", lambda self, table: searched.append(table) or plays(self, table))
+    searched, plays = [], search.Search.plays_from
+    monkeypatch.setattr(search.Search, "plays_from", lambda self, table: searched.append(table) or plays(self, table))
     crowded = view(position, **PARTNERS, centre_stacks=5, jokers=True)
     tables = {(one.heights, one.sides[4:]) for one, _ in search.Search(crowded, search.MOST_TABLES, 400).candidates()}
     assert 0 < len(searched) < search.MOST_TABLES and len(tables) < search.MOST_TABLES

@@ -24,7 +24,7 @@ def test_the_screen_reads_it_so_too_where_it_draws_in_ascii(tmp_path, encoding, 
 
     with Console(tmp_path, LC_ALL="C", PYTHONIOENCODING=encoding) as console:
         console.wait_for("Your name")
-        os.write(console._master, f"{name} Smith".encode(encoding))
+        console.send(f"{name} Smith", encoding)
         console.wait_for("Smith")
         console.send("\r")
         console.wait_for("Learn the game")

@@ -101,7 +101,7 @@ def test_a_pass_made_with_another_secret_than_the_givers_fails():
 @pytest.mark.parametrize("part", ["masks", "shares"])
 def test_errors_chosen_to_cancel_under_the_true_weights_fail_since_they_change_the_weights(monkeypatch, part):
     r, masks, shares = pass_proof.encrypted_shares(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)
-    _, w = weighed = pass_proof._weigh(CONTEXT, DRAWER, CARDS, masks, shares)
+    _, w = weighed = pass_proof.weigh(CONTEXT, DRAWER, CARDS, masks, shares)
     first, second, third = getattr(PASS, part)
     false = replace(PASS, **{part: (plus(first, times(w[1], BASE)), minus(second, times(w[0], BASE)), third)})
     monkeypatch.setattr(pass_proof, "encrypted_shares", lambda *_: (r, false.masks, false.shares))
@@ -109,7 +109,7 @@ def test_errors_chosen_to_cancel_under_the_true_weights_fail_since_they_change_t
         with pytest.raises(ProofError, match="pass"):
             pass_proof.check(CONTEXT, DRAWER, CARDS, given)
 
-    monkeypatch.setattr(pass_proof, "_weigh", lambda *_: weighed)  # the control: weights that are known beforehand
+    monkeypatch.setattr(pass_proof, "weigh", lambda *_: weighed)  # the control: weights that are known beforehand
     pass_proof.check(CONTEXT, DRAWER, CARDS, false)
 
 

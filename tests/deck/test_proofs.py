@@ -75,7 +75,7 @@ def test_a_proof_for_an_order_that_is_no_permutation_fails():
 
 @pytest.mark.parametrize("context", OTHER_CONTEXTS.values(), ids=OTHER_CONTEXTS)
 def test_both_shuffle_challenges_cover_the_context(context):
-    weights, challenge = shuffle_proof._weights, shuffle_proof._challenge
+    weights, challenge = shuffle_proof.weights_for, shuffle_proof.challenge_for
     assert weights(context, INPUTS, OUTPUTS, PROOF.commitments) != weights(CONTEXT, INPUTS, OUTPUTS, PROOF.commitments)
     assert challenge(context, INPUTS, OUTPUTS) != challenge(CONTEXT, INPUTS, OUTPUTS)
     with pytest.raises(ProofError):

@@ -127,16 +127,20 @@ def test_a_system_that_will_not_list_its_addresses_stops_nothing(monkeypatch, er
     assert labels() == [("127.0.0.1", "no-network")] and labels("10.8.0.2") == [("10.8.0.2", "lan")]
 
 
+def forbid(monkeypatch, number, is_forbidden):
+    bind = socket.socket.bind
+
+    def refusing(sock, place):
+        if is_forbidden(place[1]):
+            raise OSError(number, "Unknown error")
+        bind(sock, place)
+
+    monkeypatch.setattr(socket.socket, "bind", refusing)
+
+
 @pytest.mark.parametrize("number", [errno.EACCES, errno.EPERM, errno.EADDRINUSE, 10013, 10048])
 async def test_the_port_that_is_advised_can_be_listened_on(monkeypatch, number):
-    bind_all = tcp._bind_all
-
-    async def forbidding(places):
-        if places[0][1][1] == 21104:
-            raise OSError(number, "Unknown error")
-        return await bind_all(places)
-
-    monkeypatch.setattr(tcp, "_bind_all", forbidding)
+    forbid(monkeypatch, number, lambda port: port == 21104)
     with pytest.raises(CannotListen) as raised:
         await tcp.listen("127.0.0.1", 21104)
     advice = said(raised.value)
@@ -147,7 +151,7 @@ async def test_the_port_that_is_advised_can_be_listened_on(monkeypatch, number):
 
 
 async def test_no_port_is_advised_when_all_are_forbidden(monkeypatch):
-    monkeypatch.setattr(tcp, "_bind_all", Mock(side_effect=OSError(errno.EACCES, "")))
+    forbid(monkeypatch, errno.EACCES, lambda _: True)
     with raises_saying(CannotListen, "No other port works either"):
         await tcp.listen("127.0.0.1", 21104)
 

@@ -45,7 +45,7 @@ def test_a_long_match_survives_random_faults_and_one_at_each_step_between_games(
 
 @pytest.mark.slow
 def test_the_simulation_notices_a_seat_that_ignores_its_mark(tmp_path, monkeypatch):
-    monkeypatch.setattr(Signer, "_recover_mark", lambda seat: None)
+    monkeypatch.setattr(Signer, "recover_mark", lambda seat: None)
     monkeypatch.setattr(Signer, "is_behind", False)
     world = World(
         tmp_path, SHORT, 3, lambda _, entry: "kill before the write" if 9 < entry.position < 50 else None, brief=True
@@ -92,7 +92,7 @@ async def no_redial(*_):
         ((match, "FAREWELL_SECONDS", math.inf), "no way out"),
         ((table, "REMATCH_SECONDS", math.inf), "no way out"),
         ((watching, "REMATCH_SECONDS", math.inf), "no way out"),
-        ((Guest, "_find_for_rematch", no_redial), "cost the rematch"),
+        ((Guest, "find_for_rematch", no_redial), "cost the rematch"),
     ],
     ids=["farewell", "host", "watcher", "redial"],
 )

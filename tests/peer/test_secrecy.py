@@ -27,6 +27,7 @@ from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
 from scripts.lab.duel import SHORT, Duel, eager
 from scripts.lab.folders import folder_of
+from tests.players import seed_of
 
 FACE_POINTS = {times(face + 1, BASE): card for face, card in enumerate(FACES)}
 
@@ -74,9 +75,9 @@ def test_a_seat_holds_neither_the_other_seed_nor_its_share_of_a_card_that_is_hid
     assert game.engine.shuffles > 1
     handles = [Handle(n, at) for n, mixing in enumerate(game.shuffles) for at in range(len(mixing.inputs))]
     for seat, other in (seats, seats[::-1]):
-        held, seed = everything_in(seat, received[seat.seat]), Seed(other._state.seed)
+        held, seed = everything_in(seat, received[seat.seat]), Seed(seed_of(other))
         secret = game.secret_of(other.seat, seed)
-        assert seat._state.seed in held and seed.value not in held and encode(secret) not in held
+        assert seed_of(seat) in held and seed.value not in held and encode(secret) not in held
         # It can always work out its own share, so the other's is the one that matters. For a draw there is none.
         opened = {handle for handle in handles if share_of(game.masked(handle), secret) in held}
         assert opened == game.shown.keys() - game.held.keys() != set()

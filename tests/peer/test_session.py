@@ -31,7 +31,7 @@ from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.entries import HandEntry, MixEntry, ResignEntry, SharesEntry, envelope_of
 from p2pspite.protocol.errors import Fork, Garbled
 from p2pspite.protocol.messages import Bye, ChatMessage, Done, EntryMessage, Head, Ping, Refusal, Resigning
-from p2pspite.store import files, verdicts
+from p2pspite.store import files, seed_file, verdicts
 from p2pspite.store.errors import NoMatch, SeatTaken, StoreError
 from p2pspite.store.folder import Folder
 from p2pspite.store.seat_files import seed_path
@@ -377,12 +377,12 @@ def test_a_seat_is_run_once_and_resume_passes_on_to_the_next(tmp_path, duel):
 
 def test_resume_skips_only_the_proofs_below_its_own_mark(tmp_path, duel, monkeypatch):
     checked = []
-    for check in ("key_proof._check", "pass_proof.check", "shuffle_proof.check"):
+    for check in ("key_proof.check_shares", "pass_proof.check", "shuffle_proof.check"):
         monkeypatch.setattr(f"p2pspite.deck.{check}", lambda *given, check=check: checked.append(check))
     duel.until_due(1, "mix").add()
     duel.until_due(0, "mix")
     mark = max(envelope_of(signed).position for signed in duel.log if envelope_of(signed).seat == 0)
-    proofs = {HandEntry: "key_proof._check", SharesEntry: "key_proof._check", Pass: "pass_proof.check"}
+    proofs = {HandEntry: "key_proof.check_shares", SharesEntry: "key_proof.check_shares", Pass: "pass_proof.check"}
     proofs[MixEntry] = "shuffle_proof.check"
     after = [type(envelope_of(signed).entry()) for signed in duel.log[mark + 1 :]]
     reopen(folder_of(duel, 0, tmp_path))
@@ -395,7 +395,7 @@ def test_secrets_are_private_and_appear_in_no_repr(tmp_path, duel):
     assert [stat.S_IMODE(path.stat().st_mode) for path in (seed_path(seat.record), tmp_path / "identity.pem")] == [
         0o600
     ] * 2
-    assert repr(duel.seed(0))[2:-1] not in repr(seat._state)
+    assert repr(duel.seed(0))[2:-1] not in repr(seed_file.load(seed_path(seat.record)))
 
 
 def test_a_seat_does_not_vouch_to_history_for_a_record_that_was_changed_under_it(tmp_path, duel):

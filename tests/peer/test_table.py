@@ -474,7 +474,7 @@ async def test_a_hello_that_was_signed_for_another_challenge_cannot_be_replayed(
 async def test_a_host_that_only_pretends_to_know_the_password_is_found_out(tmp_path):
     async def pretend(tunnel):
         key, _ = await handshake.identify(tunnel)
-        await tunnel.channel.send(passwords._SpakeSide("host", "a guess", tunnel.host_key, key).message)
+        await tunnel.channel.send(passwords.SpakeSide("host", "a guess", tunnel.host_key, key).message)
         await tunnel.channel.receive()
         await tunnel.channel.send(await tunnel.channel.receive())  # the guest's own confirmation, reflected
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import fields, replace
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given, settings
 
 from p2pspite.game.rules import CHOICES, RANGES, Rules
@@ -87,9 +88,9 @@ def test_people_who_share_a_key_share_a_machine_and_computers_are_not_counted():
 
 
 def test_the_format_can_say_every_rule_and_value_that_the_engine_has():
-    assert {"players", *rule_pairs._KNOWN} == {field.name for field in fields(Rules)}
+    assert {"players", *rule_pairs.SAYABLE} == {field.name for field in fields(Rules)}
     for name, allowed in (RANGES | CHOICES).items():
-        assert name == "players" or set(allowed) == set(rule_pairs._KNOWN[name].allowed), name
+        assert name == "players" or set(allowed) == set(rule_pairs.SAYABLE[name].allowed), name
 
 
 def test_the_maker_of_a_header_has_the_same_one_as_its_readers():
@@ -189,5 +190,7 @@ def test_any_bytes_are_a_header_or_rules_with_one_encoding_or_our_own_error(data
 @pytest.mark.parametrize("purpose", ["handshake", "roster", "chat", "resigning", "lobby-chat"])
 def test_what_the_link_signs_has_a_label_of_its_own(purpose):
     ann = FOUR.identities[0]
-    assert ann.sign(purpose, b"words") == ann._private.sign(f"p2pspite/3/{purpose}words".encode())
+    assert ann.sign(purpose, b"words") == Ed25519PrivateKey.from_private_bytes(Duel.private_key(0)).sign(
+        f"p2pspite/3/{purpose}words".encode()
+    )
     assert not has_signed(ann.key, "entry", b"words", ann.sign(purpose, b"words"))

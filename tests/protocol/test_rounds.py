@@ -8,6 +8,7 @@ import pytest
 
 from p2pspite.deck.seeds import Seed, salt_of
 from p2pspite.game.rules import Rules
+from p2pspite.protocol import prover as provers
 from p2pspite.protocol.entries import ResignEntry, envelope_of, kind_of, seal
 from p2pspite.protocol.errors import Damage
 from p2pspite.protocol.header import Header
@@ -112,16 +113,19 @@ def test_the_salt_and_the_check_code_cover_the_last_seat(finished):
         assert Header(THREE, (*players, other)).check_code != finished.header.check_code
 
 
-def test_a_seat_starts_its_shuffle_early_only_on_the_previous_seats():
+def test_a_seat_starts_its_shuffle_early_only_on_the_previous_seats(monkeypatch):
+    begun, in_background = [], provers.in_background
+    monkeypatch.setattr(provers, "in_background", lambda work: begun.append(work) or in_background(work))
     duel = Duel(THREE).until_due(0, "shuffle")
     for seat in (1, 2):
         entry = duel.honest()
-        for prover in map(duel.prover, THREE.seats):
-            prover.expect(envelope_of(duel.sign(entry)))
-        assert [other for other in THREE.seats if duel.prover(other)._early] == [seat]
+        for other in THREE.seats:
+            begun.clear()
+            duel.prover(other).expect(envelope_of(duel.sign(entry)))
+            assert len(begun) == (other == seat)
         duel.add(entry)
-    early = duel.honest()
-    assert not duel.prover(2)._early and early == duel.honest()
+    early, afresh = duel.honest(), duel.honest()
+    assert early == afresh and early is not afresh
 
 
 @pytest.mark.parametrize("rules", [Rules(), THREE])

@@ -20,7 +20,7 @@ from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.prover import Prover
 from scripts.lab.cheats import hand_entry, honest_duel
 from scripts.lab.duel import SHORT, Duel
-from tests.players import reopen
+from tests.players import reopen, seed_of
 
 CHANCE = 3.5  # standard deviations, which chance exceeds once in 2,000 times
 LONG = replace(SHORT, payoff=20)
@@ -144,7 +144,7 @@ def test_the_oldest_of_equal_cards_is_not_preferred_in_an_old_match_either(forma
 def test_a_stored_match_that_is_resumed_has_a_priority_from_its_seed(tmp_path, folder):
     [record] = shutil.copytree(Path(__file__).parents[1] / "fixtures" / folder, tmp_path / "seat").glob("*.spite")
     signer = reopen(record)
-    view, handles, seed = signer.view(), signer.log.game.engine.hands[0], Seed(signer._state.seed)
+    view, handles, seed = signer.view(), signer.log.game.engine.hands[0], Seed(seed_of(signer))
     held = signer.log.game.held
     ranked = sorted(zip([seed.priority(held[one].a) for one in handles], view.hand, strict=True))
     assert view.priority == tuple(card for _, card in ranked) != view.hand

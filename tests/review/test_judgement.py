@@ -66,10 +66,10 @@ def crude_judge(monkeypatch):
     """Luck must average zero under any judge, so a cheap one will do, and one that is badly biased is the best test."""
 
     def glance(estimator):
-        view = estimator._view
+        view = estimator.crude_view
         return 0.3 + sum(card.rank for card in (*view.hand, view.mine.payoff_top) if card) / 200
 
-    monkeypatch.setattr(Estimator, "__init__", lambda estimator, view: setattr(estimator, "_view", view))
+    monkeypatch.setattr(Estimator, "__init__", lambda estimator, view: setattr(estimator, "crude_view", view))
     monkeypatch.setattr(Estimator, "glance", glance)
 
 

@@ -45,7 +45,7 @@ def test_a_game_is_judged_once_for_each_set_of_weights(cli, home, finished, judg
     [kept] = home.glob("cache/*/*-play-1")
     kept.write_bytes(kept.read_bytes()[:-1])
     assert told()["loss_per_turn"] == [0.01] and judged == [1, 1]
-    monkeypatch.setattr(trend, "_weights", lambda: b"other")
+    monkeypatch.setattr(trend, "judge_stamp", lambda: b"other")
     monkeypatch.setattr(records, "_JUDGED_AT_ONCE", 0)
     assert told() == {"loss_per_turn": [], "direction": None, "waiting": 1} and judged == [1, 1]
     assert "1 more game is still to be judged" in cli("history").stdout
@@ -58,4 +58,4 @@ def test_a_game_that_was_given_up_at_once_is_not_judged(cli, home, judged):
 
 def test_the_cache_is_stamped_with_the_file_that_the_network_reads():
     weights = resources.files("p2pspite.bots").joinpath(network.FILE).read_bytes()
-    assert trend._weights() == trend.hashlib.sha256(weights).digest()
+    assert trend.judge_stamp() == trend.hashlib.sha256(weights).digest()

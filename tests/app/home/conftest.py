@@ -32,7 +32,7 @@ async def come(nursery, home):
             (path / "settings.toml").write_text(settings)
         visitor = Visitor(path)
         nursery.start_soon(visitor.run)
-        await visitor.sees(first)
+        await visitor.reaches(first)
         return visitor
 
     return come

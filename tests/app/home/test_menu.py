@@ -27,29 +27,29 @@ from tests.ui.chatter import WORDS
 
 
 async def test_the_first_run_asks_for_a_name_and_the_next_does_not(come, home):
-    first = await come(None, first="Your name")
+    first = await come(None, first="name")
     await first.type("語" * (LONGEST_NAME // 3 + 1) + "\n")
     assert "too long" in first.words
-    await first.fill("Your name", " Zoë \n")
-    await first.sees(MENU)
+    await first.fill("name", " Zoë \n")
+    await first.reaches(MENU)
     assert settings_file.load(home / "settings.toml").name == "Zoë"
     assert (await come(None)).app.name == "Zoë"
 
 
 @pytest.mark.parametrize(("key", "saved"), [("enter", "pi"), ("esc", None)])
 async def test_the_login_name_can_be_taken_or_the_question_put_off(come, home, key, saved):
-    first = await come(None, first="Your name")
+    first = await come(None, first="name")
     await first.press(key)
-    await first.sees(MENU)
+    await first.reaches(MENU)
     assert first.app.name == "pi" and settings_file.load(home / "settings.toml").name == saved
 
 
 @pytest.mark.parametrize("key", "123478")
 async def test_escape_returns_from_every_page(ann, key):
     await ann.press(key)
-    await ann.until(lambda: MENU not in ann.text)
+    await ann.until(lambda: MENU not in ann.rows)
     await ann.press("esc")
-    await ann.sees(MENU)
+    await ann.reaches(MENU)
     assert ann.pointed_row.startswith(f"[{key}]")
 
 
@@ -58,9 +58,9 @@ async def test_a_refusal_is_shown_at_home_until_something_else_is_done(ann, monk
         await trio.sleep(0.05)
 
     monkeypatch.setattr(resuming, "waiting", as_on_a_busy_machine)
-    await ann.choose("Resume", then="No match is waiting")
-    await ann.choose("Settings", then="Bell")
-    await ann.choose("Done", then=MENU)
+    await ann.go("resume", then="No match is waiting")
+    await ann.go("settings", to="bell")
+    await ann.go("done", to=MENU)
     assert "No match is waiting" not in ann.words
 
 
@@ -68,21 +68,21 @@ async def test_a_refusal_is_shown_at_home_until_something_else_is_done(ann, monk
     "path",
     [
         [],
-        ["Play the computer"],
-        ["Play the computer", "House rules…", "Pay-off cards"],
-        ["Host a table"],
-        ["Host a table", "Open a new table"],
-        ["Host a table", "Abandon that match"],
-        ["Settings"],
-        ["Settings", "Usual rules…"],
+        ["play"],
+        ["play", "house", "payoff"],
+        ["host"],
+        ["host", "fresh"],
+        ["host", "abandon"],
+        ["settings"],
+        ["settings", "rules"],
     ],
     ids=str,
 )
 async def test_no_word_chooses_or_changes_a_row(come, home, path):
     folder_of(Duel().until_due(0, "move"), 0, home, port=0)
     ann = await come()
-    for label in path:
-        await ann.choose(label)
+    for key in path:
+        await ann.go(key)
     await ann.type("x")
     before = ann.text
     for word in random.Random(str(path)).sample(WORDS, 30):
@@ -107,27 +107,27 @@ async def test_no_other_keys_quit(ann, keys):
 
 
 async def test_a_number_that_is_typed_and_entered_is_set_and_named_in_the_set_up(ann):
-    for label in ("Play the computer", "House rules…", "Pay-off cards"):
-        await ann.choose(label)
+    for key in ("play", "house", "payoff"):
+        await ann.go(key)
     await ann.type("12\n")
-    await ann.choose("Done")
+    await ann.go("done")
     assert ann.row("House rules") == "House rules… Pay-off cards: 12"
 
 
 async def test_a_closed_terminal_ends_it_from_a_table_too(ann):
-    await ann.choose(MENU, then="Play your ace")
+    await ann.go("learn", then="Play your ace")
     await ann.hang_up()
     await ann.until(lambda: ann.has_left)
 
 
 async def test_a_signal_at_a_table_does_not_return_home(ann):
-    await ann.choose(MENU, then="Play your ace")
+    await ann.go("learn", then="Play your ace")
     ann.app.stop(Quit())
     await ann.until(lambda: ann.has_left)
 
 
 async def test_a_lesson_that_is_left_offers_no_game(ann):
-    await ann.choose(MENU, then="Play your ace")
+    await ann.go("learn", then="Play your ace")
     await ann.leave_table()
 
 
@@ -135,45 +135,45 @@ async def test_a_lesson_that_is_left_offers_no_game(ann):
 async def test_a_broken_settings_file_is_reported_and_left_alone_and_locks_nobody_out(come, home, broken):
     ann = await come(broken)
     assert "settings.toml" in "".join(ann.text.split())
-    await ann.choose("Play the computer", then="Start the game")
+    await ann.go("play", to="start")
     assert ann.row("Players") == "Players 2" and (home / "settings.toml").read_text() == broken
 
 
 async def test_a_setting_that_cannot_be_saved_holds_for_the_evening(come, home):
     ann = await come("name = Ann\n")
-    await ann.choose("Settings", then="only until you quit")
-    await ann.fill("Your name", "Cy")
-    await ann.choose("Done", then="was not saved")
+    await ann.go("settings", then="only until you quit")
+    await ann.fill("name", "Cy")
+    await ann.go("done", then="was not saved")
     assert ann.app.name == "Cy" and (home / "settings.toml").read_text() == "name = Ann\n"
 
 
 async def test_settings_are_saved_among_the_comments_and_hold_at_once(come, home):
     ann = await come('# mine\nname = "Ann" # me\n[rules]\njokers = true # always\n')
-    await ann.choose("Settings", then="Bell")
-    await ann.choose("Bell")
-    await ann.choose("Pace")
-    await ann.choose("Usual rules…", then="Rule set")
-    await ann.choose("Rule set")
-    await ann.choose("Done", then="Bell")
+    await ann.go("settings", to="bell")
+    await ann.go("bell")
+    await ann.go("pace")
+    await ann.go("rules", to="set")
+    await ann.go("set")
+    await ann.go("done", to="bell")
     await ann.press("esc")
-    await ann.sees(MENU)
+    await ann.reaches(MENU)
     saved, text = settings_file.load(home / "settings.toml"), (home / "settings.toml").read_text()
     assert (saved.display.bell, saved.pace, saved.house_rules) == (False, 1.2, {"jokers": True, "set": "four-stack"})
     assert all(comment in text for comment in ("# mine", "# me", "# always")) and not ann.bell
 
 
 async def test_a_game_that_is_left_is_kept_and_resumed_with_its_levels_and_remembered_privately(ann, home):
-    await ann.choose("Play the computer")
-    await ann.choose("Players", then="Computer in seat 2")
-    await ann.choose("Computer in seat 2")
-    await ann.choose("Start the game", then="pay-off 20")
+    await ann.go("play")
+    await ann.go("players", then="Computer in seat 2")
+    await ann.go("level 1")
+    await ann.go("start", then="pay-off 20")
     await ann.leave_table()
     assert "The match is kept. Choose Resume" in ann.words
     assert re.search(r"Resume the match against Computer.*\(normal\) and Computer.*\(hard\)", ann.words)
     await ann.press("enter")
     await ann.sees("pay-off 20")
     await ann.leave_table()
-    await ann.choose("Play the computer", then="Start the game")
+    await ann.go("play", to="start")
     assert ann.row("seat 2") == "Computer in seat 2 hard"
     assert stat.S_IMODE((home / "last-play").stat().st_mode) in (0o600, 0o666)  # Windows has no modes
 
@@ -181,12 +181,12 @@ async def test_a_game_that_is_left_is_kept_and_resumed_with_its_levels_and_remem
 async def test_an_unfinished_match_is_offered_before_hosting_and_can_be_abandoned_there(come, home):
     record = folder_of(Duel().until_due(0, "move"), 0, home, port=0)
     ann = await come()
-    await ann.choose("Host a table", then="You have an unfinished match")
-    await ann.choose("Abandon that match")
-    await ann.choose("Keep the match")
+    await ann.go("host", then="You have an unfinished match")
+    await ann.go("abandon")
+    await ann.go("keep")
     assert not record.with_suffix(".abandoned").exists()
-    await ann.choose("Abandon that match")
-    await ann.choose("Abandon it for good", then="Open the table")
+    await ann.go("abandon")
+    await ann.go("abandon", to="start")
     assert record.with_suffix(".abandoned").exists()
 
 
@@ -231,12 +231,12 @@ async def test_german_fits_every_page(nursery, home):
 
 
 async def test_a_language_takes_effect_at_once_and_is_kept(ann, home):
-    await ann.choose("Settings", then="Language")
+    await ann.go("settings", to="language")
     await ann.press("end right right")
     await ann.sees(GERMAN.gettext("Settings"))
     assert "Settings" not in ann.text and "Deutsch" in ann.pointed_row
     await ann.press("esc")
-    await ann.sees(GERMAN.gettext(MENU))
+    await ann.sees(GERMAN.gettext("Learn the game"))
     assert settings_file.load(home / "settings.toml").language == "de"
 
 
@@ -244,9 +244,10 @@ async def test_the_screen_says_why_it_is_not_in_the_locales_language(come, monke
     for key, value in (("LANGUAGE", "fa"), ("LC_ALL", "fa_IR.UTF-8"), ("TERM", "linux")):
         monkeypatch.setenv(key, value)
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
-    ann = await come(None, first="which runs from right to left.")
+    ann = await come(None, first="name")
+    await ann.sees("which runs from right to left.")
     await ann.type("Ann\n")
-    await ann.choose("Settings", then="Language")
+    await ann.go("settings", to="language")
     await ann.press("end")
     assert "right to left." in ann.text and "model-translated." in ann.text
 

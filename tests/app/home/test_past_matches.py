@@ -16,22 +16,22 @@ from tests.review.games import brief_record
 async def test_a_finished_match_is_listed_with_the_score_and_can_be_verified_and_replayed(come, home, finished):
     folder_of(finished, 0, home).with_suffix(".seed").unlink()
     ann = await come()
-    await ann.choose("Past matches", then="Against Bob")
+    await ann.go("past", then="Against Bob")
     assert ann.row("against Bob").endswith("fair") and f"{finished.referee.score[0]}-" in ann.row("against Bob")
     await ann.choose("against Bob", then="Replay")
     assert "Resume" not in ann.text and "Abandon" not in ann.text
-    await ann.choose("Verify", then="Seat 0")
+    await ann.go("verify", then="Seat 0")
     assert ann.sheet.startswith("Verify Fair:")
     await ann.press("esc")
-    await ann.choose("Replay", then="all cards open")
+    await ann.go("replay", then="all cards open")
     await ann.press("q")
-    await ann.sees("Verify")
+    await ann.reaches("verify")
 
 
 async def test_a_match_that_one_withdrew_from_says_so_and_counts_against_nobody(come, home):
     folder_of(Duel(Rules(players=3, payoff=5)).withdraw(1), 1, home).with_suffix(".seed").unlink()
     bob = await come()
-    await bob.choose("Past matches", then="withdrew")
+    await bob.go("past", then="withdrew")
     assert "0-0-0" not in bob.text and "lost" not in bob.text
 
 
@@ -39,7 +39,7 @@ async def test_names_that_a_row_cuts_off_stand_in_full_below_the_list(come, home
     names = ("Ann", "Bob, who has a long name", "Cy, who has another")
     folder_of(Duel(Rules(players=3, packs=3), names=names), 0, home)
     ann = await come()
-    await ann.choose("Past matches", then="unfinished")
+    await ann.go("past", then="unfinished")
     assert "…" in ann.row("against Bob") and f"{names[1]} and {names[2]}." in ann.text
 
 
@@ -48,11 +48,11 @@ async def test_a_finished_match_is_reviewed_and_shared(come, home, tmp_path, mon
     home.mkdir()
     (home / "brief.spite").write_bytes(brief_record())
     ann = await come()
-    await ann.choose("Past matches", then="Bob")
+    await ann.go("past", then="Bob")
     await ann.choose("Bob", then="Review")
-    await ann.choose("Review", then="mistakes cost")
+    await ann.go("review", then="mistakes cost")
     await ann.press("esc")
-    await ann.choose("Share", then="The page is")
+    await ann.go("share", then="The page is")
     assert len(list(tmp_path.glob("p2pspite-*.html"))) == 1
 
 
@@ -60,14 +60,14 @@ async def test_an_unfinished_match_is_resumed_though_its_port_is_taken_and_then_
     with socket.create_server(("127.0.0.1", 0)) as taken:
         folder_of(Duel().until_due(0, "move"), 0, home, taken.getsockname()[1])
         ann = await come()
-        await ann.choose("Past matches", then="unfinished")
+        await ann.go("past", then="unfinished")
         await ann.choose("against Bob", then="Abandon")
-        await ann.choose("Resume", then="pay-off 5")
+        await ann.go("resume", then="pay-off 5")
     await ann.leave_table()
-    await ann.choose("Past matches", then="unfinished")
+    await ann.go("past", then="unfinished")
     await ann.choose("against Bob")
-    await ann.choose("Abandon")
-    await ann.choose("Abandon it for good", then="abandoned")
+    await ann.go("abandon")
+    await ann.go("abandon", then="abandoned")
 
 
 @pytest.mark.parametrize(
@@ -78,17 +78,17 @@ async def test_an_unfinished_match_is_told_in_a_players_words_with_the_verdict_o
 ):
     folder_of(Duel().until_due(seat, duty), 0, home)
     ann = await come()
-    await ann.choose("Past matches", then="unfinished")
+    await ann.go("past", then="unfinished")
     await ann.choose("against Bob", then=f"This match is not finished. {words}")
     assert "sound" not in ann.words and "share in" not in ann.words
-    await ann.choose("Verify", then="sound as far as it goes")
+    await ann.go("verify", then="sound as far as it goes")
 
 
 async def test_a_file_that_is_no_record_is_listed_and_its_replay_is_refused_in_place(ann, home):
     (home / "letter.spite").write_text("Dear Ann,")
-    await ann.choose("Past matches")
+    await ann.go("past")
     await ann.choose("letter.spite")
-    await ann.choose("Replay")
+    await ann.go("replay")
     await ann.until(lambda: ann.words.count("not a p2pspite record") == 2)
     assert "Verify" in ann.text
 
@@ -101,23 +101,23 @@ async def test_the_list_answers_while_records_are_checked_and_has_pages(ann, hom
     monkeypatch.setattr(
         verdicts, "recall", lambda *given: (given[1].stem < "03" or may_go_on.wait(PATIENCE)) and recall(*given)
     )
-    await ann.choose("Past matches", then="Checked 3 of 11")
+    await ann.go("past", then="Checked 3 of 11")
     assert "02.spite" in ann.text and "03.spite" not in ann.text
     await ann.press("esc")
-    await ann.sees(MENU)
+    await ann.reaches(MENU)
     may_go_on.set()
-    await ann.choose("Past matches")
-    await ann.choose("Older matches", then="10.spite")
+    await ann.go("past")
+    await ann.go("older", then="10.spite")
     assert "08.spite" not in ann.text
 
 
 async def test_names_that_do_not_fit_a_row_or_a_title_are_given_in_full(ann):
-    await ann.choose("Play the computer", then="Partners")
-    await ann.choose("Partners", then="Your partner")
-    await ann.choose("Start the game", then="pay-off 20")
+    await ann.go("play", to="partners")
+    await ann.go("partners", then="Your partner")
+    await ann.go("start", then="pay-off 20")
     await ann.leave_table()
     everybody = "with Computer 2 (normal) against Computer 1 (normal) and Computer 3 (normal)"
-    await ann.choose("Past matches", then=everybody)
+    await ann.go("past", then=everybody)
     await ann.press("enter")
-    await ann.sees("Abandon")
+    await ann.reaches("abandon")
     assert everybody in ann.words

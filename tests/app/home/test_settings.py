@@ -12,15 +12,15 @@ ANN = 'name = "Ann"\n[rules]\n'
 
 
 async def open_house_rules(ann):
-    await ann.choose("Settings", then="Bell")
-    await ann.choose("Usual rules…", then="Rule set")
-    await ann.choose("House rules…", then="Jokers")
+    await ann.go("settings", to="bell")
+    await ann.go("rules", to="set")
+    await ann.go("house", to="jokers")
 
 
 async def leave(ann):
-    await ann.choose("Done", then="Rule set")
-    await ann.choose("Done", then="Bell")
-    await ann.choose("Done", then=MENU)
+    await ann.go("done", to="set")
+    await ann.go("done", to="bell")
+    await ann.go("done", to=MENU)
 
 
 @pytest.mark.parametrize("is_page_open", [False, True])
@@ -31,7 +31,7 @@ async def test_only_what_was_changed_on_the_page_is_written(come, home, is_page_
     path.write_text(edited := 'name = "Anne"\n[rules]\nbonus = 7\npayoff = 20 # as ever\nundo = false\n')
     if not is_page_open:
         await open_house_rules(ann)
-    await ann.choose("Jokers")
+    await ann.go("jokers")
     await leave(ann)
     assert path.read_text() == edited + "jokers = true\n"
     assert ann.app.usual_rules == resolve_rules(given={"bonus": 7, "undo": False, "jokers": True})
@@ -40,29 +40,29 @@ async def test_only_what_was_changed_on_the_page_is_written(come, home, is_page_
 async def test_a_rule_that_is_switched_off_keeps_its_line_and_comment(come, home):
     ann = await come(text := 'name = " Ann "\n[rules]\njokers = true # the kids like them\n')
     await open_house_rules(ann)
-    await ann.choose("Jokers")
+    await ann.go("jokers")
     await leave(ann)
     assert (home / "settings.toml").read_text() == text.replace("true", "false")
 
 
 async def test_the_automatic_language_keeps_its_line_and_comment(come, home):
     ann = await come(text := ANN + '[display]\nlanguage = "en" # for Grandad\n')
-    await ann.choose("Settings", then="Language")
+    await ann.go("settings", to="language")
     await ann.press("end left esc")
-    await ann.sees(MENU)
+    await ann.reaches(MENU)
     assert (home / "settings.toml").read_text() == text.replace('"en"', '"auto"')
     assert (await come(None)).app.settings == ann.app.settings
 
 
 async def test_mending_rules_that_do_not_go_together_keeps_the_others(come, home):
     ann = await come(text := ANN + 'set = "quick"\nbonus = 7\npartners = true\nplayers = 3\n')
-    await ann.choose("Settings", then="Bell")
-    await ann.choose("Usual rules…", then="Rule set")
+    await ann.go("settings", to="bell")
+    await ann.go("rules", to="set")
     await ann.press("esc")
-    await ann.sees("Bell")
+    await ann.reaches("bell")
     assert (home / "settings.toml").read_text() == text
-    await ann.choose("Usual rules…", then="Rule set")
-    await ann.choose("Done", then="Bell")
+    await ann.go("rules", to="set")
+    await ann.go("done", to="bell")
     assert (home / "settings.toml").read_text() == text.replace("true", "false") and not ann.app.settings_problem
 
 

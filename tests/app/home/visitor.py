@@ -1,5 +1,7 @@
 """The home screen in this process, with the real flow behind it and nothing but loopback."""
 
+import re
+
 import trio
 
 from p2pspite.app.forms import InputEnded
@@ -12,7 +14,20 @@ from p2pspite.ui.screen.toolkit.grid import Grid
 from tests.players import PATIENCE
 from tests.ui.screen.harness import Window
 
-MENU = "Learn the game"
+MENU = "learn"  # a page is known by the key of one of its rows
+
+
+class Asked(ScreenInterface):
+    """It remembers the form that is waiting for an answer."""
+
+    form = None
+
+    async def ask(self, form, at=""):
+        self.form = form
+        try:
+            return await super().ask(form, at)
+        finally:
+            self.form = None
 
 
 class Visitor(Window):
@@ -22,7 +37,7 @@ class Visitor(Window):
         self.has_left = False
         self.app = AppState(Runtime(Folder(path)), lambda settings: UiOptions("screen", settings.display))
         self.app.bind = "127.0.0.1"
-        self.page = self.app.interface = ScreenInterface(self, 0, has_home=True)
+        self.page = self.app.interface = Asked(self, 0, has_home=True)
 
     async def run(self):
         try:
@@ -51,7 +66,7 @@ class Visitor(Window):
     async def until(self, condition):
         with trio.move_on_after(PATIENCE):
             while True:
-                await self._settle()
+                await self.settle()
                 if condition():
                     return
                 await self._changed.wait()
@@ -60,27 +75,46 @@ class Visitor(Window):
     async def sees(self, text):
         await self.until(lambda: text in self.words)
 
-    async def choose(self, label, then=None):
-        await self.sees(label)
-        await self.click(self.find(label))
+    @property
+    def rows(self):
+        return {row.key: row for row in self.page.form().rows} if self.page.form else {}
+
+    async def reaches(self, key):
+        await self.until(lambda: key in self.rows)
+
+    async def go(self, key, to=None, then=None):
+        """Click the row with this key, and wait for a page with the row `to`, or for the words `then`."""
+        await self.reaches(key)
+        label = self.rows[key].label
+        y = next(y for y, line in enumerate(self.lines) if re.search(rf"(\]|►|   ) +{re.escape(label)}(  |$)", line))
+        await self.click((self.lines[y].index(label), y))
+        if to:
+            await self.reaches(to)
         if then:
             await self.sees(then)
 
-    async def fill(self, label, text):
-        await self.choose(label)
+    async def choose(self, words, then=None):
+        """Click what has no key: a button, or a row that is named after somebody."""
+        await self.sees(words)
+        await self.click(self.find(words))
+        if then:
+            await self.sees(then)
+
+    async def fill(self, key, text):
+        await self.go(key)
         await self.press("ctrl-u")
         await self.type(text)
 
     async def leave_table(self):
         await self.press("q 0")
-        await self.sees(MENU)
+        await self.reaches(MENU)
 
     @property
     def _takes_keys(self):
         page = self.page.page
         return page and not isinstance(page, Picture) and not (hasattr(page, "closed") and page.closed.is_set())
 
-    async def _settle(self):
+    async def settle(self):
         """A page that has been answered stays in view, deaf, while a thread prepares the next. That is waited out."""
         with trio.fail_after(PATIENCE):
             while True:

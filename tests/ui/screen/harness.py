@@ -75,7 +75,7 @@ class Window:
     async def resize(self, columns, rows):
         self._size = columns, rows
         self.refresh()
-        await self._settle()
+        await self.settle()
 
     async def press(self, keys):
         """Keys by name, between spaces: "a 1 enter page-up space"."""
@@ -181,9 +181,9 @@ class Window:
                 given = replace(given, beside=self._beside)
             self.page.handle(given)
         self.refresh()
-        await self._settle()
+        await self.settle()
 
-    async def _settle(self):
+    async def settle(self):
         await trio.testing.wait_all_tasks_blocked()
         if self._draws and not self._frame:
             self._frame = Grid(*self._size)
@@ -213,14 +213,14 @@ class Dialogue(Window):
         window = cls()
         window.page = ScreenInterface(window, 0, has_home=False)
         nursery.start_soon(window.page.replay, _replay_of(record))
-        await window._settle()
+        await window.settle()
         return window
 
     @classmethod
     async def _of(cls, page):
         window = cls()
         window.page = page
-        await window._settle()
+        await window.settle()
         return window
 
     @property
@@ -250,7 +250,7 @@ class Table(Window):
         self._player = await self._nursery.start(self._sit)
         self.model = self._player.page.model
         self._nursery.start_soon(self._collect)
-        await self._settle()
+        await self.settle()
         return self
 
     async def write(self, text, gaps):
@@ -276,7 +276,7 @@ class Table(Window):
             if (left := end - trio.current_time()) <= 0:
                 return
             self._clock.jump(max(1e-6, min(left, trio.lowlevel.current_statistics().seconds_to_next_deadline)))
-            await self._settle()
+            await self.settle()
         raise AssertionError("the screen never rests")
 
     async def finish_thinking(self):
@@ -284,7 +284,7 @@ class Table(Window):
         self._may_think.set()
         await trio.testing.wait_all_threads_completed()
         self._may_think.clear()
-        await self._settle()
+        await self.settle()
 
     async def listen(self, *addresses, locked=False):
         """Each address comes with its kind."""
@@ -355,9 +355,9 @@ class Table(Window):
     async def teach(self):
         """Hand the screen to the real lesson."""
         self._collecting.cancel()
-        await self._settle()
+        await self.settle()
         self._nursery.start_soon(self._teach)
-        await self._settle()
+        await self.settle()
 
     async def accept(self):
         """The seat takes the move or the undo that was sent last."""
@@ -455,7 +455,7 @@ class Table(Window):
     async def _tell(self, *events):
         for event in events:
             self._player.tell(event)
-        await self._settle()
+        await self.settle()
 
     async def _collect(self):
         with self._collecting:

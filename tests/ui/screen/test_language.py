@@ -10,7 +10,7 @@ from p2pspite.ui.screen.toolkit import letters
 from p2pspite.ui.screen.toolkit.grid import Grid
 from p2pspite.ui.screen.toolkit.terminal import draw_too_small, in_ascii
 from p2pspite.ui.screen.toolkit.theme import ASCII
-from tests.german import GERMAN, cut
+from tests.german import GERMAN, TRANSLATIONS, cut
 from tests.pseudo import PSEUDO, Pseudo, accented, unaccented, untranslated
 from tests.ui.screen.harness import ME, NAMES, OPPONENT, Dialogue
 
@@ -179,7 +179,7 @@ async def test_the_smallest_screen_holds_all_of_the_lessons_advice(open_table, c
         while not screen.sheet and len(panels) < 20:
             panels.append(" ".join(" ".join(screen.lines[-4:-1]).split()))
             await screen.press(" ".join(re.findall(r"\[(.)\]", screen.prompt)))
-        advice = [beat.advice for beat in lesson._script() if beat.advice]
+        advice = [beat.advice for beat in lesson.script() if beat.advice]
     assert len(advice) > 10 and [one for one in advice if not any(one in panel for panel in panels)] == []
 
 
@@ -250,7 +250,7 @@ def test_the_notice_about_wide_signs_fits_in_german():
 
 
 def test_german_needs_no_question_marks_on_a_terminal_without_utf8():
-    signs = set("".join(GERMAN._catalog.values()).translate(ASCII))
+    signs = set("".join(TRANSLATIONS).translate(ASCII))
     assert "ß" in signs and [sign for sign in signs if not sign.isascii() and in_ascii(sign) == "?"] == []
 
 
