@@ -224,7 +224,7 @@ def test_a_cheat_over_a_real_link_ends_in_a_violation_a_forfeit_and_exit_1(tmp_p
 from p2pspite.peer.signer import Signer
 from p2pspite.protocol.entries import UndoEntry, seal
 def sign(seat, decision, honest=Signer.sign):
-    place = (seat.machine.identity, seat.log.count, seat.seat, seat.log.head)
+    place = (seat.runtime.identity, seat.log.count, seat.seat, seat.log.head)
     signed, accepted = honest(seat, decision)
     return seal(*place, UndoEntry()) if decision else signed, accepted
 Signer.sign = sign

@@ -52,7 +52,7 @@ def files_in(folder):
 
 
 def everything_in(seat, received):
-    return b"".join([*received, *memory_of(seat), *(path.read_bytes() for path in files_in(seat.machine.folder.path))])
+    return b"".join([*received, *memory_of(seat), *(path.read_bytes() for path in files_in(seat.runtime.folder.path))])
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import signal
 import sys
 import unicodedata
 from collections.abc import AsyncIterator, Hashable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, redirect_stdout, suppress
 from functools import partial
 from itertools import groupby
 from typing import Literal
@@ -48,8 +48,10 @@ class Terminal(urwid.Widget):
         self._ascii = display.ascii or not self._utf8
         self._tells_of_ascii = False
         urwid.set_encoding("utf-8" if self._utf8 else sys.stdin.encoding.replace("_", "-"))  # as urwid spells it
-        # Not sys.stdout, which marks the direction of whole lines. Here `Grid.marks` does it.
-        self._screen = urwid.display.raw.Screen(output=sys.__stdout__ or sys.stdout, bracketed_paste_mode=True)
+        # Not sys.stdout, which marks the direction of whole lines: here `Grid.marks` does it. Nor the buffer that
+        # Python flushes as it exits, which would fail once the terminal has closed.
+        self._output = os.fdopen(sys.stdout.fileno(), "w", -1, sys.stdout.encoding, "replace", closefd=False)
+        self._screen = urwid.display.raw.Screen(output=self._output, bracketed_paste_mode=True)
         self._screen.set_input_timeouts(complete_wait=0.05)  # how long Escape might yet be the start of an arrow
         if sys.platform != "win32":
             self._screen.tty_signal_keys(susp="undefined", keep=True)  # see `_suspend`
@@ -75,13 +77,16 @@ class Terminal(urwid.Widget):
         """Show a page for the length of the block."""
         self._page = page
         try:
-            with keyboards.using(lambda: self._display.keys), self._loop.start():
+            # On Windows urwid asks for the window's size only if it is writing to sys.stdout.
+            with keyboards.using(lambda: self._display.keys), redirect_stdout(self._output), self._loop.start():
                 self._measure_signs()
                 async with beside(partial(self._read, page), self._keep_fresh):
                     self._redraw()
                     yield
         finally:
             self._page = None
+            with suppress(OSError):
+                self._output.close()
 
     def refresh(self) -> None:
         self._stale.give()
