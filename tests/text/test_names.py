@@ -4,6 +4,7 @@ import pytest
 
 from p2pspite.peer.notices import ChatRefused, chat_refusal
 from p2pspite.protocol.header import Header
+from p2pspite.text.direction import unmarked
 from p2pspite.text.names import told_apart
 from scripts.lab.duel import Duel
 
@@ -22,7 +23,7 @@ from scripts.lab.duel import Duel
     ],
 )
 def test_only_names_that_look_alike_get_their_seat_and_none_is_changed(names, shown):
-    assert told_apart(names) == shown
+    assert tuple(map(unmarked, told_apart(names))) == shown
 
 
 def test_namesakes_are_told_apart_in_all_that_is_said_of_a_record_but_not_in_its_json(home, cli):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from p2pspite.app import lesson
+from p2pspite.text.direction import unmarked
 from p2pspite.text.language import catalogue, pgettext, speaking
 from p2pspite.ui.screen.toolkit import letters
 from p2pspite.ui.screen.toolkit.grid import Grid
@@ -179,7 +180,7 @@ async def test_the_smallest_screen_holds_all_of_the_lessons_advice(open_table, c
         while not screen.sheet and len(panels) < 20:
             panels.append(" ".join(" ".join(screen.lines[-4:-1]).split()))
             await screen.press(" ".join(re.findall(r"\[(.)\]", screen.prompt)))
-        advice = [beat.advice for beat in lesson.script() if beat.advice]
+        advice = [unmarked(beat.advice) for beat in lesson.script() if beat.advice]
     assert len(advice) > 10 and [one for one in advice if not any(one in panel for panel in panels)] == []
 
 

@@ -9,7 +9,7 @@ import pytest
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.review.judgement import review_record
-from p2pspite.text.language import speaking
+from p2pspite.text.language import isolated, speaking
 from p2pspite.ui.web.shared_page import make_page
 from scripts.lab import cheats
 from scripts.lab.duel import Duel
@@ -154,7 +154,9 @@ def test_names_add_no_markup_and_are_isolated(page_of, under_way):
     assert page.tags == page_of(under_way.record()).tags
     for name in duel.header.names:
         sentences = [*page.words, *(step["told"] for step in page.data["games"][0]["steps"])]
-        assert sum(one.count(name.join(ISOLATES)) for one in sentences) == sum(one.count(name) for one in sentences) > 5
+        apart = [name.join(ISOLATES), isolated(name)]  # the verdict has it as the terminal does
+        counts = [max(map(one.count, apart)) for one in sentences]
+        assert counts == [one.count(name) for one in sentences] and sum(one.count(apart[0]) for one in sentences) > 5
 
 
 def strings_in(value):
