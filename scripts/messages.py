@@ -21,7 +21,7 @@ from babel.messages.pofile import read_po, write_po
 
 from p2pspite.app.typed import has_meaning
 from p2pspite.bots import LEVELS
-from p2pspite.text.words import words_in
+from p2pspite.text.command_words import words_in
 
 PACKAGE = Path(__file__).resolve().parent.parent / "p2pspite"
 LOCALE = PACKAGE / "locale"

@@ -19,7 +19,7 @@ from p2pspite.cli import commands, main, options, runner
 from p2pspite.cli.commands import program
 from p2pspite.game.rules import CHOICES, RULE_KEYS, RULE_SETS
 from p2pspite.protocol.entries import ResignEntry
-from p2pspite.text import explain
+from p2pspite.text import derivation
 from p2pspite.text.language import ENGLISH, speaking
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
@@ -221,7 +221,7 @@ def test_every_verdict_and_its_explanation(run, english, shelf):
     shown = run("verify", "--explain", shelf, shelf / "missing.spite", code=1)
     assert all(word in unaccented(shown) for word in ("Fair:", "withheld:", "Cheated:", "Altered", "half written"))
     fingerprints_and_rules = re.findall(r'\b[0-9a-f]{4}\b|"[a-z]+"', shown)
-    assert english(shown, explain.COMMITMENT, explain.SORT_KEY, *fingerprints_and_rules) == []
+    assert english(shown, derivation.COMMITMENT, derivation.SORT_KEY, *fingerprints_and_rules) == []
 
 
 def test_history(run, english, home, shelf, finished):

@@ -17,7 +17,7 @@ from p2pspite.text.language import _
 from p2pspite.text.verdict import checklist
 
 from .forms import Interface, wait_for
-from .model import Model
+from .match_model import Model
 
 LookBack = Literal["review", "replay", "share", "details", "verify"]  # the last two differ only in their titles
 

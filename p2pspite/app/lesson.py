@@ -5,7 +5,7 @@ The script names cards and not places. A learner may choose any stack that does 
 
 from dataclasses import dataclass
 
-from p2pspite.game import position
+from p2pspite.game import position_text
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.errors import NotInLesson
 from p2pspite.game.events import Outcome
@@ -134,7 +134,7 @@ async def teach(player: Player, name: str, linger: bool = True) -> bool:
 class _Lesson:
     def __init__(self, player: Player, name: str, tells_result: bool) -> None:
         self._tell, self._tells_result = player.tell, tells_result
-        self._table = BareGame(player, position.from_text(_POSITION, _RULES), LEARNER)
+        self._table = BareGame(player, position_text.from_text(_POSITION, _RULES), LEARNER)
         self._script = script()
         self._table.begin((name, _("Tutor")), "learner")
 

@@ -18,7 +18,7 @@ from p2pspite.game.notation import only_centre_play
 from p2pspite.game.rules import HAND_SIZE
 from p2pspite.game.view import Stack, View
 
-from .prompts import ends_turn_early
+from .guidance import ends_turn_early
 
 
 @dataclass(frozen=True, slots=True)

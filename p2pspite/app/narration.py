@@ -37,8 +37,8 @@ from p2pspite.text.network import address_label
 from p2pspite.text.notices import OfferedPassword, link_change, new_key_warning, notice
 from p2pspite.text.rules import rules_line, summary
 
-from .model import Model, NamesShown, Phase
-from .prompts import Remark, Tone, breaches, why_no_rematch
+from .guidance import Remark, Tone, breaches, why_no_rematch
+from .match_model import Model, NamesShown, Phase
 
 _LOG_LINES = 2000  # several games; a flood of chat must not grow it without end
 _PINNED_LINES = 2

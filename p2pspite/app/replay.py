@@ -16,9 +16,9 @@ from p2pspite.text.play import result
 from p2pspite.text.review import no_mistakes, unfinished
 from p2pspite.text.verdict import summary
 
+from .guidance import Remark
 from .narration import remark_on
 from .practice import table_at
-from .prompts import Remark
 
 Stride = Literal["step", "turn", "game"]
 

@@ -15,9 +15,9 @@ from p2pspite.text.cards import sign
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _
 
-from .model import Model
+from .guidance import Remark
+from .match_model import Model
 from .moves import DIGITS, DISCARDS, KEYS, SIDES, Gesture, Marks, Mover
-from .prompts import Remark
 
 TurnAction = Gesture | Literal["undo", "hint", "cancel"]
 _KEYS_AHEAD = 16

@@ -32,15 +32,15 @@ from p2pspite.protocol.header import HOST
 from p2pspite.tasks import in_thread
 from p2pspite.text import lobby, play, spoken
 from p2pspite.text.cards import the_card
+from p2pspite.text.command_words import in_own_words
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of, ngettext, one_of
 from p2pspite.text.notices import notice
 from p2pspite.text.rules import how_to_play
-from p2pspite.text.words import in_own_words
 
-from . import prompts
-from .model import Model, Phase
-from .prompts import why_no_rematch
+from . import guidance
+from .guidance import why_no_rematch
+from .match_model import Model, Phase
 
 Topic = Literal[
     "hand",
@@ -293,15 +293,15 @@ def question_about(command: Command, line: str, model: Model, hinted: Move | Non
             how = _("Type yes to resign, or anything else to play on.")
             if model.would_withdraw:
                 how = _("Type yes to withdraw, or anything else to play on.")
-            return Question(command, [prompts.before_resigning(model), how])
+            return Question(command, [guidance.before_resigning(model), how])
         case Quit(for_good=True):
             how = _("Type yes to close it, or anything else to stay.")
-            return Question(command, [prompts.before_closing(model), how])
+            return Question(command, [guidance.before_closing(model), how])
         case Quit() if model.in_match and not model.is_watcher:
             how = _("Type yes to quit, or anything else to play on.")
             if model.is_out or model.awaits_absent:
                 how = _("Type yes to quit, or anything else to stay.")
-            return Question(command, [prompts.before_quitting(model), how])
+            return Question(command, [guidance.before_quitting(model), how])
         case Decision(choice=Move() as move) if model.wanted:
             return _about_move(command, move, fold(line), model.wanted.view, move == hinted, guessed)
     return None
@@ -309,7 +309,7 @@ def question_about(command: Command, line: str, model: Model, hinted: Move | Non
 
 def _about_move(command: Command, move: Move, typed: str, view: View, hinted: bool, guessed: bool) -> Question | None:
     facts = {"card": the_card(view.require_card(move.source)), "number": move.target.index + 1}
-    if prompts.ends_turn_early(move, view) and not hinted:
+    if guidance.ends_turn_early(move, view) and not hinted:
         message = _("You could still play. End your turn and discard {card}? Type yes, or another move.")
         return Question(command, [message.format(**facts)], also_yes=typed)
     if (guessed or isinstance(move.source, Card)) and typed.replace(

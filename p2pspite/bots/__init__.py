@@ -10,10 +10,10 @@ from p2pspite.game.moves import Move
 from p2pspite.game.view import View
 
 from . import easy, hard, normal
-from .chances import Analysis
 from .heuristic import Heuristic
 from .hints import HintReason, explain
 from .search import best_plan
+from .win_chance import Analysis
 
 LEVELS = ("easy", "normal", "hard", "expert")
 _HEURISTICS = {"normal": Heuristic(normal.WEIGHTS), "hard": Heuristic(hard.WEIGHTS)}

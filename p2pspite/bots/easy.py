@@ -3,7 +3,7 @@
 from p2pspite.game.moves import Move, PayOff
 from p2pspite.game.view import View
 
-from .ladder import ladder_of
+from .ranks import ladder_of
 
 
 def choose(view: View) -> Move:

@@ -11,8 +11,8 @@ from typing import Literal
 from p2pspite.game.cards import QUEEN
 from p2pspite.game.rules import HAND_SIZE
 
-from .ladder import Ladder, Ranks
-from .outlook import Outlook, Rival
+from .ranks import Ladder, Ranks
+from .search_context import Outlook, Rival
 
 # A plan runs until something is about to be shown: the next pay-off card, five new cards, or the next seat's turn.
 End = Literal["payoff", "refill", "discard"]

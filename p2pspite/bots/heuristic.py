@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from . import features
 from .features import End, Features
-from .ladder import Ladder, Ranks
-from .outlook import Outlook
+from .ranks import Ladder, Ranks
+from .search_context import Outlook
 
 _REMEMBERED = 4096  # for each group of features; more is hardly faster, and a playing peer should stay small
 

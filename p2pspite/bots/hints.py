@@ -13,11 +13,11 @@ from p2pspite.game.moves import Move, PayOff, Side
 from p2pspite.game.rules import HAND_SIZE
 from p2pspite.game.view import View
 
-from .chances import Analysis
 from .heuristic import Ending
-from .ladder import ladder_of
+from .network_view import Inputs, Sight
+from .ranks import ladder_of
 from .search import table_of
-from .sight import Inputs, Sight
+from .win_chance import Analysis
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import lru_cache
 from math import sqrt
 
-from .ladder import Ladder, Ranks
+from .ranks import Ladder, Ranks
 
 SEEN_DEEP = 6  # cards of a side stack
 CERTAIN = 23  # the highest grade of `bridge`

@@ -15,8 +15,8 @@ from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS, Rules
 from p2pspite.game.view import View
 
 from .heuristic import Ending, Heuristic
-from .ladder import Ranks, ladder_of
-from .outlook import Outlook
+from .ranks import Ranks, ladder_of
+from .search_context import Outlook
 
 MOST_TABLES = 3000
 MOST_DISCARDING = 400  # beyond these, only chains to a pay-off card or to an empty hand are looked for

@@ -20,7 +20,7 @@ from p2pspite.text.language import _
 from p2pspite.text.settings import house_rules, impossible_rules, not_the_settings
 
 if TYPE_CHECKING:
-    from p2pspite.app.state import UiOptions
+    from p2pspite.app.run_context import UiOptions
 
 
 class WholeNumber(click.IntRange):
@@ -73,7 +73,7 @@ def usual_settings() -> Settings:
 
 
 def own_name(given: str | None) -> str:
-    from p2pspite.app.state import fit_name, login_name
+    from p2pspite.app.run_context import fit_name, login_name
     from p2pspite.protocol.header import LONGEST_NAME
 
     if not (name := fit_name(given if given is not None else usual_settings().name or login_name())):
@@ -167,7 +167,7 @@ def take_ui(given: dict[str, Any]) -> "UiOptions | partial[UiOptions]":
 
 
 def ui_of(ui: str | None, pace: float | None, bot: str | None, display: dict[str, Any], usual: Settings) -> "UiOptions":
-    from p2pspite.app.state import UiOptions
+    from p2pspite.app.run_context import UiOptions
 
     mode = ui or (usual.ui or "screen" if on_terminal() and os.environ.get("TERM") != "dumb" else "plain")
     if pace is None:

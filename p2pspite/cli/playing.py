@@ -9,7 +9,7 @@ import click
 
 from p2pspite.app.forms import Action, Form
 from p2pspite.app.home import joining, resuming, setup
-from p2pspite.app.state import AppState, UiOptions
+from p2pspite.app.run_context import AppState, UiOptions
 from p2pspite.game.rules import Rules
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, parse_address
@@ -22,9 +22,9 @@ from p2pspite.store import matches
 from p2pspite.store.folder import Folder
 from p2pspite.store.records import find_record
 from p2pspite.store.settings import Settings
+from p2pspite.text.command_words import in_english, in_own_words
 from p2pspite.text.language import _
 from p2pspite.text.system import SeveralTables, table_line
-from p2pspite.text.words import in_english, in_own_words
 
 from .runner import attend, run, run_command
 

@@ -17,7 +17,7 @@ from p2pspite.store.folder import Folder
 from p2pspite.text.language import _, series
 
 if TYPE_CHECKING:
-    from p2pspite.app.state import UiOptions
+    from p2pspite.app.run_context import UiOptions
     from p2pspite.protocol.referee import Accepted, Referee
     from p2pspite.protocol.verdict import Observer, Verdict
 
@@ -64,7 +64,7 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
     from p2pspite.review.conflicts import disputes_among, disputes_with
     from p2pspite.review.derivation import DerivationCollector
     from p2pspite.store import verdicts
-    from p2pspite.text.explain import explanation, story
+    from p2pspite.text.derivation import explanation, story
     from p2pspite.text.verdict import checklist, dispute_lines, totals
 
     if as_json:

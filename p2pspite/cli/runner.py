@@ -14,7 +14,7 @@ import trio
 
 from p2pspite.app.after_match import farewell
 from p2pspite.app.forms import InputEnded, Interface
-from p2pspite.app.state import AppState, UiOptions
+from p2pspite.app.run_context import AppState, UiOptions
 from p2pspite.peer.player import Quit
 from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import ungrouped

@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import Nonce
+from p2pspite.protocol.header_formats import LINK_VERSION
 from p2pspite.protocol.identity import PublicKey, is_sound
-from p2pspite.protocol.versions import LINK_VERSION
 
 from .channel import Channel, as_link_down, receive_exactly
 from .errors import BadCertificate, OtherProgram, OtherVersion

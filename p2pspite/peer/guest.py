@@ -42,13 +42,13 @@ from .dialling import (
     knock,
     redial,
 )
+from .linked_match import REMATCH_SECONDS, Table
 from .notices import AtAnotherMatch, NotBegun
 from .player import LinkChanged, Lobby
 from .runtime import Runtime
 from .seating import GuestSeating, lobby_of
 from .session import Session
 from .signer import Signer
-from .table import REMATCH_SECONDS, Table
 
 
 class Guest:

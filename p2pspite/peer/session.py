@@ -24,11 +24,11 @@ from p2pspite.tasks import Job, R, Wakeup, beside
 from .admission import Admission
 from .chat import ChatInLobby, ChatLimits
 from .host_seating import OpenLobby
+from .linked_match import Table
 from .notices import LinkClosed, OpponentCheated
 from .player import AnswerRequest, Arrangement, Command, Player, Quit, SendChat, Watching
 from .seating import Seating
 from .signer import Signer
-from .table import Table
 
 LastWords = Callable[[Parting], Awaitable[None]]
 

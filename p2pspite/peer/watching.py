@@ -42,6 +42,7 @@ from . import reporting
 from .admission import Ask
 from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_to_answer, knock, redial
 from .host_seating import OpenLobby
+from .linked_match import MOST_WATCHERS, REMATCH_SECONDS, Presence
 from .notices import NotLetInYet
 from .player import Event, LinkChanged, Player, Quit, Seated
 from .reporting import AuditWait
@@ -49,7 +50,6 @@ from .runtime import Runtime
 from .seating import lobby_of
 from .session import Session
 from .signer import Signer
-from .table import MOST_WATCHERS, REMATCH_SECONDS, Presence
 
 _READ_AHEAD = 2000  # messages, so that a host which leaves need not wait for this side's checking
 _PAUSED_SECONDS = 1800  # of waiting for a host that has said goodbye in mid-match, and so may resume

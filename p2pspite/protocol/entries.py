@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.deck.group import Point
 from p2pspite.deck.key_proof import KeyProof
 from p2pspite.deck.masking import Masked
-from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.shuffle_proof import ShuffleProof
 from p2pspite.game.moves import Centre, Move, PayOff, Side
 
 from . import codec
 from .errors import Damage, Malformed
 from .header import Hash
+from .header_formats import FORMAT
 from .identity import Identity
-from .versions import FORMAT
 
 LONGEST_ENTRY = 60_000  # bytes; the longest honest one, a shuffle of 216 cards, has 44,581
 _SIGNATURE = 64

@@ -10,10 +10,10 @@ from p2pspite.game.rules import Rules
 
 from . import codec
 from .errors import Malformed
+from .header_formats import FORMAT, HeaderV1, HeaderV2, RulesV1, format_of
 from .identity import PublicKey
 from .printable import printable
 from .rule_pairs import pairs_of, rules_of
-from .versions import FORMAT, HeaderV1, HeaderV2, RulesV1, format_of
 
 HOST = 0
 LONGEST_NAME = 256  # bytes

@@ -25,11 +25,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from p2pspite.deck import key_proof, pass_proof, shuffle_proof
+from p2pspite.deck import draw_proof, key_proof, shuffle_proof
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.deck.group import BASE, NEUTRAL, Point, ProofError, plus, times
 from p2pspite.deck.key_proof import KeyProof
 from p2pspite.deck.masking import Masked, decrypt, face_of, face_up, joint_key, unlocked, without
-from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed, salt_of
 from p2pspite.deck.transcript import Context
 from p2pspite.game.cards import FACES, Card
@@ -343,13 +343,13 @@ class HiddenGame:
     def _pass(self, entry: Pass, context: Context, proven: bool) -> list[GameEvent]:
         cards = self.to_open()
         if not proven:
-            pass_proof.check(context, self.drawer_key, cards, entry)
+            draw_proof.check(context, self.drawer_key, cards, entry)
         is_last = self._is_last_of_round()
         self._passes.append(entry)
         if not is_last:
             return []
         passes, self._passes, self._owes_mix = self._passes, [], True
-        return self._deal(pass_proof.received(self._unlocked(cards), passes))
+        return self._deal(draw_proof.received(self._unlocked(cards), passes))
 
     def _deal(self, cards: Sequence[Masked]) -> list[GameEvent]:
         need = self.engine.need

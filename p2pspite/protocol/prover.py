@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
-from p2pspite.deck import key_proof, pass_proof, shuffle_proof
+from p2pspite.deck import draw_proof, key_proof, shuffle_proof
 from p2pspite.deck.group import BASE, Point
 from p2pspite.deck.key_proof import KeyProof
 from p2pspite.deck.masking import Masked
@@ -80,7 +80,7 @@ class Prover:
             case "shares":
                 return SharesEntry(*key_proof.prove_shares(context, self._seed, self._secret, game.to_open()))
             case "pass":
-                return pass_proof.prove(context, self._seed, self._secret, game.drawer_key, game.to_open())
+                return draw_proof.prove(context, self._seed, self._secret, game.drawer_key, game.to_open())
             case "mix":
                 cards = game.to_mix(self._seat)
                 order = self._seed.mix_order(head, len(cards))

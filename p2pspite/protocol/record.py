@@ -10,7 +10,7 @@ from enum import IntEnum
 from .entries import LONGEST_ENTRY, envelope_of
 from .errors import Damage, Malformed, NeedsNewer, NotARecord
 from .header import Header
-from .versions import RECORD_FORMATS, format_of
+from .header_formats import RECORD_FORMATS, format_of
 
 MAGIC = b"\x89p2pspite\r\n\x1a\n"  # as in PNG: a transfer in text mode is sure to change it
 _START = len(MAGIC) + 2

@@ -14,7 +14,7 @@ from p2pspite.game.rules import RuleError, Rules
 
 from . import codec
 from .errors import Malformed, NeedsNewer
-from .versions import Pairs
+from .header_formats import Pairs
 
 _FEWEST_SEATS, _MOST_SEATS = 2, 4
 _FLAG = (False, True)

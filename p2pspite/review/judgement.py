@@ -26,9 +26,9 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-from p2pspite.bots.chances import Analysis, Estimator, ends_line, is_calibrated
 from p2pspite.bots.hints import cards_of
-from p2pspite.bots.ladder import ladder_of
+from p2pspite.bots.ranks import ladder_of
+from p2pspite.bots.win_chance import Analysis, Estimator, ends_line, is_calibrated
 from p2pspite.game.cards import Card
 from p2pspite.game.engine import Handle
 from p2pspite.game.errors import IllegalMove

@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from p2pspite.bots.chances import Estimator, LineEnd
 from p2pspite.bots.hints import cards_of
-from p2pspite.bots.ladder import Ranks, ladder_of
+from p2pspite.bots.ranks import Ranks, ladder_of
 from p2pspite.bots.search import Plan
+from p2pspite.bots.win_chance import Estimator, LineEnd
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move
 from p2pspite.game.rules import HAND_SIZE

@@ -18,7 +18,7 @@ from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Malformed
 from p2pspite.protocol.header import Header
 from p2pspite.protocol.hidden import Due
-from p2pspite.protocol.hindsight import Hindsight
+from p2pspite.protocol.reading_ahead import Hindsight
 from p2pspite.protocol.record import MAGIC
 from p2pspite.protocol.referee import GameReport
 from p2pspite.protocol.verdict import Flaw, Observer, Status, Verdict, check_record

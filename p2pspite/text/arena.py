@@ -8,7 +8,7 @@ from p2pspite.protocol.printable import printable
 
 from .direction import presentable
 from .language import _, fine_percent, ngettext, one_of
-from .moves import refusal
+from .move_errors import refusal
 from .rules import summary
 from .system import system_reason
 

@@ -13,7 +13,7 @@ from p2pspite.store.settings import BadSettings
 from .direction import presentable
 from .faults import cheated, needs_newer
 from .language import _
-from .moves import refusal
+from .move_errors import refusal
 from .names import told_apart
 from .network import bad_address, link_failure
 from .settings import bad_settings

@@ -3,11 +3,11 @@
 from p2pspite.deck.group import ProofError
 from p2pspite.game.errors import IllegalMove
 from p2pspite.protocol.errors import Damage, Malformed, NeedsNewer, NotARecord, Offence, Violation
+from p2pspite.protocol.header_formats import RECORD_FORMATS
 from p2pspite.protocol.printable import printable
-from p2pspite.protocol.versions import RECORD_FORMATS
 
 from .language import _
-from .moves import refusal
+from .move_errors import refusal
 from .system import system_reason
 
 

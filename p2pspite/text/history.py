@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from p2pspite.bots.chances import is_calibrated
+from p2pspite.bots.win_chance import is_calibrated
 from p2pspite.protocol.printable import printable, short
 from p2pspite.review.history import History, Item, Standing
 from p2pspite.review.luck import Luck

@@ -9,9 +9,9 @@ from p2pspite.game.rules import RANGES, Rules
 from p2pspite.peer.player import JoinRequest, Lobby, Seated
 from p2pspite.protocol.header import HOST
 
+from .command_words import in_own_words
 from .language import _, all_of, joined, ngettext
 from .names import told_apart
-from .words import in_own_words
 
 
 def names_in(lobby: Lobby, shown: Callable[[Sequence[str]], Sequence[str]] = told_apart) -> tuple[str, ...]:

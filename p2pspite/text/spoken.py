@@ -13,8 +13,8 @@ from p2pspite.game.view import Stack, TableView, View
 
 from . import play, spoken
 from .cards import a_rank, as_typed, card_count, card_name, card_names, hand_names, rank_name, the_card
+from .command_words import in_own_words
 from .language import _, joined, ngettext, one_of, pgettext, series
-from .words import in_own_words
 
 
 def typing_help(rules: Rules) -> list[str]:

@@ -17,11 +17,11 @@ from typing import TextIO, cast
 
 import trio
 
-from p2pspite.app.model import Model
+from p2pspite.app.match_model import Model
 from p2pspite.app.typed import is_arrangement
 from p2pspite.tasks import Wakeup, in_thread, unless
+from p2pspite.text.command_words import in_english
 from p2pspite.text.system import OutputFailed, OutputStalled
-from p2pspite.text.words import in_english
 
 LONGEST_LINE = 10_000  # characters; the rest of a longer one is skipped
 _ARRANGING_SECONDS = 2  # a command that changes nothing visible gets no answer

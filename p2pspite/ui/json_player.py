@@ -3,8 +3,8 @@
 import json
 from contextlib import AbstractAsyncContextManager, nullcontext
 
-from p2pspite.app.model import Model, Phase
-from p2pspite.app.prompts import breaches, breaches_in
+from p2pspite.app.guidance import breaches, breaches_in
+from p2pspite.app.match_model import Model, Phase
 from p2pspite.app.typed import Answer, Objection, dispatch
 from p2pspite.bots import Hint
 from p2pspite.game.events import GameEvent, Played, Undone, Withdrew

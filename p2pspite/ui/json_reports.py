@@ -23,7 +23,7 @@ from p2pspite.review.history import History
 from p2pspite.review.luck import luck_of
 from p2pspite.review.trend import Trend
 from p2pspite.text import faults
-from p2pspite.text.explain import explanation
+from p2pspite.text.derivation import explanation
 from p2pspite.text.language import ENGLISH, speaking
 from p2pspite.text.verdict import flaw_detail, summary
 

@@ -14,7 +14,7 @@ from contextvars import ContextVar
 
 from p2pspite.game.notation import fold
 from p2pspite.store.settings import KeyboardLayout
-from p2pspite.text.words import in_english
+from p2pspite.text.command_words import in_english
 
 
 def _keys(characters: str, places: str) -> dict[str, str]:

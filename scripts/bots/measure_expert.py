@@ -17,7 +17,7 @@ from statistics import mean
 
 from p2pspite import bots
 from p2pspite.arena.contest import LONGEST_GAME, Tally
-from p2pspite.bots.chances import is_calibrated
+from p2pspite.bots.win_chance import is_calibrated
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import RULE_SETS, Rules, resolve_rules
 from p2pspite.game.seats import Team

@@ -18,8 +18,8 @@ import numpy
 
 from p2pspite.bots import normal
 from p2pspite.bots.heuristic import Heuristic, features_of
-from p2pspite.bots.outlook import Outlook
 from p2pspite.bots.search import best_plan
+from p2pspite.bots.search_context import Outlook
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import RULE_SETS
 

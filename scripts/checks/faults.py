@@ -9,7 +9,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from p2pspite.deck.pass_proof import Pass
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.game.rules import Rules, resolve_rules
 from p2pspite.protocol.entries import Envelope, MixEntry, ResignEntry, SeedEntry
 from scripts.lab.simulation import FAULTS, LINK_FAULTS, MOMENTS, Fault, Schedule, World, at_random

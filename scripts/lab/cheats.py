@@ -10,10 +10,10 @@ from functools import cache, partial
 from typing import ClassVar
 from unittest.mock import patch
 
-from p2pspite.deck import key_proof, pass_proof, shuffle_proof
+from p2pspite.deck import draw_proof, key_proof, shuffle_proof
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.deck.group import BASE, NEUTRAL, ORDER, encode, minus, plus, times
 from p2pspite.deck.masking import Masked, face_up, remask
-from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.transcript import Context
 from p2pspite.game.cards import ACE, FACES, Card
@@ -329,14 +329,14 @@ def _until_passing(duel: Duel, seat: int) -> tuple[Masked, ...]:
 
 
 def _pass_of(duel: Duel, seat: int, cards: Sequence[Masked], key: bytes | None = None) -> Pass:
-    return pass_proof.prove(_context(duel, seat), *_secret(duel, seat), key or duel.referee.game.drawer_key, cards)
+    return draw_proof.prove(_context(duel, seat), *_secret(duel, seat), key or duel.referee.game.drawer_key, cards)
 
 
 def _false_pass(change: Callable[[Points, Points], tuple[Points, Points]], duel: Duel, seat: int) -> Entry:
     """Change the masks or the shares, and run the honest prover over the result."""
     cards, key = _until_passing(duel, seat), duel.referee.game.drawer_key
-    r, masks, shares = pass_proof.encrypted_shares(_context(duel, seat), *_secret(duel, seat), key, cards)
-    with patch.object(pass_proof, "encrypted_shares", return_value=(r, *change(masks, shares))):
+    r, masks, shares = draw_proof.encrypted_shares(_context(duel, seat), *_secret(duel, seat), key, cards)
+    with patch.object(draw_proof, "encrypted_shares", return_value=(r, *change(masks, shares))):
         return _pass_of(duel, seat, cards)
 
 

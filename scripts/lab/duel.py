@@ -11,12 +11,12 @@ from p2pspite.game.rules import Rules
 from p2pspite.game.view import View
 from p2pspite.protocol.entries import Entry, ResignEntry, seal
 from p2pspite.protocol.header import Header, Participant
+from p2pspite.protocol.header_formats import FORMAT
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.prover import Prover
 from p2pspite.protocol.record import Frame, Kind, beginning
 from p2pspite.protocol.referee import Accepted, Referee
-from p2pspite.protocol.versions import FORMAT
 
 SHORT = Rules(payoff=5, centre_stacks=4)
 _LONGEST = 200_000  # entries

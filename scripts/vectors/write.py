@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from p2pspite.deck import pass_proof, shuffle_proof
+from p2pspite.deck import draw_proof, shuffle_proof
 from p2pspite.deck.group import NEUTRAL, encode, generator
 from p2pspite.deck.masking import flat
 from p2pspite.deck.seeds import Seed
@@ -100,10 +100,10 @@ def _proof_values(duel: Duel, duty: str) -> Said:
         purpose, digest = b"mask", context.digest(duty.encode(), flat(cards))
         weights = shuffle_proof.weights_for(context, cards, entry.cards, entry.proof.commitments)
     else:
-        assert isinstance(entry, pass_proof.Pass)
+        assert isinstance(entry, draw_proof.Pass)
         cards, order = game.to_open(), []
         purpose, digest = b"pass-mask", context.digest(b"pass-mask", [game.drawer_key], flat(cards))
-        _, weights = pass_proof.weigh(context, game.drawer_key, cards, entry.masks, entry.shares)
+        _, weights = draw_proof.weigh(context, game.drawer_key, cards, entry.masks, entry.shares)
     return {
         "position": duel.referee.count,
         "card": [cards[0].a, cards[0].b],

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2pspite import bots
-from p2pspite.bots import chances, hard, search
+from p2pspite.bots import hard, search, win_chance
 from p2pspite.bots.heuristic import Heuristic, features_of
-from p2pspite.bots.outlook import Outlook, likely_draws
+from p2pspite.bots.search_context import Outlook, likely_draws
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.text import hints
 from tests.strategies import any_rules, random_rules
@@ -203,7 +203,7 @@ def test_bots_guard_against_every_opponent(level, seat):
 @pytest.mark.parametrize("level", ["normal", "hard", "expert"])
 def test_a_search_that_forced_aces_would_use_up_still_finds_a_move(level, monkeypatch):
     monkeypatch.setattr(search, "MOST_TABLES", 20)
-    monkeypatch.setattr(chances, "MOST_TABLES", 20)
+    monkeypatch.setattr(win_chance, "MOST_TABLES", 20)
     rules = {**PARTNERS, "centre_stacks": 5, "forced_aces": True, "forced_hand_aces": True}
     table = view("hand: AS KS KH 2D 9D; sides: AH, AD, 2S, KD / / AC, AS, 3D, KC", **rules)
     assert bots.choose(level, table) in table.legal_moves()

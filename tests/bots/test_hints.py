@@ -6,11 +6,11 @@ from collections import Counter
 
 from p2pspite import bots
 from p2pspite.bots.hints import EmptyHand, EndTurn, HelpsRival, KeepWild, NothingFits, ReachGoal
-from p2pspite.bots.ladder import ladder_of
+from p2pspite.bots.ranks import ladder_of
 from p2pspite.game.events import Drew
 from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.text import hints
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from p2pspite import bots
-from p2pspite.bots import chances
-from p2pspite.bots.ladder import ladder_of
+from p2pspite.bots import win_chance
+from p2pspite.bots.network_view import Sight
+from p2pspite.bots.ranks import ladder_of
 from p2pspite.bots.search import Search, moves_of
-from p2pspite.bots.sight import Sight
 from p2pspite.game.moves import PayOff, Side
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import resolve_rules
@@ -60,14 +60,17 @@ def as_play(origin, place):
 
 def compare(view, theirs):
     """Returns how many endings were compared: none if the search was cut short, as the two differ in order."""
-    search, sight = Search(view, chances.MOST_TABLES, chances.MOST_DISCARDING), Sight(view, view.seats.after(view.seat))
+    search, sight = (
+        Search(view, win_chance.MOST_TABLES, win_chance.MOST_DISCARDING),
+        Sight(view, view.seats.after(view.seat)),
+    )
     candidates = list(search.candidates())
-    if candidates != list(Search(view, 2 * chances.MOST_TABLES, 10**6).candidates()):
+    if candidates != list(Search(view, 2 * win_chance.MOST_TABLES, 10**6).candidates()):
         return 0
     played = [plays[-1][0] if ending.end == "payoff" else None for ending, plays in candidates]
     ours = [sorted(sight.inputs(ending, pile)) for (ending, _), pile in zip(candidates, played, strict=True)]
     assert sorted(ours) == sorted(sorted(inputs) for _, inputs in theirs)
-    assert chances.Analysis(view).chance == pytest.approx(max(chance for chance, _ in theirs) / 1e6, abs=1e-4)
+    assert win_chance.Analysis(view).chance == pytest.approx(max(chance for chance, _ in theirs) / 1e6, abs=1e-4)
     return len(ours)
 
 

@@ -10,7 +10,7 @@ import click
 import pytest
 import trio
 
-from p2pspite.app.state import UiOptions
+from p2pspite.app.run_context import UiOptions
 from p2pspite.cli import arena, main, playing, records, runner
 from p2pspite.cli.boundary import Stopped
 from p2pspite.cli.options import ui_of

@@ -15,7 +15,7 @@ from p2pspite.game.events import Drew, Outcome, Played, Returned, Tied, TurnedUp
 from p2pspite.game.moves import PAY_OFF, Centre, Move, Side
 from p2pspite.game.notation import parse_move
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import RuleError, Rules
 from tests.saying import raises_saying
 from tests.strategies import any_rules, every_move

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from p2pspite.game.errors import AmbiguousMove, IllegalMove, MoveError, UnreadableMove
 from p2pspite.game.notation import parse_move
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import Rules
 from tests.saying import raises_saying
 from tests.strategies import mutations

@@ -9,7 +9,7 @@ from p2pspite.game.cards import BY_NAME, JOKER
 from p2pspite.game.engine import Handle
 from p2pspite.game.events import Outcome, Tied, TurnedUp
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import RuleError, Rules
 from tests.game.test_engine import play
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2pspite.peer import match, table, watching
+from p2pspite.peer import linked_match, match, watching
 from p2pspite.peer.guest import Guest
 from p2pspite.peer.signer import Signer
 from p2pspite.protocol.entries import CommitEntry, ResignEntry, SeedEntry
@@ -90,7 +90,7 @@ async def no_redial(*_):
     ("broken", "complaint"),
     [
         ((match, "FAREWELL_SECONDS", math.inf), "no way out"),
-        ((table, "REMATCH_SECONDS", math.inf), "no way out"),
+        ((linked_match, "REMATCH_SECONDS", math.inf), "no way out"),
         ((watching, "REMATCH_SECONDS", math.inf), "no way out"),
         ((Guest, "find_for_rematch", no_redial), "cost the rematch"),
     ],

@@ -8,9 +8,9 @@ from types import FunctionType, ModuleType
 
 import pytest
 
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.deck.group import BASE, NEUTRAL, encode, minus, plus, times
 from p2pspite.deck.masking import face_up, flat, remask, share_of
-from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed
 from p2pspite.game.cards import FACES
 from p2pspite.game.engine import Handle

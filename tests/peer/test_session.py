@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 import trio
 
-from p2pspite.deck.pass_proof import Pass
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.peer import chat
 from p2pspite.peer.notices import ChatFlood, ChatRefused, LinkClosed, NoReceipt, Notice
 from p2pspite.peer.player import (
@@ -377,12 +377,12 @@ def test_a_seat_is_run_once_and_resume_passes_on_to_the_next(tmp_path, duel):
 
 def test_resume_skips_only_the_proofs_below_its_own_mark(tmp_path, duel, monkeypatch):
     checked = []
-    for check in ("key_proof.check_shares", "pass_proof.check", "shuffle_proof.check"):
+    for check in ("key_proof.check_shares", "draw_proof.check", "shuffle_proof.check"):
         monkeypatch.setattr(f"p2pspite.deck.{check}", lambda *given, check=check: checked.append(check))
     duel.until_due(1, "mix").add()
     duel.until_due(0, "mix")
     mark = max(envelope_of(signed).position for signed in duel.log if envelope_of(signed).seat == 0)
-    proofs = {HandEntry: "key_proof.check_shares", SharesEntry: "key_proof.check_shares", Pass: "pass_proof.check"}
+    proofs = {HandEntry: "key_proof.check_shares", SharesEntry: "key_proof.check_shares", Pass: "draw_proof.check"}
     proofs[MixEntry] = "shuffle_proof.check"
     after = [type(envelope_of(signed).entry()) for signed in duel.log[mark + 1 :]]
     reopen(folder_of(duel, 0, tmp_path))

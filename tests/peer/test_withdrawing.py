@@ -8,6 +8,7 @@ import trio
 from p2pspite.deck import shuffle_proof
 from p2pspite.net.errors import NeverBegan, WithdrawalUnconfirmed
 from p2pspite.peer import start
+from p2pspite.peer.linked_match import REMATCH_SECONDS
 from p2pspite.peer.match import FAREWELL_SECONDS
 from p2pspite.peer.notices import LinkClosed, NotBegun
 from p2pspite.peer.player import (
@@ -27,7 +28,6 @@ from p2pspite.peer.player import (
     Turn,
 )
 from p2pspite.peer.runtime import Runtime
-from p2pspite.peer.table import REMATCH_SECONDS
 from p2pspite.protocol.entries import PlayEntry
 from p2pspite.protocol.messages import (
     Admitted,

@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
+from p2pspite.deck.draw_proof import Pass
 from p2pspite.deck.group import BASE, minus, plus, times
-from p2pspite.deck.pass_proof import Pass
 from p2pspite.deck.seeds import Seed
 from p2pspite.game.cards import FACES
 from p2pspite.game.engine import Deal

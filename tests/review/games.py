@@ -4,7 +4,7 @@ import io
 import random
 from functools import cache
 
-from p2pspite.bots.chances import Analysis
+from p2pspite.bots.win_chance import Analysis
 from p2pspite.game.open_game import OpenGame
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.bare_game import Script, ScriptCollector

@@ -3,7 +3,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from p2pspite.bots.chances import Analysis, Estimator, ends_line
+from p2pspite.bots.win_chance import Analysis, Estimator, ends_line
 from p2pspite.game.engine import Handle
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry, UndoEntry

@@ -2,11 +2,11 @@
 
 import pytest
 
-from p2pspite.bots.chances import Estimator
 from p2pspite.bots.search import Plan
+from p2pspite.bots.win_chance import Estimator
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.moves import PAY_OFF, Centre, Move, Side
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import Rules
 from p2pspite.review import reasons
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
-from p2pspite.app.model import Model
-from p2pspite.app.state import AppState, attempt
+from p2pspite.app.match_model import Model
+from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, address_in, parse_address
 from p2pspite.net.errors import NoMulticast, NoTables, NoTablesToWatch, PasswordNeeded, TableNotLocked, WrongPassword

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from p2pspite.app.forms import QUIT, Action, Form
-from p2pspite.app.model import Model
-from p2pspite.app.state import AppState, attempt
+from p2pspite.app.match_model import Model
+from p2pspite.app.run_context import AppState, attempt
 from p2pspite.store import settings_file
 from p2pspite.store.matches import StoredSeat
 from p2pspite.text.language import _

@@ -10,8 +10,8 @@ import trio
 
 from p2pspite.app.after_match import look_back, unless_cancelled
 from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
-from p2pspite.app.model import Model
-from p2pspite.app.state import AppState, attempt
+from p2pspite.app.match_model import Model
+from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net.addresses import address_in
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.review.history import History, Item, Standing, history_of

@@ -7,7 +7,7 @@ from pathlib import Path
 import trio
 
 from p2pspite.app.forms import Action, Form, Text
-from p2pspite.app.state import AppState, attempt
+from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
 from p2pspite.peer.signer import Signer

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
-from p2pspite.app.state import AppState, attempt, fit_name
+from p2pspite.app.run_context import AppState, attempt, fit_name
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.protocol.header import LONGEST_NAME

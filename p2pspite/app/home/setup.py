@@ -7,7 +7,7 @@ from functools import partial
 
 from p2pspite.app import lesson
 from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
-from p2pspite.app.state import AppState
+from p2pspite.app.run_context import AppState
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.errors import CannotListen

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager
 import trio
 
 from p2pspite.app.after_match import doing, review_of
-from p2pspite.app.model import FIREWALL_SECONDS, Phase
+from p2pspite.app.match_model import FIREWALL_SECONDS, Phase
 from p2pspite.app.narration import SpokenModel
 from p2pspite.app.typed import Answer, Objection, Question, dispatch, has_meaning, question_about
 from p2pspite.bots import Hint
@@ -43,11 +43,11 @@ from p2pspite.store.settings import Display
 from p2pspite.tasks import beside
 from p2pspite.text import hints, review, spoken
 from p2pspite.text.cards import as_typed, read_aloud
+from p2pspite.text.command_words import in_english
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _
 from p2pspite.text.network import firewall
 from p2pspite.text.rules import rules_line
-from p2pspite.text.words import in_english
 from p2pspite.ui.console import Console, MatchInput
 from p2pspite.ui.keyboards import retyped
 from p2pspite.ui.web import share_here

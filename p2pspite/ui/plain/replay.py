@@ -11,9 +11,9 @@ from p2pspite.review.timeline import Replay, Step
 from p2pspite.tasks import Wakeup, beside
 from p2pspite.text import play, review, spoken
 from p2pspite.text.cards import card_count, card_names, read_aloud
+from p2pspite.text.command_words import in_english
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
-from p2pspite.text.words import in_english
 from p2pspite.ui.console import Console
 from p2pspite.ui.keyboards import retyped
 

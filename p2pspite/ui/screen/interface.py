@@ -8,7 +8,7 @@ from pathlib import Path
 from p2pspite.app.after_match import LookBack, look_back
 from p2pspite.app.forms import Form, InputEnded, Interface, Section
 from p2pspite.app.practice import practise
-from p2pspite.app.state import attempt
+from p2pspite.app.run_context import attempt
 from p2pspite.peer.player import Player
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
@@ -21,8 +21,8 @@ from .pages.forms import FormPage, ReadingPage
 from .pages.replay import ReplayPage
 from .player import ScreenPlayer
 from .toolkit.grid import Grid
+from .toolkit.page_protocol import HungUp, Page, UserInput, Window
 from .toolkit.terminal import Terminal
-from .toolkit.window import HungUp, Page, UserInput, Window
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ import trio
 
 from p2pspite import bots
 from p2pspite.app.after_match import LookBack
-from p2pspite.app.model import FIREWALL_SECONDS, Model, Phase
+from p2pspite.app.match_model import FIREWALL_SECONDS, Model, Phase
 from p2pspite.app.moves import Origin, Slot
 from p2pspite.game.cards import Card
 from p2pspite.game.events import Played, Restocked, Returned, SetAside, Tied, TurnedUp, Undone, Withdrew
@@ -38,7 +38,7 @@ from p2pspite.tasks import in_thread
 from .board.scene import Flight
 from .pages.controls import Requests
 from .pages.match import MatchPage
-from .toolkit.window import Window
+from .toolkit.page_protocol import Window
 
 LookingBack = Callable[[MatchPage, LookBack, Path], Awaitable[None]]  # shows other pages, and then this one again
 

@@ -1,4 +1,4 @@
-/* The judge of `hard` (p2pspite/bots/heuristic.py, features.py and outlook.py), as a yardstick that is fast enough for
+/* The judge of `hard` (p2pspite/bots/heuristic.py, features.py and search_context.py), as a yardstick that is fast enough for
  * thousands of games. It takes no part in training. */
 
 double (*weight_named)(const char *); /* set by simulator.py */

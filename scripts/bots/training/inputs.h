@@ -1,4 +1,4 @@
-/* p2pspite/bots/sight.py and reach.py again, under the same names. The reasons are given there. */
+/* p2pspite/bots/network_view.py and reach.py again, under the same names. The reasons are given there. */
 
 enum { PAYOFF_END, REFILL_END, DISCARD_END };
 enum { MOST_ON = 256, SEEN_DEEP = 6 };

@@ -132,7 +132,7 @@ static void search(Game *game, int most_tables, int most_discarding) {
     }
 }
 
-/* Judging the endings, as chances.py and lines.py do */
+/* Judging the endings, as win_chance.py and line_endings.py do */
 
 static Node after(const Ending *ending) {
     Node node = queue[ending->node];

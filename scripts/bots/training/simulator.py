@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from p2pspite.bots import hard, network, search
-from p2pspite.bots.chances import MOST_DISCARDING, MOST_TABLES, SHORTLIST
 from p2pspite.bots.inputs import FIRST, INPUTS
-from p2pspite.bots.ladder import ladder_of
-from p2pspite.bots.lines import OPTIMISM, SLOPE
+from p2pspite.bots.line_endings import OPTIMISM, SLOPE
 from p2pspite.bots.network import NARROW, WEIGHTS, WIDE
+from p2pspite.bots.ranks import ladder_of
+from p2pspite.bots.win_chance import MOST_DISCARDING, MOST_TABLES, SHORTLIST
 from p2pspite.game.rules import CHOICES, Rules
 
 COMPILER = shutil.which("gcc") or shutil.which("clang")

@@ -6,7 +6,7 @@ import trio
 
 from p2pspite.app.forms import InputEnded
 from p2pspite.app.home.menu import Home
-from p2pspite.app.state import AppState, UiOptions
+from p2pspite.app.run_context import AppState, UiOptions
 from p2pspite.peer.runtime import Runtime
 from p2pspite.store.folder import Folder
 from p2pspite.ui.screen.interface import Picture, ScreenInterface

@@ -9,7 +9,7 @@ import trio.testing
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.events import Outcome, Played
 from p2pspite.game.moves import Centre, Move, Side
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import Rules
 from p2pspite.peer.player import Changed, Chat, LinkChanged, Over, Position, Quit, Seated, Turn
 from p2pspite.store.settings import Display

@@ -7,11 +7,11 @@ import trio
 import trio.testing
 
 from p2pspite import bots
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import Rules
 from p2pspite.peer.player import Chat, Decision, Position, Seated, Turn
 from p2pspite.store.settings import Display
-from p2pspite.text import words
+from p2pspite.text import command_words
 from p2pspite.ui.plain.interface import PlainInterface
 from tests.ui.chatter import PHRASES, chatter
 from tests.ui.typist import Typist
@@ -109,6 +109,6 @@ OWN_WORDS |= {"queen": "dame, بی‌بی", "diamonds": "karo, خشت", "the": "
     ],
 )
 async def test_the_words_of_the_language_are_taken_as_well_as_the_english(obeyed, monkeypatch, typed, command):
-    monkeypatch.setattr(words, "pgettext", lambda _context, word: OWN_WORDS.get(word, word))
+    monkeypatch.setattr(command_words, "pgettext", lambda _context, word: OWN_WORDS.get(word, word))
     assert await obeyed(QUEEN_FITS, *typed) == command
-    assert words.in_english("Sag  ja,  Dame") == "say ja,  Dame"
+    assert command_words.in_english("Sag  ja,  Dame") == "say ja,  Dame"

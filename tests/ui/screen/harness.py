@@ -17,7 +17,7 @@ import trio.testing
 from p2pspite.app.forms import Action, Form
 from p2pspite.app.lesson import teach
 from p2pspite.deck.group import ProofError
-from p2pspite.game import position
+from p2pspite.game import position_text
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.errors import Misfit
 from p2pspite.game.events import Outcome
@@ -34,7 +34,7 @@ from p2pspite.ui.screen.interface import ScreenInterface
 from p2pspite.ui.screen.pages.forms import FormPage
 from p2pspite.ui.screen.pages.replay import ReplayPage
 from p2pspite.ui.screen.toolkit.grid import Grid
-from p2pspite.ui.screen.toolkit.window import Click, Drag, Drop, HungUp, Key
+from p2pspite.ui.screen.toolkit.page_protocol import Click, Drag, Drop, HungUp, Key
 
 ME, OPPONENT = 0, 1
 NAMES = ("Ann", "Bob", "Cy", "Di")
@@ -348,7 +348,7 @@ class Table(Window):
     async def deal(self, text=POSITION, priority=""):
         """Start the next game from a position, with Ann to move. `priority` is her hand in its secret order."""
         self._priority = [BY_NAME[name] for name in priority.split()]
-        self._open_game = position.from_text(text, self._rules)
+        self._open_game = position_text.from_text(text, self._rules)
         await self.start()
         await self._go_on([])
 
@@ -392,7 +392,7 @@ class Table(Window):
 
     async def come_late(self, text, *moves):
         """A watcher is told all of a game so far at once."""
-        self._open_game = open_game = position.from_text(text, self._rules)
+        self._open_game = open_game = position_text.from_text(text, self._rules)
         events = []
         for move in moves:
             events += [*open_game.play(parse_move(move, open_game.view(open_game.game.turn))), *open_game.steps()]

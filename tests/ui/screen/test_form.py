@@ -3,7 +3,7 @@ import pytest
 from p2pspite.app.forms import Choice, Form
 from p2pspite.ui.screen.pages.forms import about_line
 from p2pspite.ui.screen.toolkit.form import FormInput
-from p2pspite.ui.screen.toolkit.window import Key
+from p2pspite.ui.screen.toolkit.page_protocol import Key
 
 
 def typed_into(numbers, keys):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from p2pspite.game import position
+from p2pspite.game import position_text
 from p2pspite.game.rules import Rules
 from p2pspite.ui.screen.board.layout import Layout
 from p2pspite.ui.screen.board.scene import Scene
@@ -44,7 +44,7 @@ async def test_a_round_that_is_too_long_to_tell_loses_whole_sentences(lobby):
 
 
 def test_an_onlooker_sees_no_hand_and_no_keys():
-    view = position.from_text("payoff: 9H / QD; hand: AS 2S / 3C", Rules()).game.onlooker_view()
+    view = position_text.from_text("payoff: 9H / QD; hand: AS 2S / 3C", Rules()).game.onlooker_view()
     grid = Grid(80, 24)
     draw_table(grid, Layout.of(grid.area, view.rules), Scene(view, NAMES[:2], (0, 0), hands={}))
     text = "\n".join(grid.lines())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from p2pspite.app.after_match import LookBack, ways_to_look_back
-from p2pspite.app.model import Phase
+from p2pspite.app.match_model import Phase
 from p2pspite.app.moves import PLACES, TARGETS, Touch, is_partners
 from p2pspite.app.narration import LoggedModel
 from p2pspite.app.turn import TurnAction, TurnTaker
@@ -17,12 +17,12 @@ from p2pspite.game.view import View
 from p2pspite.peer.player import Command, Decided, Event, Over, Quit, Rematch, Resign, Seated, SendChat, Started, Turn
 from p2pspite.text.language import _, pgettext
 from p2pspite.ui import keyboards
+from p2pspite.ui.screen.toolkit.page_protocol import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 
 from ..toolkit.dialogs import Dialog, DialogStack, question
 from ..toolkit.editor import Editor
 from ..toolkit.grid import Button, cap
 from ..toolkit.panels import inked
-from ..toolkit.window import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 from . import sheets
 from .join_requests import JoinRequestBar
 from .keys import LOOKING_BACK, Hotkey, no_such_key, turn_action

@@ -7,6 +7,7 @@ import trio
 
 from p2pspite.app.forms import QUIT, Action, Choice, Form, Row, Section, Text, value_of
 from p2pspite.text.language import _, ngettext, pgettext
+from p2pspite.ui.screen.toolkit.page_protocol import HungUp, UserInput, key_of
 
 from ..board.cards import LOGO_ROWS, draw_logo
 from ..toolkit import letters
@@ -16,7 +17,6 @@ from ..toolkit.grid import ROUND, Button, Grid, Rect, cap
 from ..toolkit.measure import clip, width
 from ..toolkit.panels import Line, draw_keys, draw_rows, rows_of
 from ..toolkit.theme import Ink, Paper
-from ..toolkit.window import HungUp, UserInput, key_of
 
 _WIDEST = 100
 

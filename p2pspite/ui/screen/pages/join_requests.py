@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from p2pspite.app.model import Model
+from p2pspite.app.match_model import Model
 from p2pspite.peer.player import AnswerRequest, Command, JoinRequest
 from p2pspite.text import lobby
 from p2pspite.text.language import _

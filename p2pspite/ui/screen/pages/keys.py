@@ -5,7 +5,7 @@
 from enum import Enum
 
 from p2pspite.app.after_match import LookBack
-from p2pspite.app.model import Phase
+from p2pspite.app.match_model import Phase
 from p2pspite.app.narration import LoggedModel
 from p2pspite.app.turn import TurnAction
 from p2pspite.text.language import _

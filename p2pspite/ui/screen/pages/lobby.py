@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from p2pspite.app.model import Model
+from p2pspite.app.match_model import Model
 from p2pspite.app.moves import SLOTS
 from p2pspite.app.narration import LoggedModel
 from p2pspite.bots import LEVELS

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from p2pspite.app.guidance import Remark, fairness, link_state, recap, resign_label, waiting, window_title, worst_link
 from p2pspite.app.narration import LoggedModel
-from p2pspite.app.prompts import Remark, fairness, link_state, recap, resign_label, waiting, window_title, worst_link
 from p2pspite.game.view import TableView
 from p2pspite.peer.player import Event
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
+from p2pspite.ui.screen.toolkit.page_protocol import UserInput, Window
 
 from ..board.layout import Layout
 from ..board.scene import Flight, Scene, short_names
@@ -18,7 +19,6 @@ from ..toolkit.grid import Button, Grid, Rect, cap
 from ..toolkit.measure import clip
 from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, inked, rows_of
 from ..toolkit.theme import Ink
-from ..toolkit.window import UserInput, Window
 from .controls import Controls, Requests
 from .keys import Hotkey, what_next
 from .lobby import draw_lobby

@@ -14,6 +14,7 @@ from p2pspite.review.timeline import Replay
 from p2pspite.text import review
 from p2pspite.text import review as words
 from p2pspite.text.language import _, pgettext
+from p2pspite.ui.screen.toolkit.page_protocol import Click, HungUp, Key, UserInput, key_of
 
 from ..board.layout import Layout
 from ..board.scene import Scene, short_names
@@ -23,7 +24,6 @@ from ..toolkit.grid import Button, Grid, Rect, caps_in_turn
 from ..toolkit.measure import clip, width
 from ..toolkit.panels import Line, draw_keys, draw_rows, draw_status, draw_tail, inked, labelled, rows_of
 from ..toolkit.theme import Ink, Paper
-from ..toolkit.window import Click, HungUp, Key, UserInput, key_of
 from . import sheets
 from .keys import Hotkey, no_such_key
 

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from p2pspite.app.after_match import ways_to_look_back
-from p2pspite.app.moves import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
-from p2pspite.app.narration import LoggedModel
-from p2pspite.app.prompts import (
+from p2pspite.app.guidance import (
     before_closing,
     before_quitting,
     before_resigning,
@@ -14,6 +12,8 @@ from p2pspite.app.prompts import (
     resign_label,
     result_remarks,
 )
+from p2pspite.app.moves import CENTRES, DISCARDS, KEYS, PARTNERS, SIDES, SLOTS, Slot
+from p2pspite.app.narration import LoggedModel
 from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF
 from p2pspite.game.rules import Rules
 from p2pspite.game.view import Stack, TableView

@@ -6,9 +6,9 @@ from p2pspite.text.language import _
 
 from .grid import Button, Grid, Rect
 from .measure import clip, glyphs, width
+from .page_protocol import Click, Key, UserInput
 from .panels import draw_keys
 from .theme import Ink
-from .window import Click, Key, UserInput
 
 _LONGEST = 200
 

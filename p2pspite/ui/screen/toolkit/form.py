@@ -15,7 +15,7 @@ from p2pspite.text.language import _
 
 from .dialogs import YES
 from .editor import Field
-from .window import Click, HungUp, Key, UserInput, key_of
+from .page_protocol import Click, HungUp, Key, UserInput, key_of
 
 Intent = Literal["up", "down", "first", "last", "page up", "page down", "less", "more", "choose", "back", "quit"]
 

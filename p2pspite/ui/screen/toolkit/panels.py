@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from p2pspite.app.prompts import Remark
+from p2pspite.app.guidance import Remark
 from p2pspite.text.language import is_right_to_left
 
 from .grid import Button, Grid, Rect

@@ -22,9 +22,9 @@ from p2pspite.ui import keyboards
 
 from .grid import Grid
 from .measure import width, wrap
+from .page_protocol import Click, Drag, Drop, HungUp, Key, Page, UserInput
 from .panels import draw_status
 from .theme import Ink, Paper, palette_entry
-from .window import Click, Drag, Drop, HungUp, Key, Page, UserInput
 
 MIN_COLUMNS, MIN_ROWS = 80, 24
 _TRUE_COLOUR = 2**24

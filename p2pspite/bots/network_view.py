@@ -16,9 +16,9 @@ from p2pspite.game.view import View
 from .features import End
 from .heuristic import Ending
 from .inputs import FIRST as AT
-from .ladder import Ranks, ladder_of
-from .outlook import likely_draws
+from .ranks import Ranks, ladder_of
 from .reach import SEEN_DEEP, as_ranks, bridge, covers, lacking_from, steps_at, supply_of, way_to
+from .search_context import likely_draws
 
 Inputs = tuple[int, ...]  # those that are on; one may be on several times
 _ENDS: tuple[End, ...] = ("payoff", "refill", "discard")

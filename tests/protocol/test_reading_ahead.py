@@ -5,7 +5,7 @@ import pytest
 from nacl import bindings
 
 from p2pspite.deck import sums
-from p2pspite.protocol.hindsight import FARTHEST, Hindsight
+from p2pspite.protocol.reading_ahead import FARTHEST, Hindsight
 from p2pspite.protocol.record import Frame, Kind
 from p2pspite.protocol.verdict import check_record
 from scripts.lab.cheats import CHEATS, attempt, honest_duel

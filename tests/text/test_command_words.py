@@ -2,8 +2,8 @@
 
 import pytest
 
+from p2pspite.text.command_words import in_english
 from p2pspite.text.language import catalogue, speaking
-from p2pspite.text.words import in_english
 
 
 @pytest.mark.parametrize(

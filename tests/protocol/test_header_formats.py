@@ -6,7 +6,7 @@ from p2pspite.game.rules import Rules, resolve_rules
 from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Malformed
 from p2pspite.protocol.header import Header
-from p2pspite.protocol.versions import RulesV1
+from p2pspite.protocol.header_formats import RulesV1
 from scripts.lab.duel import Duel
 
 HEADER = Duel(Rules(), format=1).header

@@ -29,10 +29,10 @@ from p2pspite.game.rules import HAND_SIZE, RULE_SETS, SIDE_STACKS, Rules
 from p2pspite.game.view import View
 
 from .heuristic import Ending
-from .ladder import Ranks
-from .lines import end_of, judge, pile_played, predict, settled, view_after
+from .line_endings import end_of, judge, pile_played, predict, settled, view_after
+from .network_view import Inputs, Sight
+from .ranks import Ranks
 from .search import Candidate, Plan, Search, table_of
-from .sight import Inputs, Sight
 
 MOST_TABLES = 1000
 MOST_DISCARDING = 100

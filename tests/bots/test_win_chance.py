@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import pytest
 
-from p2pspite.bots.chances import Analysis, ends_line, is_calibrated
 from p2pspite.bots.heuristic import Ending
-from p2pspite.bots.lines import chances_of
+from p2pspite.bots.line_endings import chances_of
+from p2pspite.bots.network_view import Sight
 from p2pspite.bots.search import table_of
-from p2pspite.bots.sight import Sight
+from p2pspite.bots.win_chance import Analysis, ends_line, is_calibrated
 from p2pspite.game.errors import IllegalMove
 from p2pspite.game.moves import PAY_OFF, Centre, Move
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import RULE_SETS, Rules
 from tests.strategies import random_rules
 

@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 import pytest
 
-from p2pspite.deck import pass_proof, sums
+from p2pspite.deck import draw_proof, sums
 from p2pspite.deck.group import BASE, NEUTRAL, ORDER, ProofError, encode, minus, plus, times
 from p2pspite.deck.masking import decrypt, face_up, flat, remask, share_of
 from p2pspite.deck.seeds import Seed
@@ -26,10 +26,10 @@ STATEMENTS = {
 
 
 def given_by(seat, cards=CARDS):
-    return pass_proof.prove(replace(CONTEXT, seat=seat), Seed(bytes([seat]) * 32), SECRETS[seat], DRAWER, cards)
+    return draw_proof.prove(replace(CONTEXT, seat=seat), Seed(bytes([seat]) * 32), SECRETS[seat], DRAWER, cards)
 
 
-PASS = pass_proof.prove(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)
+PASS = draw_proof.prove(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)
 
 
 @pytest.fixture(autouse=True)
@@ -47,8 +47,8 @@ def test_after_every_givers_pass_the_cards_are_under_the_drawers_key_alone(count
     cards = CARDS[:count]
     passes = [given_by(seat, cards) for seat in (0, 1)]
     for seat, given in enumerate(passes):
-        pass_proof.check(replace(CONTEXT, seat=seat), DRAWER, cards, given)
-    assert [decrypt(card, SECRETS[2]) for card in pass_proof.received(cards, passes)] == FACES[:count]
+        draw_proof.check(replace(CONTEXT, seat=seat), DRAWER, cards, given)
+    assert [decrypt(card, SECRETS[2]) for card in draw_proof.received(cards, passes)] == FACES[:count]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_after_every_givers_pass_the_cards_are_under_the_drawers_key_alone(count
     ids=["a giver is missing", "a giver", "all the givers", "a watcher"],
 )
 def test_nobody_else_can_open_them_and_the_drawer_needs_every_pass(givers, secret):
-    for card in pass_proof.received(CARDS, list(map(given_by, givers))):
+    for card in draw_proof.received(CARDS, list(map(given_by, givers))):
         with pytest.raises(ProofError, match="opening"):
             decrypt(card, secret)
 
@@ -83,34 +83,34 @@ def changed_passes():
 @pytest.mark.parametrize("given", list(changed_passes()))
 def test_changing_any_single_field_of_a_pass_makes_it_fail(given):
     with pytest.raises(ProofError):
-        pass_proof.check(CONTEXT, DRAWER, CARDS, given)
+        draw_proof.check(CONTEXT, DRAWER, CARDS, given)
 
 
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_a_pass_is_worthless_for_any_other_place_drawer_or_cards(name):
-    pass_proof.check(CONTEXT, DRAWER, CARDS, PASS)
+    draw_proof.check(CONTEXT, DRAWER, CARDS, PASS)
     with pytest.raises(ProofError, match="pass"):
-        pass_proof.check(*STATEMENTS[name], PASS)
+        draw_proof.check(*STATEMENTS[name], PASS)
 
 
 def test_a_pass_made_with_another_secret_than_the_givers_fails():
     with pytest.raises(ProofError, match="pass"):
-        pass_proof.check(CONTEXT, DRAWER, CARDS, pass_proof.prove(CONTEXT, SEED, SECRETS[1], DRAWER, CARDS))
+        draw_proof.check(CONTEXT, DRAWER, CARDS, draw_proof.prove(CONTEXT, SEED, SECRETS[1], DRAWER, CARDS))
 
 
 @pytest.mark.parametrize("part", ["masks", "shares"])
 def test_errors_chosen_to_cancel_under_the_true_weights_fail_since_they_change_the_weights(monkeypatch, part):
-    r, masks, shares = pass_proof.encrypted_shares(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)
-    _, w = weighed = pass_proof.weigh(CONTEXT, DRAWER, CARDS, masks, shares)
+    r, masks, shares = draw_proof.encrypted_shares(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)
+    _, w = weighed = draw_proof.weigh(CONTEXT, DRAWER, CARDS, masks, shares)
     first, second, third = getattr(PASS, part)
     false = replace(PASS, **{part: (plus(first, times(w[1], BASE)), minus(second, times(w[0], BASE)), third)})
-    monkeypatch.setattr(pass_proof, "encrypted_shares", lambda *_: (r, false.masks, false.shares))
-    for given in (false, pass_proof.prove(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)):
+    monkeypatch.setattr(draw_proof, "encrypted_shares", lambda *_: (r, false.masks, false.shares))
+    for given in (false, draw_proof.prove(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS)):
         with pytest.raises(ProofError, match="pass"):
-            pass_proof.check(CONTEXT, DRAWER, CARDS, given)
+            draw_proof.check(CONTEXT, DRAWER, CARDS, given)
 
-    monkeypatch.setattr(pass_proof, "weigh", lambda *_: weighed)  # the control: weights that are known beforehand
-    pass_proof.check(CONTEXT, DRAWER, CARDS, false)
+    monkeypatch.setattr(draw_proof, "weigh", lambda *_: weighed)  # the control: weights that are known beforehand
+    draw_proof.check(CONTEXT, DRAWER, CARDS, false)
 
 
 @pytest.mark.parametrize("point", BAD_POINTS.values(), ids=BAD_POINTS)
@@ -118,7 +118,7 @@ def test_errors_chosen_to_cancel_under_the_true_weights_fail_since_they_change_t
 def test_a_bad_point_in_a_pass_is_named_as_such(part, point):
     given = replace(PASS, **{part: (point, *getattr(PASS, part)[1:])})
     with pytest.raises(ProofError, match="neutral" if point == NEUTRAL else "point"):
-        pass_proof.check(CONTEXT, DRAWER, CARDS, given)
+        draw_proof.check(CONTEXT, DRAWER, CARDS, given)
 
 
 def test_the_challenge_covers_the_statement_and_all_that_the_giver_has_said(monkeypatch):
@@ -129,7 +129,7 @@ def test_the_challenge_covers_the_statement_and_all_that_the_giver_has_said(monk
         return digest(context, label, *lists)
 
     monkeypatch.setattr(Context, "digest", note)
-    pass_proof.check(CONTEXT, DRAWER, CARDS, PASS)
+    draw_proof.check(CONTEXT, DRAWER, CARDS, PASS)
     said = [[DRAWER], flat(CARDS), list(PASS.masks), list(PASS.shares)]
     statement, commitments = hashed[b"pass-challenge"]
     assert (hashed[b"pass-weights"], statement, len(commitments)) == (
@@ -140,8 +140,8 @@ def test_the_challenge_covers_the_statement_and_all_that_the_giver_has_said(monk
 
 
 def test_no_mask_or_nonce_serves_two_statements_and_a_restart_gives_the_same_pass():
-    others = [pass_proof.prove(context, SEED, SECRETS[0], key, cards) for context, key, cards in STATEMENTS.values()]
+    others = [draw_proof.prove(context, SEED, SECRETS[0], key, cards) for context, key, cards in STATEMENTS.values()]
     passes = [PASS, *others]
     nonces = {(number(one.key_response) - number(one.challenge) * SECRETS[0]) % ORDER for one in passes}
     assert len(nonces) == len(passes) and len({mask for one in passes for mask in one.masks}) == 3 * len(passes)
-    assert pass_proof.prove(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS) == PASS
+    assert draw_proof.prove(CONTEXT, SEED, SECRETS[0], DRAWER, CARDS) == PASS

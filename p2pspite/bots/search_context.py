@@ -8,7 +8,7 @@ from p2pspite.game.cards import Card
 from p2pspite.game.rules import HAND_SIZE, Rules
 from p2pspite.game.view import View
 
-from .ladder import Ladder, Ranks, ladder_of
+from .ranks import Ladder, Ranks, ladder_of
 
 # How much a bot minds each opponent, in their order of play, by how many there are. The next one gets the table as it
 # is left, and the later ones only what the others leave of it.

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from p2pspite.app.model import Model, Phase
-from p2pspite.game import position
+from p2pspite.app.match_model import Model, Phase
+from p2pspite.game import position_text
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.events import Drew, Outcome, Played, Undone
 from p2pspite.game.moves import Centre, Move, Side
@@ -26,7 +26,7 @@ from p2pspite.peer.player import (
 )
 
 RULES, ACE = Rules(payoff=5), BY_NAME["AS"]
-MINE = position.from_text("payoff: 3H 6S / 8C JD\nhand: AS 2C\nstock: 7D 5H 5C JS QC", RULES).view(0)
+MINE = position_text.from_text("payoff: 3H 6S / 8C JD\nhand: AS 2C\nstock: 7D 5H 5C JS QC", RULES).view(0)
 THEIRS = replace(MINE, turn=1)
 PLAY, DISCARD = Move(ACE, Centre(0)), Move(ACE, Side(0))
 TURN, WON = Turn(MINE, Position(b"", 7)), Outcome(0, "payoff", 6)

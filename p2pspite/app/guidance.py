@@ -21,7 +21,7 @@ from p2pspite.text.faults import cheated
 from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
 from p2pspite.text.notices import link_change
 
-from .model import Model, Phase
+from .match_model import Model, Phase
 
 Tone = Literal["text", "strong", "soft", "gold", "good", "bad", "news", "chat"]
 

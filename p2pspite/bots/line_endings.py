@@ -11,8 +11,8 @@ from p2pspite.game.view import View
 
 from .features import End
 from .heuristic import Ending
+from .network_view import Inputs, Sight
 from .search import Candidate, Search
-from .sight import Inputs, Sight
 
 # The network is too hopeful. This line, in log-odds, corrects that without changing the order of any two endings.
 # It is fitted to the weights: set it to 1 and 0, and read it off `scripts/bots/measure_expert.py chances standard`.

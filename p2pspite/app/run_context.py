@@ -24,7 +24,7 @@ from p2pspite.text.system import SystemRefused
 
 from .after_match import news_at_home
 from .forms import InputEnded, Interface
-from .model import Model
+from .match_model import Model
 
 UNNAMED = "Player"  # in every language, since a name is signed
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from p2pspite.deck.draw_proof import encrypted_shares
 from p2pspite.deck.group import BASE
-from p2pspite.deck.pass_proof import encrypted_shares
 from p2pspite.deck.seeds import Seed
 from p2pspite.deck.shuffle_proof import rehearse
 from p2pspite.deck.sums import begin_game, is_known, known_sum
