@@ -3,7 +3,7 @@
 A command's function is imported only when it runs, so that `--help` and `verify` start at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -27,7 +27,23 @@ for _module in (click.core, click.exceptions, click.formatting, click.parser, cl
     vars(_module).update(_=_, ngettext=ngettext)
 
 
+class _Formatter(click.HelpFormatter):
+    """Marks of direction take no room, so they are left out until the help has been laid out."""
+
+    def write_text(self, text: str) -> None:
+        super().write_text(unmarked(text))
+
+    def write_dl(self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2) -> None:
+        super().write_dl([(unmarked(term), unmarked(about)) for term, about in rows], col_max, col_spacing)
+
+
+class _Context(click.Context):
+    formatter_class = _Formatter
+
+
 class _Command(click.Command):
+    context_class = _Context
+
     def __init__(
         self,
         name: str,

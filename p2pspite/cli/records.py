@@ -14,7 +14,8 @@ import click
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.printable import printable
 from p2pspite.store.folder import Folder
-from p2pspite.text.language import _, series
+from p2pspite.text.direction import unmarked
+from p2pspite.text.language import _, directed, series
 
 if TYPE_CHECKING:
     from p2pspite.app.run_context import UiOptions
@@ -57,7 +58,7 @@ class Progress:
 
 
 _EXIT_CODES = {"fair": 0, "unfinished": 3, "withheld": 3, "cheated": 1, "damaged": 1, "unreadable": 1}
-_JUDGED_AT_ONCE = 4  # games, by one `history`
+JUDGED_AT_ONCE = 4  # games, by one `history`
 
 
 def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
@@ -125,7 +126,7 @@ def history(as_json: bool) -> None:
     from p2pspite.text.history import history_lines, trend_lines
     from p2pspite.ui.json_reports import history_object
 
-    folder, records, budget = Folder.usual(), [], _JUDGED_AT_ONCE
+    folder, records, budget = Folder.usual(), [], JUDGED_AT_ONCE
     order = newest_first(folder)
     for number, (path, played) in enumerate(order.items(), 1):
         when = datetime.fromtimestamp(played.seconds).astimezone()
@@ -249,9 +250,9 @@ def rules(rules: Rules) -> None:
         for name, one in RULE_SETS.items()
     ]
     house = _("House rules, such as --jokers, override the rule set: `p2pspite rules --help` lists them.")
-    click.echo(textwrap.fill(_("Spite and Malice: {rules}").format(rules=summary(rules)), columns))
+    click.echo(directed(textwrap.fill(unmarked(_("Spite and Malice: {rules}").format(rules=summary(rules))), columns)))
     for heading, paragraphs in [*how_to_play(rules), (_("Rule sets"), [*sets, house])]:
         click.echo(f"\n{heading}")
         for paragraph in paragraphs:
-            click.echo(textwrap.fill(paragraph, columns, initial_indent="- ", subsequent_indent="  "))
+            click.echo(directed(textwrap.fill(f"- {unmarked(paragraph)}", columns, subsequent_indent="  ")))
     click.echo("\n".join(["", _("In plain mode"), *typing_help(rules)]))

@@ -18,7 +18,7 @@ from .threads import each
 
 Term = tuple[int, Point]
 
-_MOST_KNOWN = 2**14  # three times what a usual game of four seats needs. The oldest go first.
+MOST_KNOWN = 2**14  # three times what a usual game of four seats needs. The oldest go first.
 _TERMS_AT_A_TIME = 4
 _known: OrderedDict[Point, tuple[Term, ...]] = OrderedDict()
 
@@ -39,7 +39,7 @@ def known_sum(*terms: Term) -> Point:
     total = plus(*(point if weight == 1 else times(weight, point) for weight, point in terms))
     if total not in (BASE, NEUTRAL):
         _known[total] = terms
-        if len(_known) > _MOST_KNOWN:
+        if len(_known) > MOST_KNOWN:
             _known.popitem(last=False)
     return total
 

@@ -25,7 +25,7 @@ _CARRIER_NAT = ipaddress.ip_network("100.64.0.0/10")  # where mesh VPNs put thei
 # Not `is_private`, which differs between Pythons, and takes in Teredo, through which anybody can call.
 _PRIVATE = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 198.18.0.0/15 fc00::/7 fec0::/10".split()
 _WSL_NAT = ipaddress.ip_network("172.16.0.0/12")
-_WSL_MIRROR = Path("/sys/class/net/loopback0")  # there only when WSL is given the addresses of Windows
+WSL_MIRROR = Path("/sys/class/net/loopback0")  # there only when WSL is given the addresses of Windows
 _WSL_RESOLVER = ipaddress.ip_address("10.255.255.254")  # on the loopback interface
 
 AddressKind = Literal["lan", "container", "virtual-machine", "vpn", "wsl", "loopback", "no-network", "gone"]
@@ -199,7 +199,7 @@ def attachments() -> list[Attachment]:
 
 def _is_behind_windows() -> bool:
     """Is this WSL 2 with a network of its own? WSL 1, whose kernel ends in "-Microsoft", shares that of Windows."""
-    return bool(re.search("microsoft-standard|WSL2", platform.release())) and not _WSL_MIRROR.exists()
+    return bool(re.search("microsoft-standard|WSL2", platform.release())) and not WSL_MIRROR.exists()
 
 
 def _kind(ip: IPAddress, names: str) -> AddressKind:

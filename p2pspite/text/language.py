@@ -39,6 +39,10 @@ def is_right_to_left() -> bool:
     return _current.get(_chosen).info().get("language") in RIGHT_TO_LEFT
 
 
+def for_html() -> dict[str, str]:
+    return {"lang": _current.get(_chosen).info().get("language", "en"), "dir": "rtl" if is_right_to_left() else "ltr"}
+
+
 @contextmanager
 def speaking(language: NullTranslations) -> Iterator[None]:
     """JSON is the same in every language, so whatever writes it speaks ENGLISH."""

@@ -47,7 +47,7 @@ def usual() -> str:
 
 
 def why_not() -> str:
-    """For the full screen, which covers what `choose` has said. Empty if the locale's language can be spoken."""
+    """For the full screen, which covers what was said at the start. Empty if the locale's language can be spoken."""
     if usual() == of_locale() or is_right_to_left():
         return ""
     return _("This terminal may not show your language, which runs from right to left.")

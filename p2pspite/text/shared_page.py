@@ -11,7 +11,7 @@ from p2pspite.review.checks import breaches_in, ends_unconfirmed
 
 from . import play
 from .cards import a_rank, card_name
-from .language import _, ngettext, pgettext, series
+from .language import _, for_html, ngettext, pgettext, series
 from .names import told_apart
 from .review import no_mistakes, percent
 from .rules import summary as rules_summary
@@ -111,8 +111,7 @@ def labels(verdict: Verdict, dealt: bool) -> dict[str, str]:
     assert verdict.header
     no_script = _("This viewer does not run the page's script. To see the replay, open the file in a web browser.")
     return {
-        "lang": pgettext("the code of this language, for HTML", "en"),
-        "dir": pgettext("the direction of this language, for HTML: ltr or rtl", "ltr"),
+        **for_html(),
         "game_name": _("Spite and Malice"),
         "line_up": play.line_up(names_in(verdict), verdict.header.rules.partners),
         "no_replay": no_script if dealt else _("No card was turned up, so there is nothing to replay."),

@@ -12,12 +12,11 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import cache
-from gettext import NullTranslations
 from pathlib import Path
 from typing import Any
 
 from p2pspite.game.rules import Rules
-from p2pspite.text.language import speaking
+from p2pspite.text.language import catalogue, speaking
 from p2pspite.ui.web.shared_page import make_page
 from scripts.lab.browser import Tab, chromium
 from scripts.lab.duel import Duel
@@ -241,11 +240,7 @@ def the_policy_stops_any_other_script(reader: Reader) -> None:
 
 
 def right_to_left_moves_no_card(reader: Reader) -> None:
-    class RightToLeft(NullTranslations):
-        def pgettext(self, context: str, message: str) -> str:
-            return {"en": "fa", "ltr": "rtl"}.get(message, message)
-
-    with speaking(RightToLeft()):
+    with speaking(catalogue("fa")):
         mirrored = make_page(VECTORS / "match.spite").html.decode()
     edges = []
     reader.tab.look_like(*PHONE)

@@ -59,7 +59,7 @@ def test_a_card_decrypts_to_the_same_face_or_to_none_whether_its_points_are_know
 
 def test_the_oldest_points_are_forgotten(monkeypatch):
     sums.forget()
-    monkeypatch.setattr(sums, "_MOST_KNOWN", 3)
+    monkeypatch.setattr(sums, "MOST_KNOWN", 3)
     points = [known_sum((log, BASE)) for log in range(2, 7)]
     assert list(map(is_known, points)) == [False, False, True, True, True]
 

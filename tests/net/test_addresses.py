@@ -105,7 +105,7 @@ def test_on_windows_both_the_device_and_the_name_of_the_connection_are_read(monk
 )
 def test_the_private_address_of_wsl_2_is_labelled_with_what_to_do(monkeypatch, tmp_path, kernel, mirrored, ip, kind):
     monkeypatch.setattr(platform, "release", lambda: kernel)
-    monkeypatch.setattr(addresses, "_WSL_MIRROR", tmp_path if mirrored else tmp_path / "missing")
+    monkeypatch.setattr(addresses, "WSL_MIRROR", tmp_path if mirrored else tmp_path / "missing")
     plug_in(monkeypatch, {"lo": ["127.0.0.1", "10.255.255.254"], "eth0": [ip]})
     assert labels() == labels(ip) == [(ip, kind)]
     assert ("host from Windows" in address_label(kind)) == (kind == "wsl")

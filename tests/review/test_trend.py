@@ -46,7 +46,7 @@ def test_a_game_is_judged_once_for_each_set_of_weights(cli, home, finished, judg
     kept.write_bytes(kept.read_bytes()[:-1])
     assert told()["loss_per_turn"] == [0.01] and judged == [1, 1]
     monkeypatch.setattr(trend, "judge_stamp", lambda: b"other")
-    monkeypatch.setattr(records, "_JUDGED_AT_ONCE", 0)
+    monkeypatch.setattr(records, "JUDGED_AT_ONCE", 0)
     assert told() == {"loss_per_turn": [], "direction": None, "waiting": 1} and judged == [1, 1]
     assert "1 more game is still to be judged" in cli("history").stdout
 

@@ -6,6 +6,7 @@ import pytest
 from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import settings_file
 from p2pspite.store.settings import BadSettings, Mistake
+from p2pspite.text.direction import unmarked
 from p2pspite.text.errors import failure
 
 R, D = "[rules]\n", "[display]\n"
@@ -63,7 +64,7 @@ def refusals(tmp_path, text, later=""):
 @pytest.mark.parametrize("text", NOT_TOML, ids=ascii)
 def test_a_syntax_error_shows_its_line_and_how_values_are_written(tmp_path, text):
     for said in refusals(tmp_path, text, later="undo = true"):
-        assert said.endswith(f"reads: {text.splitlines()[-1]}") and "straight quotes, true and false" in said
+        assert unmarked(said).endswith(f"reads: {text.splitlines()[-1]}") and "straight quotes, true and false" in said
 
 
 @pytest.mark.parametrize(("text", "cause"), WRONG, ids=[ascii(text) for text, _ in WRONG])

@@ -31,7 +31,7 @@ from . import resuming
 
 PAGE = 9  # matches, so that each has a digit
 _NEAREST = 3  # opponents whose score stands above the list
-_UPDATE_SECONDS = 0.25
+UPDATE_SECONDS = 0.25
 
 Checked = tuple[Path, datetime, Verdict]
 
@@ -87,7 +87,7 @@ class PastMatches:
         order = list((await in_thread(partial(newest_first, folder))).items())
 
         def check_some() -> History:
-            until = time.monotonic() + _UPDATE_SECONDS
+            until = time.monotonic() + UPDATE_SECONDS
             for path, played in order[len(checked) :]:
                 when = datetime.fromtimestamp(played.seconds).astimezone()
                 checked.append((path, when, verdicts.recall(folder, path, [unless_cancelled])))

@@ -7,6 +7,7 @@ from pathlib import Path
 import trio
 
 from p2pspite.app.forms import Action, Form, Text
+from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
@@ -97,7 +98,7 @@ async def offer_first(app: AppState, kind: str, address: str | None = None, pass
     while answer := await app.interface.ask(partial(offer, match, kind)):
         if answer == "resume":
             if await resume(app, match, address, password):
-                return False
+                return matches.is_abandoned(match.folder, match.header.match_id, [match.seat]) and not app.model.seated
         elif answer == "fresh" or await abandon(app, match):
             return True
     return False
@@ -113,6 +114,7 @@ async def abandon(app: AppState, match: StoredSeat, why: str = "") -> bool:
     if await app.interface.ask(lambda: Form(_("Abandon the match?"), rows, [question], warning=why)) != "abandon":
         return False
     await trio.to_thread.run_sync(match.abandon)
+    app.model = Model()  # nothing is to be said of going on with it
     return True
 
 

@@ -243,3 +243,12 @@ async def test_opening_the_home_screen_takes_the_password_out_of_an_older_file(c
     (home / "last-host").write_bytes(files.with_checksum(json.dumps(older).encode()))
     await come()
     assert b"plum" not in (home / "last-host").read_bytes() and last_setup.load(Folder(home), "host").locked
+
+
+async def test_whoever_abandons_a_match_that_is_no_longer_there_goes_on_to_join(bob, come, home):
+    folder_of(Duel().until_due(0, "move"), 1, home, port=await opened(bob))
+    guest = await come()
+    await guest.go("join")
+    await guest.go("resume", to="keep")
+    await guest.go("abandon", to="address")
+    assert not guest.app.model.seated

@@ -97,7 +97,7 @@ async def test_the_list_answers_while_records_are_checked_and_has_pages(ann, hom
     for number in range(past_matches.PAGE + 2):
         (home / f"{number:02}.spite").write_text("?")
     may_go_on, recall = threading.Event(), verdicts.recall
-    monkeypatch.setattr(past_matches, "_UPDATE_SECONDS", 0)
+    monkeypatch.setattr(past_matches, "UPDATE_SECONDS", 0)
     monkeypatch.setattr(
         verdicts, "recall", lambda *given: (given[1].stem < "03" or may_go_on.wait(PATIENCE)) and recall(*given)
     )

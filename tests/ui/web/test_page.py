@@ -9,7 +9,7 @@ import pytest
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.review.judgement import review_record
-from p2pspite.text.language import isolated, speaking
+from p2pspite.text.language import catalogue, isolated, speaking
 from p2pspite.ui.web.shared_page import make_page
 from scripts.lab import cheats
 from scripts.lab.duel import Duel
@@ -181,3 +181,9 @@ def test_an_interface_gets_the_path_of_the_page(tmp_path, monkeypatch, under_way
     (tmp_path / "a.spite").write_bytes(under_way.record())
     saved = make_page(tmp_path / "a.spite").save(Path())
     assert saved == tmp_path / f"p2pspite-{under_way.header.match_id.hex()[:8]}.html"
+
+
+def test_a_persian_page_runs_from_the_right(finished, tmp_path):
+    (record := tmp_path / "match.spite").write_bytes(finished.record())
+    with speaking(catalogue("fa")):
+        assert b'<html lang="fa" dir="rtl">' in make_page(record).html
