@@ -2,7 +2,7 @@ import pytest
 
 from p2pspite.app.typed import Objection, dispatch
 from p2pspite.peer.player import Over, Quit, Rematch, Resign, SendChat, Undo
-from tests.app.test_model import PLAY, SEATED, TURN, WON, after
+from tests.app.test_match_model import PLAY, SEATED, TURN, WON, after
 
 LOBBY, WAITING, ASKED = (), (SEATED,), (SEATED, TURN)
 OVER = (SEATED, Over(WON, (6, 0), True, True, None, True))

@@ -105,7 +105,7 @@ def test_numpy_is_loaded_only_for_expert_and_starts_no_threads(monkeypatch):
     program = """
 import os, sys
 from p2pspite import bots
-from p2pspite.game.position import from_text
+from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import Rules
 view = from_text("hand: 4H 5D", Rules()).view(0)
 bots.choose("hard", view)
