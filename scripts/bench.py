@@ -62,7 +62,7 @@ MIB = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
 # Run in the program first. zeroconf is loaded as a host's is, and the end of each game adds a line to the file `rows`.
 _ROWS = f"""{stopwatch.PEAK}
 import json, time, zeroconf
-from p2pspite.app.state import Seat
+from p2pspite.app.run_context import Seat
 from p2pspite.peer.player import Over
 real_tell = Seat.tell
 def tell(self, event):

@@ -62,7 +62,7 @@ def test_a_larger_table_survives_faults_in_the_seating_and_at_each_step_of_a_wit
         is_struck = isinstance(envelope.entry(), CommitEntry | ResignEntry | SeedEntry) or chance.random() < 0.01
         return chance.choice(FAULTS) if is_struck else None
 
-    world = World(tmp_path, replace(SHORT, players=players, payoff=12), 2, schedule, leavers=leavers, message_faults=6)
+    world = World(tmp_path, replace(SHORT, players=players, payoff=8), 2, schedule, leavers=leavers, message_faults=6)
     assert len(world.run()[0].games[0].withdrawals) == len(leavers)
     assert sum(count for fault, count in world.faults.items() if "seating" in fault) >= 3
 
