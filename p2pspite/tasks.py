@@ -30,6 +30,21 @@ class Wakeup:
         await self.until(lambda: self.count != count)
 
 
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._burst, self._left, self._rate = burst, float(burst), per_second
+        self._at = trio.current_time()
+
+    def spend(self) -> bool:
+        now = trio.current_time()
+        self._left, self._at = min(self._burst, self._left + (now - self._at) * self._rate), now
+        if allowed := self._left >= 1:
+            self._left -= 1
+        return allowed
+
+
 @asynccontextmanager
 async def beside(*jobs: Job) -> AsyncIterator[trio.Nursery]:
     """They run for as long as the block does."""

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from p2pspite.cli import main
-from p2pspite.text.language import switch_to
+from p2pspite.text import locales
 from scripts.lab.duel import Duel
 from scripts.lab.process import Peer, seeded_command
 
@@ -36,7 +36,8 @@ def home(tmp_path, monkeypatch):
 def in_english(monkeypatch):
     """Whatever the machine's locale is, and whatever an earlier test has chosen."""
     monkeypatch.setenv("LANGUAGE", "en")
-    switch_to("en")
+    locales.use_browser(False)
+    locales.choose("en")
 
 
 @pytest.fixture(autouse=True)

@@ -23,6 +23,7 @@ from p2pspite.game.moves import PAY_OFF
 from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address
 from p2pspite.net.discovery import FoundTable
+from p2pspite.net.errors import TableFull
 from p2pspite.peer.notices import Notice
 from p2pspite.protocol.errors import Failure, NotARecord
 from p2pspite.protocol.verdict import Flaw, Verdict
@@ -119,6 +120,7 @@ def test_every_message_is_a_literal_with_named_placeholders_and_is_translated_wh
 
 
 SAMPLES = {
+    Failure: [TableFull()],
     int: [1],
     float: [1.5],
     bool: [False, True],

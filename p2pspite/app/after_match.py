@@ -96,7 +96,7 @@ def farewell(model: Model, with_result: bool, short_id: str | None) -> list[str]
 def _ending(model: Model) -> list[str]:
     if model.departed:
         return [play.after_withdrawing(is_host=False)]
-    return [play.result(model.result.outcome, model.names, model.me)] if model.result and not model.in_match else []
+    return [play.result(model.result.outcome, model.names, model.reader)] if model.result and not model.in_match else []
 
 
 def _going_on(model: Model) -> list[str]:

@@ -71,6 +71,7 @@ class Form:
     logo: bool = False
     headline: str = ""  # in the logo's place
     catch_all: str = ""  # the key of the text that takes what is typed anywhere else
+    is_first: bool = False  # there is nothing to go back to
 
     @property
     def is_last(self) -> bool:

@@ -9,13 +9,14 @@ from p2pspite.game.moves import Move, PayOff
 from p2pspite.game.view import View
 from p2pspite.peer.player import (
     Cheated,
+    CompanionState,
     Decided,
     LinkChanged,
     Over,
 )
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
-from p2pspite.text import play
+from p2pspite.text import companions, play
 from p2pspite.text.cards import sign
 from p2pspite.text.faults import cheated
 from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
@@ -62,7 +63,7 @@ def before_quitting(model: Model) -> str:
         return _("The match is kept. It can go on only if every player chooses Resume, or runs: {command}").format(
             command="p2pspite resume"
         )
-    if model.in_match and model.is_out and model.me == HOST:
+    if model.in_match and model.is_out and (model.me == HOST or model.companions.people):
         message = _("The others play through your machine, so they wait until you choose Resume, or run: {command}")
         return message.format(command="p2pspite resume")
     if model.in_match and len(model.others) > 1 and model.is_remote:
@@ -143,6 +144,12 @@ def waiting(model: Model) -> Remark:
             message = _("Waiting for {names} to come back. Whoever has stopped chooses Resume, or runs: {command}")
             return Remark(message.format(names=model.named(sorted(model.away)), command="p2pspite resume"), "bad")
         return Remark(link_change(model.as_shown(model.closed_link or links[0])), "bad")
+    if model.awaited is not None:
+        return Remark(companions.pass_to(model.names[model.awaited]), "gold")
+    if model.has_stand_in and not model.screen:
+        return Remark(_("The computer is playing for you."), "gold")
+    if away := [one.name for one in model.companions.people if _holds_up(one, model)]:
+        return Remark(companions.not_connected(away), "bad")
     if model.is_out and model.in_match and set(model.others) <= set(model.computers):
         return Remark(_("The computers are finishing the match, and their moves are not shown…"), "gold")
     if model.departed or (model.is_out and model.in_match):
@@ -169,6 +176,11 @@ def waiting(model: Model) -> Remark:
     if model.view.turn == model.me:
         return Remark("", "soft")
     return Remark(_("{name} is playing…").format(name=model.names[model.view.turn]), "soft")
+
+
+def _holds_up(phone: CompanionState, model: Model) -> bool:
+    mover = model.seated.names[model.view.turn] if model.seated and model.view and model.view.turn is not None else None
+    return phone.name == mover and not (phone.is_connected or phone.has_stand_in)
 
 
 def rematch_offer(model: Model) -> Remark | None:
@@ -231,17 +243,27 @@ def _card_played(played: Played) -> str:
     return (_("{card} (partner's pay-off)") if source.partner else _("{card} (pay-off)")).format(card=sign(played.card))
 
 
-def result_remarks(model: Model, result: Decided | Over) -> list[Remark]:
-    """Who won, whether it was fair, who had the cards, and what comes next. What matters most comes first."""
+def standing(model: Model, result: Decided | Over) -> list[Remark]:
+    """What is still worth saying of a match once the table has gone."""
+    return [*_winner(model, result), *_audit(model, result)[: isinstance(result, Over)]]
+
+
+def _winner(model: Model, result: Decided | Over) -> list[Remark]:
     match_to = model.rules.match_to
-    lines = [Remark(play.result(result.outcome, model.names, model.me), "strong")]
-    if result.match_over and (ending := play.match_result(result.outcome, model.rules, model.names, model.me)):
+    lines = [Remark(play.result(result.outcome, model.names, model.reader), "strong")]
+    if result.match_over and (ending := play.match_result(result.outcome, model.rules, model.names, model.reader)):
         lines.append(Remark(ending, "strong"))
     if match_to:
         scores = play.scores(result.score, model.names)
         lines.append(Remark(_("{scores}, in a match to {points}.").format(scores=scores, points=match_to)))
     if result.match_over and (tally := play.tally(model.wins, model.matches_played)):
         lines.append(Remark(tally))
+    return lines
+
+
+def result_remarks(model: Model, result: Decided | Over) -> list[Remark]:
+    """Who won, whether it was fair, who had the cards, and what comes next. What matters most comes first."""
+    lines = _winner(model, result)
     if rematch := _rematch(model):
         lines.append(rematch)
     if model.can_rematch and (left := [seat for seat in sorted(model.out) if seat not in model.rematch_seats]):
@@ -263,7 +285,7 @@ def _audit(model: Model, result: Decided | Over) -> list[Remark]:
     audit = Remark(
         play.audit(result.fair, model.rules), "gold" if result.fair is None else "good" if result.fair else "bad"
     )
-    cards = play.better_cards(model.edge, model.names, model.me)
+    cards = play.better_cards(model.edge, model.names, model.reader)
     return [audit, Remark(cards)] if cards else [audit]
 
 

@@ -21,10 +21,13 @@ from p2pspite.peer.player import (
     Cheated,
     Coaching,
     Command,
+    Companions,
+    Covered,
     Decided,
     Decision,
     Departed,
     Event,
+    InFront,
     JoinRequest,
     JoinRequests,
     LinkChanged,
@@ -38,6 +41,8 @@ from p2pspite.peer.player import (
     Role,
     Seated,
     Shuffling,
+    StandIn,
+    StandIns,
     Started,
     Turn,
     Undo,
@@ -78,6 +83,7 @@ class Model:
     def __init__(self, bot_has_seat: bool = False, shown: NamesShown = told_apart) -> None:
         """An interface with little room says how names are `shown`."""
         self.bot_has_seat, self._shown = bot_has_seat, shown
+        self.has_quit = False
         self.has_closed = False  # this player has, the match, for good
         self.was_called_on = False  # somebody has asked to be let in, so callers get through
         self.password: OfferedPassword | None = None
@@ -90,6 +96,10 @@ class Model:
         self.lobby: Lobby | None = None  # until there is a match
         self._arranged: Lobby | None = None  # what the host's last command was to change
         self.watchers: tuple[str, ...] = ()
+        self.companions = Companions(())
+        self.screen: InFront | None = None  # if several people share it
+        self.covered: Covered | None = None
+        self.stand_ins: tuple[int, ...] = ()
         self.seated: Seated | None = None
         self.out: set[int] = set()  # the seats that have withdrawn from this match
         self.departed = False  # this seat is one of them, and has nothing left to do
@@ -120,6 +130,32 @@ class Model:
     def me(self) -> int | None:
         """None for whoever has no seat: in the lobby, or watching."""
         return self.seated.seat if self.seated else None
+
+    @property
+    def reader(self) -> int | None:
+        """The seat that a sentence calls "you". At a shared screen that could be anybody, so it is nobody."""
+        return None if self.screen else self.me
+
+    @property
+    def is_in_front(self) -> bool:
+        return not self.screen or self.screen.is_in_front
+
+    @property
+    def awaited(self) -> int | None:
+        """The seat whose person is to take over the shared screen."""
+        return self.covered.awaited if self.covered and self.in_match else None
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self.in_match and self.me in self.stand_ins
+
+    @property
+    def may_have_stand_in(self) -> bool:
+        return self.can_resign and not (self.is_bare or self.bot_has_seat)
+
+    @property
+    def may_add_phone(self) -> bool:
+        return self.lobby is not None and self.lobby.seat is not None and None in self.lobby.seats
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -220,7 +256,8 @@ class Model:
 
     @property
     def is_remote(self) -> bool:
-        return self.table is not None and self.role != "solo" and not self.is_bare
+        has_people = self.seated is not None and bool(self.seated.shared)
+        return self.table is not None and (self.role != "solo" or has_people) and not self.is_bare
 
     @property
     def is_cut_off(self) -> bool:
@@ -309,7 +346,7 @@ class Model:
     @property
     def only_looks_on(self) -> bool:
         """No key of this person's is ever waited for."""
-        return self.is_onlooker or self.bot_has_seat
+        return self.is_onlooker or self.bot_has_seat or (self.has_stand_in and not self.screen)
 
     @property
     def finished_record(self) -> Path | None:
@@ -339,6 +376,15 @@ class Model:
                 self.password = event
             case Watching(names):
                 self.watchers = names
+            case Companions():
+                self.companions = event
+            case InFront():
+                self.screen = event
+            case Covered():
+                self.covered = event
+            case StandIns(seats):
+                self.stand_ins = seats
+                self.phase = Phase.WAITING if self.has_stand_in and self.is_my_move else self.phase
             case Departed():
                 self.departed = True
             case LinkChanged(cause="unseated"):
@@ -362,7 +408,7 @@ class Model:
                 self._see(view)
             case Turn(view):
                 self._see(view)
-                self.phase, self._turn = Phase.ASKED, event
+                self.phase, self._turn, self.covered = Phase.ASKED, event, None
             case Coaching():
                 self.coaching = event
             case Decided():
@@ -380,10 +426,12 @@ class Model:
                 self.phase, self._choice = Phase.SENT, choice
             case Resign() if self.is_my_move:
                 self.phase = Phase.WAITING
+            case StandIn(True, None) if self.may_have_stand_in and self.is_my_move:
+                self.phase = Phase.WAITING
             case Rematch() if self.me is not None:
                 self.rematch_offers.add(self.me)
             case Quit(for_good):
-                self.has_closed = for_good
+                self.has_quit, self.has_closed = True, for_good
             case AnswerRequest(number):
                 self.requests = tuple(one for one in self.requests if one.number != number)
             case _ if isinstance(command, Arrangement):
@@ -411,7 +459,7 @@ class Model:
         self._people += waiting
 
     def _begin_match(self, seated: Seated) -> None:
-        self.at_door = False
+        self.at_door, self.stand_ins = False, ()
         self._reseat_people(seated.names)
         if len(seated.names) == len(self.rematch_seats) < len(self.names):  # a rematch closes up the seats
             kept = {new: self.links.get(old) for new, old in enumerate(self.rematch_seats)}

@@ -12,6 +12,8 @@ from p2pspite.peer.player import (
     Chat,
     Cheated,
     Coaching,
+    Companions,
+    Covered,
     Decided,
     Event,
     JoinRequests,
@@ -23,12 +25,13 @@ from p2pspite.peer.player import (
     RematchOffered,
     Seated,
     Shuffling,
+    StandIns,
     Started,
     Watching,
 )
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import edge_in
-from p2pspite.text import lobby, play, spoken
+from p2pspite.text import companions, lobby, play, spoken
 from p2pspite.text.cards import as_typed, hand_names
 from p2pspite.text.errors import failure
 from p2pspite.text.language import _, all_of
@@ -51,6 +54,7 @@ class LoggedModel(Model):
     def __init__(self, bot_has_seat: bool = False, shown: NamesShown = told_apart) -> None:
         super().__init__(bot_has_seat, shown)
         self.newest_table: Lobby | Seated | None = None  # which the picture may not have got to
+        self.has_waited_long = False  # as a host, in the lobby
         self.log: list[Remark] = []
         self._pinned: list[tuple[int, Remark]] = []
 
@@ -69,6 +73,7 @@ class LoggedModel(Model):
 
     def hear(self, event: Event) -> None:
         last_link, last_watchers, was_decided = self.link, self.watchers, self.result is not None
+        stand_ins = self.stand_ins
         if isinstance(event, Lobby | LinkChanged) and self.at_door:
             self._unpin_notices()
         super().hear(event)
@@ -78,6 +83,9 @@ class LoggedModel(Model):
                 self._write(Remark(link_change(self.as_shown(event)), "good" if state == "up" else "bad"))
             case Watching(watchers) if watchers != last_watchers:
                 self._write(Remark(lobby.watching(watchers), "soft"))
+            case StandIns(seats):
+                for sentence in companions.stand_ins(stand_ins, seats, self.speakers):
+                    self._pin(Remark(sentence, "news"))
             case Seated():
                 self._sit(event)
             case Started(game) if self.is_practice:
@@ -87,7 +95,7 @@ class LoggedModel(Model):
             case Changed(events=events, late=late):
                 for game_event in events:
                     is_news = isinstance(game_event, Withdrew) and not late
-                    (self._pin if is_news else self._write)(remark_on(game_event, names, self.me))
+                    (self._pin if is_news else self._write)(remark_on(game_event, names, self.reader))
             case Chat(seat, text):
                 self._pin(Remark(text, "chat", f"{self.speakers[seat]}: "))
             case OfferedPassword():
@@ -97,7 +105,7 @@ class LoggedModel(Model):
             case Decided() | Over():
                 if not was_decided:
                     self._unpin_notices()
-                    self._write(Remark(play.result(event.outcome, names, self.me), "gold"))
+                    self._write(Remark(play.result(event.outcome, names, self.reader), "gold"))
                 if isinstance(event, Over) and not self.is_bare:
                     self._write(Remark(play.audit(event.fair, self.rules), "soft"))
             case Cheated():
@@ -174,8 +182,16 @@ class SpokenModel(Model):
     def _tell(self, event: Event) -> list[str]:
         own_seat, requests, last_lobby = self.table.seat if self.table else None, self.requests, self.lobby
         last_table = self.seated if self.phase is Phase.OVER else None
+        stand_ins, phones = self.stand_ins, self.companions
         self.hear(event)
         match event:
+            case StandIns(seats):
+                lines = companions.stand_ins(stand_ins, seats, self.speakers)
+                lines += [_("To take your seat again, type back.")] * (self.has_stand_in and self.me not in stand_ins)
+            case Companions():
+                return _news_of(event, phones)
+            case Covered(int(seat)):
+                return ["", companions.pass_to(self.names[seat]), _("To see the hand, press Enter.")]
             case Listening():
                 return _invitation(event)
             case Lobby():
@@ -198,7 +214,7 @@ class SpokenModel(Model):
                 message = _("You say: {text}") if seat == own_seat else _("{name} says: {text}")
                 lines = [message.format(name=self.speakers[seat], text=text)]
             case _:
-                lines = _in_full(event, self.seated) if self.seated else []
+                lines = _in_full(event, self.seated, self.reader) if self.seated else []
         self.log += filter(None, lines)
         if isinstance(event, Started):
             self.log += _sealed(event, self.names)  # for whoever asks
@@ -215,8 +231,18 @@ class SpokenModel(Model):
         return [*first, *(lobby.typing_help(now) if self._attending and (now.held or None in now.seats) else ())]
 
 
-def _in_full(event: Event, seated: Seated) -> list[str]:
-    names, me = told_apart(seated.names), seated.seat
+def _news_of(now: Companions, before: Companions) -> list[str]:
+    lines = []
+    for one in now.people:
+        if one.is_phone and one not in before.people and not one.has_stand_in:
+            lines += [companions.state(one), *(f"  {link}" for link in one.links[:1])]
+            lines += [_("For its QR code, type phones.")] * bool(one.links)
+    return [*lines, *(companions.unreached(now) if now.unreached_port != before.unreached_port else ())]
+
+
+def _in_full(event: Event, seated: Seated, me: int | None) -> list[str]:
+    """With `me` None nothing is told of a hand, so that none can be in a shared screen's log."""
+    names = told_apart(seated.names)
     match event:
         case Seated():
             return _welcome(event)
@@ -228,8 +254,11 @@ def _in_full(event: Event, seated: Seated) -> list[str]:
         case Changed(view, late=True):
             return [_("The game is under way."), *spoken.table(view, names)]
         case Changed(view, events):
-            carries_others = me == HOST and Withdrew(HOST) in events and set(view.seats) - set(seated.computers)
-            return [*changes(view, events, names), *([play.after_withdrawing(is_host=True)] if carries_others else [])]
+            carries_others = (
+                seated.seat == HOST and Withdrew(HOST) in events and set(view.seats) - set(seated.computers)
+            )
+            told = changes(view, events, names) if me is not None else [play.happened(one, names, me) for one in events]
+            return [*told, *([play.after_withdrawing(is_host=True)] if carries_others else [])]
         case Coaching(message, move):
             return [_("{advice} Type: {move}").format(advice=message, move=as_typed(move)) if move else message]
         case Decided(outcome, score):

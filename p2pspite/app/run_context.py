@@ -2,29 +2,29 @@
 
 import getpass
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import trio
 
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.rules import Rules
-from p2pspite.peer.computers import autopilot
 from p2pspite.peer.notices import SmallStock
 from p2pspite.peer.player import Command, Event, Player, Quit
 from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.errors import Failure, ungrouped
-from p2pspite.protocol.header import LONGEST_NAME
-from p2pspite.protocol.printable import printable
 from p2pspite.store import settings_file
-from p2pspite.store.settings import BadSettings, Display, Settings
-from p2pspite.tasks import R
+from p2pspite.store.settings import SCREEN_PACE, BadSettings, Display, Settings
+from p2pspite.tasks import R, beside
 from p2pspite.text.home import refusal
+from p2pspite.text.names import fit_name
 from p2pspite.text.system import SystemRefused
 
 from .after_match import news_at_home
+from .companions import Company, Party
 from .forms import InputEnded, Interface
 from .match_model import Model
+from .phones import PHONE_PORT, OpenServer, Phones
 
 UNNAMED = "Player"  # in every language, since a name is signed
 
@@ -41,9 +41,13 @@ class UiOptions:
     can_ask: bool = True  # or at least to say whom to let in
 
     @property
+    def draws_cards(self) -> bool:
+        return self.mode in ("screen", "web")
+
+    @property
     def computer_pace(self) -> float:
         """The screen paces an opponent's moves itself, in a way that a key can skip."""
-        return 0 if self.mode == "screen" and not self.bot else self.pace
+        return 0 if self.draws_cards and not self.bot else self.pace
 
 
 @dataclass(slots=True)
@@ -68,12 +72,6 @@ def attempt() -> Iterator[Attempt]:
         outcome.error = SystemRefused(error)
 
 
-def fit_name(text: str) -> str | None:
-    """As it is used at a table, or None if it is empty or too long."""
-    name = printable(text).strip()
-    return name if 0 < len(name.encode()) <= LONGEST_NAME else None
-
-
 def login_name() -> str:
     with suppress(OSError, KeyError):
         return getpass.getuser()
@@ -82,21 +80,26 @@ def login_name() -> str:
 
 class AppState:
     interface: Interface
+    open_server: OpenServer
+    company: Company  # of the present seat
 
-    def __init__(self, runtime: Runtime, ui_for: Callable[[Settings], UiOptions], name: str | None = None) -> None:
+    def __init__(
+        self, runtime: Runtime, ui_for: Callable[[Settings, str | None], UiOptions], name: str | None = None
+    ) -> None:
         self.runtime, self.folder, self._ui_for = runtime, runtime.folder, ui_for
         self.settings, self.usual_rules, self.settings_problem, self.can_save = Settings(name), Rules(), "", False
-        self.bind = ""  # every address
+        self.bind, self.phone_port = "", PHONE_PORT  # on every address
+        self.mode: str | None = None  # the interface that has been asked for in this run
         self.news: list[str] = []  # for the menu to show next
         self.model = Model()  # of the last seat. It is up to date, where a paced screen's lags.
         self.has_warned = False  # of a small stock, as the home screen's set-up does
         self.scope = trio.CancelScope()  # of all the work
         self._seat: Seat | None = None
-        self._stopping = False
+        self.is_stopping = False
 
     @property
     def ui(self) -> UiOptions:
-        return self._ui_for(self.settings)
+        return self._ui_for(self.settings, self.mode)
 
     @property
     def own_name(self) -> str | None:
@@ -118,23 +121,28 @@ class AppState:
             isinstance(outcome.error, BadSettings) and bool(self.settings.house_rules)  # read, but impossible
         )
 
-    async def sit(self, way: Callable[[Player], Awaitable[R]]) -> R:
+    async def sit(self, way: Callable[[Player], Awaitable[R]], party: Party | None = None) -> R:
         ui, self.model = self.ui, Model()
-        async with AsyncExitStack() as stack:
-            player = await stack.enter_async_context(self.interface.seat(bool(ui.bot)))
-            if ui.bot:
-                player = await stack.enter_async_context(autopilot(ui.bot, ui.pace, player))
-            stack.callback(setattr, self, "_seat", None)
-            self._seat = Seat(player, self.model, self.has_warned)
-            result = await way(self._seat)
-        if self._stopping:
+        async with beside() as nursery:
+            pace = ui.pace if ui.draws_cards else SCREEN_PACE
+            phones = Phones(self.open_server, self.folder, self.bind, self.phone_port, pace, nursery)
+            covers = ui.attended or ui.draws_cards
+            self.company = Company(self.interface, self.runtime, phones, party or Party(), covers, nursery)
+            async with self.company.owner(self.name, ui.bot, ui.pace) as player:
+                try:
+                    self._seat = seat = Seat(player, self.model, self.has_warned)
+                    result = await way(seat)
+                    await self.company.outlast(seat, stays=ui.attended)
+                finally:
+                    self._seat = None
+        if self.is_stopping:
             raise InputEnded
         self.news = news_at_home(self.model)
         return result
 
     def stop(self, how: Quit) -> None:
         """The program has to end. Only a table has to be taken leave of."""
-        self._stopping = True
+        self.is_stopping = True
         if self._seat:
             self._seat.quit(how)
         else:

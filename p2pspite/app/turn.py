@@ -9,7 +9,7 @@ from p2pspite.game.errors import MoveError
 from p2pspite.game.events import Drew
 from p2pspite.game.moves import Centre, Move
 from p2pspite.game.view import View
-from p2pspite.peer.player import Changed, Command, Decided, Event, Over, Refused, Started, Turn, Undo
+from p2pspite.peer.player import Changed, Command, Covered, Decided, Event, Over, Refused, Started, Turn, Undo
 from p2pspite.text import hints
 from p2pspite.text.cards import sign
 from p2pspite.text.errors import failure
@@ -17,7 +17,7 @@ from p2pspite.text.language import _
 
 from .guidance import Remark
 from .match_model import Model
-from .moves import DIGITS, DISCARDS, KEYS, SIDES, Gesture, Marks, Mover
+from .moves import DIGITS, DISCARDS, KEYS, SIDES, Gesture, Marks, Mover, Origin, Place, Touch
 
 TurnAction = Gesture | Literal["undo", "hint", "cancel"]
 _KEYS_AHEAD = 16
@@ -57,7 +57,7 @@ class TurnTaker:
                 self.mover.hold(view.by_priority, drew=False)
                 while self._ahead and self.wanted:
                     self.act(self._ahead.pop(0))
-            case Decided() | Over():
+            case Decided() | Over() | Covered():
                 self._stop()
 
     def act(self, action: TurnAction) -> None:
@@ -79,6 +79,13 @@ class TurnTaker:
         except MoveError as error:
             self._refusal, self._ahead = failure(error), []
 
+    def carry(self, origin: Origin, target: Place | None) -> None:
+        """A whole move, from an interface that follows the gesture itself. With no target, only a refusal can come."""
+        self.act(Touch("lift", origin))
+        if target and self.mover.picked:
+            self.act(Touch("put", target))
+        self.mover.put_down()
+
     def advise(self, view: View, hint: Hint) -> None:
         if self._hint == "thinking" and view == self.wanted:
             self._hint = hint
@@ -86,13 +93,13 @@ class TurnTaker:
                 self.act("hint")
 
     def marks(self) -> Marks:
-        return self.mover.marks(self.wanted, self._suggested()) if self.wanted else Marks()
+        return self.mover.marks(self.wanted, self.suggested) if self.wanted else Marks()
 
     def prompt(self, view: View, cap: Callable[[str], str]) -> Remark:
         """What the player can do at this moment, so that nobody has to learn the keys first. `cap` prints one."""
         picked = self.mover.picked
         card = picked and self.mover.card(picked, view)
-        suggested = self._suggested()
+        suggested = self.suggested
         if self._refusal:
             return Remark(self._refusal, "bad")
         if self._hint == "thinking":
@@ -121,6 +128,21 @@ class TurnTaker:
             return Remark(_("Your ace must be played before you can discard."), "strong")
         return Remark(_("Play a marked card, or discard: its letter, then a stack's digit."), "strong")
 
+    def advice(self, view: View) -> Remark:
+        """As `prompt`, for whoever has no keys to learn."""
+        legal = view.legal_moves()
+        if self._refusal or self._hint == "thinking":
+            return self.prompt(view, str)
+        if isinstance(self._hint, Hint):
+            return Remark(hints.reason(self._hint.reason, self._model.rules), "gold", _("Hint:") + " ")
+        if self._model.coaching:
+            return Remark(self._model.coaching.message, "strong")
+        if not legal[-1].is_discard:
+            return self.prompt(view, str)  # of the ace that has to be played
+        if legal[0].is_discard:
+            return Remark(_("Nothing fits. To end your turn, put a hand card on a side stack."), "strong")
+        return Remark(_("Play a marked card, or end your turn with a hand card on a side stack."), "strong")
+
     def _stop(self) -> None:
         self._hint = self._refusal = None
         self._ahead = []
@@ -135,7 +157,7 @@ class TurnTaker:
                 return Undo()
             case "hint":
                 self.mover.put_down()
-                if suggested := self._suggested():
+                if suggested := self.suggested:
                     self.mover.picked = self.mover.origin_of(suggested)
                 elif not self._hint:
                     self._hint = "thinking"
@@ -144,7 +166,7 @@ class TurnTaker:
             case "cancel":
                 self._hint = self._hint if self.mover.picked else None
                 action = "put back"
-        return self.mover.act(action, view, self._suggested())
+        return self.mover.act(action, view, self.suggested)
 
     def _follow(self, changed: Changed) -> None:
         view, me = changed.view, changed.view.seat
@@ -157,7 +179,8 @@ class TurnTaker:
         elif drew:
             self._ahead = []
 
-    def _suggested(self) -> Move | None:
+    @property
+    def suggested(self) -> Move | None:
         if isinstance(self._hint, Hint):
             return self._hint.move
         coached = self._model.coaching.move if self._model.coaching else None

@@ -12,17 +12,20 @@ from p2pspite.game.notation import fold, is_readable, parse_move
 from p2pspite.game.view import TableView, View
 from p2pspite.peer.notices import chat_refusal
 from p2pspite.peer.player import (
+    AddPhone,
     AnswerRequest,
     Arrangement,
     Command,
     Decision,
     Hold,
     Lobby,
+    NewLink,
     Quit,
     Rematch,
     Resign,
     SeatComputer,
     SendChat,
+    StandIn,
     SwapSeats,
     Turn,
     TurnAway,
@@ -30,7 +33,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.header import HOST
 from p2pspite.tasks import in_thread
-from p2pspite.text import lobby, play, spoken
+from p2pspite.text import companions, lobby, play, spoken
 from p2pspite.text.cards import the_card
 from p2pspite.text.command_words import in_own_words
 from p2pspite.text.errors import failure
@@ -56,11 +59,13 @@ Topic = Literal[
     "moves",
     "score",
     "stock",
+    "phones",
 ]
 _QUESTIONS: dict[str, Topic] = {word: word for word in get_args(Topic)}
 _QUESTIONS |= {"center": "centre", "opponents": "opponent", "lobby": "seats", "?": "help"}
 _COMMANDS = ("quit", "exit", "resign", "rematch", "hint", "undo", "close")
 _ANSWERS = ("admit", "refuse")
+_FOR_COMPANIONS = ("phone", "link", "away", "back")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +86,7 @@ Reply = Command | Answer | bots.Hint | Objection | None  # None for an empty lin
 def has_meaning(line: str) -> bool:
     """At some moment of a match, if not at this one."""
     word = fold(line)
-    if word in ("", *_COMMANDS, *_QUESTIONS) or word.split()[0] in ("say", *_ANSWERS):
+    if word in ("", *_COMMANDS, *_QUESTIONS) or word.split()[0] in ("say", *_ANSWERS, *_FOR_COMPANIONS):
         return True
     return is_arrangement(line) or is_readable(line)
 
@@ -94,6 +99,8 @@ async def dispatch(line: str, model: Model) -> Reply:
         return Objection(wanted) if isinstance(wanted, str) else wanted
     if fold(first) in _ANSWERS:
         return _at_the_door(fold(first), fold("".join(rest)), model)
+    if fold(first) in _FOR_COMPANIONS:
+        return _about_a_seat(fold(first), fold("".join(rest)), model)
     if fold(first) == "say" and model.is_watcher:
         return Objection(_("A watcher neither reads nor writes chat."))
     if fold(first) == "say":
@@ -129,6 +136,8 @@ async def dispatch(line: str, model: Model) -> Reply:
         return Objection(_("The match has not begun: type help to see what you can do."))
     if model.phase is Phase.OVER:
         return Objection(_("The match is over: type rematch or quit."))
+    if model.has_stand_in:
+        return Objection(_("To take your seat again, type back."))
     if not model.wanted:
         return Objection(_("It is not your turn yet."))
     try:
@@ -144,6 +153,22 @@ def _at_the_door(verb: str, number: str, model: Model) -> AnswerRequest | Object
     if not model.requests:
         return Objection(_("Nobody is waiting to be let in."))
     return Objection(" ".join([_("That needs the number of a request."), *map(lobby.how_to_answer, model.requests)]))
+
+
+def _about_a_seat(verb: str, number: str, model: Model) -> Command | Objection:
+    people = {str(one.number): one for one in model.companions.people}
+    if verb == "phone":
+        free = {str(seat): seat for seat, taken in enumerate(model.lobby.seats if model.lobby else ()) if not taken}
+        if model.may_add_phone and (not number or number in free):
+            return AddPhone(free.get(number))
+        return Objection(_("A phone can take only an empty seat, before the match."))
+    if verb == "link" and number in people and people[number].is_phone:
+        return NewLink(int(number))
+    if verb == "link" or (number and number not in people):
+        return Objection(_("That needs one of the numbers that phones lists."))
+    if not (model.in_match if number else model.may_have_stand_in):
+        return Objection(_("The computer can stand in only for somebody who is playing a match."))
+    return StandIn(verb == "away", int(number) if number else None)
 
 
 def _only_looking_on(model: Model) -> Objection:
@@ -171,6 +196,8 @@ def _answer(question: Topic, model: Model) -> list[str]:
             return spoken.onlookers_help() if model.is_onlooker else spoken.typing_help(model.rules)
         case "rules":
             return [line for heading, paragraphs in how_to_play(model.rules) for line in (f"{heading}:", *paragraphs)]
+        case "phones":
+            return companions.listed(model.companions)
         case "seats":
             return [*_seats(model), *map(lobby.how_to_answer, model.requests)]
         case "score" if model.seated:
@@ -206,6 +233,8 @@ def _score(model: Model) -> list[str]:
 def _about_the_cards(question: Topic, view: TableView, model: Model) -> list[str]:
     names, own = model.names, model.own_view
     match question:
+        case "hand" if model.covered:
+            return [_("The hands are covered between turns.")]
         case "hand":
             return [spoken.own_hand(own) if own else _("A watcher has no hand, and sees nobody else's.")]
         case "centre":
@@ -294,6 +323,10 @@ def question_about(command: Command, line: str, model: Model, hinted: Move | Non
             if model.would_withdraw:
                 how = _("Type yes to withdraw, or anything else to play on.")
             return Question(command, [guidance.before_resigning(model), how])
+        case StandIn(True):
+            return Question(command, [companions.before_standing_in(), _("Type yes, or anything else to play on.")])
+        case NewLink():
+            return Question(command, [companions.before_new_link(), _("Type yes, or anything else to play on.")])
         case Quit(for_good=True):
             how = _("Type yes to close it, or anything else to stay.")
             return Question(command, [guidance.before_closing(model), how])

@@ -18,7 +18,8 @@ from p2pspite.protocol.errors import Failure, ungrouped
 from p2pspite.store.errors import NoHome
 from p2pspite.store.folder import Folder
 from p2pspite.store.settings import LANGUAGES
-from p2pspite.text.language import ENGLISH, _, speaking, switch_to
+from p2pspite.text import locales
+from p2pspite.text.language import ENGLISH, _, speaking
 from p2pspite.text.locales import of_locale, usual
 from p2pspite.text.system import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
 from p2pspite.ui.streams import standard_streams
@@ -55,7 +56,7 @@ def main(args: Sequence[str] | None = None, **settings: Any) -> NoReturn:
     code = 0 if command in _CONVERSATIONS or is_stepping else _INTERRUPTED
     with suppress(Stopped), on_stop_signal(_stop), standard_streams(output_may_be_closed=verifying):
         try:
-            switch_to("en" if as_json else choose_language(_value_of("--language", arguments)))
+            choose_language("en" if as_json else _value_of("--language", arguments), _value_of("--ui", arguments))
             # click words its own errors as it raises them, and JSON is the same in every language.
             with speaking(ENGLISH) if as_json else nullcontext(), _expected_errors():
                 code = program().main(arguments, **settings) or 0
@@ -146,15 +147,12 @@ def on_stop_signal(act: Callable[[], object]) -> Iterator[None]:
         yield
 
 
-def choose_language(given: str | None) -> str:
+def choose_language(given: str | None, ui: str | None = None) -> str:
     """Before the arguments are parsed, since parsing prints. A wrong --language is left for click to refuse."""
-    if given in LANGUAGES:
-        return given
-    if kept := _of_settings():
-        return kept
-    if (code := usual()) != of_locale():
+    locales.choose(chosen := given if given in LANGUAGES else _of_settings())
+    if not chosen and usual() != of_locale() and ui != "web":
         _say_why_not()
-    return code
+    return chosen or usual()
 
 
 def _of_settings() -> str | None:
@@ -178,6 +176,6 @@ def _say_why_not() -> None:
         told.touch()
     message = _(
         "This terminal is not known to show text that runs from right to left, so p2pspite speaks English. "
-        "Use one that does, such as GNOME Terminal, or try anyway with --language {code}."
+        "Play in your browser with --ui web, or try anyway with --language {code}."
     )
     click.echo(message.format(code=of_locale()), err=True)

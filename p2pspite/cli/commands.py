@@ -4,6 +4,7 @@ A command's function is imported only when it runs, so that `--help` and `verify
 """
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -17,9 +18,22 @@ from p2pspite.store.settings import LANGUAGES, LEVELS
 from p2pspite.text.direction import unmarked
 from p2pspite.text.language import _, directed, ngettext
 
-from .options import Seconds, WholeNumber, on_terminal, own_name, rule_options, take_rules, take_ui, ui_options
+from .options import (
+    Seconds,
+    WholeNumber,
+    companion_options,
+    on_terminal,
+    own_name,
+    rule_options,
+    take_companions,
+    take_rules,
+    take_ui,
+    ui_options,
+    usual_settings,
+)
 
 _MOST_GAMES = 1_000_000_000
+_ORDER = "p2pspite.order"
 
 # click has no setting for its own sentences, such as "Usage:". It asks the process-wide gettext, which heeds only the
 # environment: that would reach the programs that we start, and could not follow `speaking`.
@@ -65,18 +79,28 @@ class _Command(click.Command):
         super().__init__(name, params=[*params, language], help=about, options_metavar=_("[OPTIONS]"), **more)
         self.callback, self._module = self._run, module
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """click keeps the order within one option, but not between --phone and --person."""
+        given, rest = list(args), super().parse_args(ctx, args)
+        if "phone" in ctx.params:
+            ctx.meta[_ORDER] = [one.name for one in self.make_parser(ctx).parse_args(given)[2]]
+        return rest
+
     def _run(self, **given: Any) -> None:
         if click.get_current_context().invoked_subcommand:
             return  # those options were the menu's, and a broken settings file must not stop `verify`
-        if self.name == "menu" and not on_terminal():
+        if self.name == "menu" and not on_terminal() and given["ui"] != "web":
             take_ui(given)  # which refuses --ui screen
             click.echo(click.get_current_context().get_help())
             return
+        if "phone" in given:
+            given["invited"] = take_companions(given, click.get_current_context().meta[_ORDER])
         if "rule_set" in given:
             # The arena leaves the settings out, so that a command line gives the same result for everybody.
             given["rules"] = take_rules(given, use_settings=self.name != "arena")
         if "ui" in given:
-            given["ui"] = take_ui(given)
+            chosen = take_ui(given)
+            given["ui"] = chosen if self.name == "menu" else partial(chosen, usual_settings())
         getattr(import_module(f".{self._module}", __package__), str(self.name))(**given)
 
     def get_help(self, ctx: click.Context) -> str:
@@ -112,7 +136,7 @@ def program() -> click.Group:
     group = _Group(
         "menu",
         "playing",
-        ui_options(("screen", "plain")),
+        ui_options(("screen", "plain", "web")),
         about,
         examples,
         commands=_commands(),
@@ -126,7 +150,7 @@ def program() -> click.Group:
 
 
 def _commands() -> list[click.Command]:
-    rules, at_table, for_people = rule_options(), ui_options(with_bot=True), ui_options(("screen", "plain"))
+    rules, at_table, for_people = rule_options(), ui_options(with_bot=True), ui_options(("screen", "plain", "web"))
     record = Argument(["record"], metavar=_("[RECORD]"), required=False, type=click.Path(readable=False))
     address = Argument(["address"], metavar=_("[ADDRESS]"), required=False)
     as_json = Option(["--json", "as_json"], is_flag=True, help=_("Print one JSON object."))
@@ -136,6 +160,7 @@ def _commands() -> list[click.Command]:
         metavar=_("NAME"),
         help=_("Your name at the table; by default your login name."),
     )
+    for_phones = Option(["--bind"], default="", metavar=_("ADDRESS"), help=_("Listen for phones on one address only."))
     password = Option(
         ["--password"], envvar="P2PSPITE_PASSWORD", show_envvar=True, metavar=_("TEXT"), help=_("The table's password.")
     )
@@ -152,6 +177,8 @@ def _commands() -> list[click.Command]:
                     help=_("The computer's level."),
                 ),
                 name,
+                *companion_options(),
+                for_phones,
                 *rules,
                 *at_table,
             ],
@@ -164,6 +191,7 @@ def _commands() -> list[click.Command]:
                 "p2pspite play --against easy --rules quick",
                 "p2pspite play --against hard --match-to 50",
                 "p2pspite play --partners",
+                "p2pspite play --phone Bob --phone Cy --person Di",
             ],
         ),
         _Command(
@@ -189,6 +217,7 @@ def _commands() -> list[click.Command]:
                 Option(["--watchers/--no-watchers"], default=False, help=_("Whether others may watch.")),
                 password,
                 name,
+                *companion_options(),
                 *rules,
                 *at_table,
             ],
@@ -203,7 +232,7 @@ def _commands() -> list[click.Command]:
         _Command(
             "join",
             "playing",
-            [address, password, name, *at_table],
+            [address, password, name, *companion_options(), for_phones, *at_table],
             _("Join a table, by its address or from a list of those on the LAN."),
             [
                 "p2pspite join",

@@ -20,6 +20,7 @@ from p2pspite.text.language import _
 from p2pspite.text.settings import house_rules, impossible_rules, not_the_settings
 
 if TYPE_CHECKING:
+    from p2pspite.app.companions import Invited
     from p2pspite.app.run_context import UiOptions
 
 
@@ -73,8 +74,9 @@ def usual_settings() -> Settings:
 
 
 def own_name(given: str | None) -> str:
-    from p2pspite.app.run_context import fit_name, login_name
+    from p2pspite.app.run_context import login_name
     from p2pspite.protocol.header import LONGEST_NAME
+    from p2pspite.text.names import fit_name
 
     if not (name := fit_name(given if given is not None else usual_settings().name or login_name())):
         raise click.BadParameter(_("a name takes 1 to {most} bytes.").format(most=LONGEST_NAME))
@@ -140,12 +142,18 @@ def _refusal(name: str | None, usual: Mapping[str, object], given: Mapping[str, 
     return None
 
 
-def ui_options(uis: Sequence[str] = ("screen", "plain", "json"), with_bot: bool = False) -> list[click.Parameter]:
+def ui_options(
+    uis: Sequence[str] = ("screen", "plain", "web", "json"), with_bot: bool = False
+) -> list[click.Parameter]:
     pause = _("The pause before a bot's move: {pace} on the screen, and else 0.").format(pace=SCREEN_PACE)
     bot = Option(["--bot"], type=click.Choice(LEVELS), help=_("A bot takes your seat."))
     pace = Option(["--pace"], type=Seconds(0, LONGEST_PACE), metavar=_("SECONDS"), help=pause)
     return [
-        Option(["--ui"], type=click.Choice(uis), help=_("By default screen on a terminal, and else plain.")),
+        Option(
+            ["--ui"],
+            type=click.Choice(uis),
+            help=_("By default screen on a terminal, and else plain. web is your browser."),
+        ),
         Option(["--bell/--no-bell"], default=None, help=_("Ring when it is your turn.")),
         Option(["--ascii/--no-ascii"], default=None, help=_("Draw the cards in ASCII alone.")),
         Option(["--colour/--no-colour", "--color/--no-color"], default=None, help=_("NO_COLOR turns it off too.")),
@@ -155,27 +163,57 @@ def ui_options(uis: Sequence[str] = ("screen", "plain", "json"), with_bot: bool 
     ]
 
 
-def take_ui(given: dict[str, Any]) -> "UiOptions | partial[UiOptions]":
-    """The menu reads and changes the settings itself, so it gets a function of them."""
+def take_ui(given: dict[str, Any]) -> "partial[UiOptions]":
+    """A function of the settings, which the menu reads and changes itself, and of any interface that is asked for."""
     if parent := click.get_current_context().parent:  # as in `p2pspite --ui plain play`
         given |= {key: value for key, value in parent.params.items() if given.get(key, "") is None}
     ui, pace, bot = given.pop("ui"), given.pop("pace", None), given.pop("bot", None)
     if ui == "screen" and not on_terminal():
         raise click.UsageError(_("--ui screen needs a terminal. Use --ui plain or --ui json with pipes and files."))
-    chosen = partial(ui_of, ui, pace, bot, _taken(given, [one.name for one in fields(Display)]))
-    return chosen(usual_settings()) if parent else chosen
+    return partial(ui_of, ui, pace, bot, _taken(given, [one.name for one in fields(Display)]))
 
 
-def ui_of(ui: str | None, pace: float | None, bot: str | None, display: dict[str, Any], usual: Settings) -> "UiOptions":
+def ui_of(
+    ui: str | None, pace: float | None, bot: str | None, display: dict[str, Any], usual: Settings, asked: str | None
+) -> "UiOptions":
     from p2pspite.app.run_context import UiOptions
 
-    mode = ui or (usual.ui or "screen" if on_terminal() and os.environ.get("TERM") != "dumb" else "plain")
+    mode = asked or ui or (usual.ui or "screen" if on_terminal() and os.environ.get("TERM") != "dumb" else "plain")
     if pace is None:
-        pace = 0 if mode != "screen" else SCREEN_PACE if usual.pace is None else usual.pace
-    attended = on_terminal() and mode != "json" and not bot
+        pace = 0 if mode not in ("screen", "web") else SCREEN_PACE if usual.pace is None else usual.pace
+    attended = (on_terminal() or mode == "web") and mode != "json" and not bot
     # A bot whose output goes elsewhere only has its script's terminal.
-    can_ask = mode != "json" and (on_terminal() if bot else sys.stdin.isatty())
+    can_ask = mode == "web" or (mode != "json" and (on_terminal() if bot else sys.stdin.isatty()))
     return UiOptions(mode, replace(usual.display, **display), pace, bot, attended, can_ask)
+
+
+def companion_options() -> list[click.Parameter]:
+    def names(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[str]:
+        return [own_name(name) for name in given]
+
+    abouts = {
+        "phone": _("A seat for somebody on a phone or tablet. Give it once for each."),
+        "person": _("A seat for another person at this screen. Give it once for each."),
+    }
+    return [
+        Option([f"--{kind}"], multiple=True, callback=names, metavar=_("NAME"), help=about)
+        for kind, about in abouts.items()
+    ]
+
+
+def take_companions(given: dict[str, Any], order: Sequence[str | None]) -> "list[Invited]":
+    """In the `order` of their options. Unless --players says otherwise, the table is large enough for them."""
+    from p2pspite.app.companions import Invited
+
+    names = {kind: iter(given.pop(kind)) for kind in ("phone", "person")}
+    invited = [Invited("phone" if kind == "phone" else "person", next(names[kind])) for kind in order if kind in names]
+    needed, most = 1 + len(invited) + len(given.get("computers", ())), RANGES["players"][-1]
+    if invited and needed > (given.get("players") or most):
+        message = _("That is {count} players, and the table is for {players}. A table takes up to 4.")
+        raise click.UsageError(message.format(count=needed, players=given.get("players") or most))
+    if invited and "players" in given and not given["players"] and needed > take_rules(dict(given), True).players:
+        given["players"] = needed
+    return invited
 
 
 def _taken(given: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:

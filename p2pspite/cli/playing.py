@@ -7,6 +7,7 @@ from functools import partial
 
 import click
 
+from p2pspite.app.companions import Invited
 from p2pspite.app.forms import Action, Form
 from p2pspite.app.home import joining, resuming, setup
 from p2pspite.app.run_context import AppState, UiOptions
@@ -26,21 +27,22 @@ from p2pspite.text.command_words import in_english, in_own_words
 from p2pspite.text.language import _
 from p2pspite.text.system import SeveralTables, table_line
 
-from .runner import attend, run, run_command
+from .runner import UiFor, attend, run, run_command
 
 
-def menu(ui: Callable[[Settings], UiOptions]) -> None:
+def menu(ui: Callable[[Settings, str | None], UiOptions]) -> None:
     from p2pspite.app.home.menu import Home
 
     app = AppState(Runtime(Folder.usual()), ui)
     attend(app, Home(app).run, has_home=True)
 
 
-def play(against: str, name: str, rules: Rules, ui: UiOptions) -> None:
-    run_command(ui, name, lambda app: setup.play_with(app, rules, against))
+def play(against: str, name: str, invited: list[Invited], bind: str, rules: Rules, ui: UiFor) -> None:
+    levels = [against] * (rules.players - 1 - len(invited))
+    run_command(ui, name, lambda app: setup.play_with(app, rules, levels, invited), bind)
 
 
-def learn(name: str, ui: UiOptions) -> None:
+def learn(name: str, ui: UiFor) -> None:
     run_command(ui, name, partial(setup.learn, at_home=False))
 
 
@@ -52,43 +54,52 @@ def host(
     watchers: bool,
     password: str | None,
     name: str,
+    invited: list[Invited],
     rules: Rules,
-    ui: UiOptions,
+    ui: UiFor,
 ) -> None:
     if len(computers) >= rules.players:
         message = _("You and {computers} computers do not fit at a table for {players}. Raise --players, up to 4.")
         raise click.UsageError(message.format(computers=len(computers), players=rules.players))
-    table = OpenTable(name, rules, password, computers, watchers, ui.can_ask)
 
     async def hosting(app: AppState) -> None:
+        app.phone_port = app.phone_port if port else 0
         if await resuming.offer_first(app, "host", None, password):
-            where = bind.strip("[]"), port, announce
-            await app.sit(lambda player: start.host(player, app.runtime, table, *where, ui.computer_pace))
+            table = OpenTable(name, rules, password, computers, watchers, app.ui.can_ask)
+            await setup.host_with(app, table, invited, port, announce)
 
-    run_command(ui, name, hosting)
+    run_command(ui, name, hosting, bind)
 
 
-def join(address: str | None, password: str | None, name: str, ui: UiOptions, to_watch: bool = False) -> None:
+def join(
+    address: str | None,
+    password: str | None,
+    name: str,
+    invited: list[Invited],
+    bind: str,
+    ui: UiFor,
+    to_watch: bool = False,
+) -> None:
     given: Sequence[Address] = () if address is None else (parse_address(address),)
 
     async def entering(app: AppState) -> None:
         if not (to_watch or await resuming.offer_first(app, "guest", address, password)):
             return
         addresses, typed = given, ""
-        if not given and ui.attended:
+        if not given and app.ui.attended:
             addresses, typed = await joining.JoinPage(app, to_watch).choose()
-        if addresses := addresses or (() if ui.attended else await _for_a_script(app, found)):
-            await joining.enter(app, addresses, typed or password, to_watch)
+        if addresses := addresses or (() if app.ui.attended else await _for_a_script(app, found)):
+            await joining.enter(app, addresses, typed or password, to_watch, invited)
 
-    found = [] if given or ui.attended else _look(ui, to_watch)
-    run_command(ui, name, entering)
-
-
-def watch(address: str | None, password: str | None, name: str, ui: UiOptions) -> None:
-    join(address, password, name, ui, to_watch=True)
+    found = [] if given or ui(None).attended else _look(ui(None), to_watch)
+    run_command(ui, name, entering, bind)
 
 
-def resume(record: str | None, address: str | None, password: str | None, ui: UiOptions) -> None:
+def watch(address: str | None, password: str | None, name: str, ui: UiFor) -> None:
+    join(address, password, name, [], "", ui, to_watch=True)
+
+
+def resume(record: str | None, address: str | None, password: str | None, ui: UiFor) -> None:
     folder = Folder.usual()
     signer = start.resume_signer(Runtime(folder), None if record is None else find_record(folder, record))
     if address is not None:

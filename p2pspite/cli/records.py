@@ -18,9 +18,10 @@ from p2pspite.text.direction import unmarked
 from p2pspite.text.language import _, directed, series
 
 if TYPE_CHECKING:
-    from p2pspite.app.run_context import UiOptions
     from p2pspite.protocol.referee import Accepted, Referee
     from p2pspite.protocol.verdict import Observer, Verdict
+
+    from .runner import UiFor
 
 
 class Progress:
@@ -104,7 +105,7 @@ def export(record: str | None) -> None:
     click.echo(json.dumps(exporter.document(_sound(find_record(record), exporter.watch))))
 
 
-def replay(record: str | None, ui: "UiOptions") -> None:
+def replay(record: str | None, ui: "UiFor") -> None:
     from p2pspite.review.timeline import replay_record
 
     from .runner import run_command

@@ -44,8 +44,10 @@ class Address:
     port: int = DEFAULT_PORT
 
     def __str__(self) -> str:
-        if self.port == DEFAULT_PORT:
-            return self.host
+        return self.host if self.port == DEFAULT_PORT else self.with_port
+
+    @property
+    def with_port(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     @property

@@ -110,6 +110,12 @@ class OtherVersion(LinkError):
     ours: int
 
 
+@dataclass(eq=False)
+class TooFewSeats(LinkError):
+    free: int
+    needed: int
+
+
 class TooFar(LinkError):
     """The table has no password, and so takes nobody from a public address outside its host's networks."""
 

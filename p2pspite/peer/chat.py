@@ -9,14 +9,13 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-import trio
-
 from p2pspite.net.link import Link
 from p2pspite.protocol.chat import SignedLine, is_genuine, is_genuine_in_lobby, sign_line, sign_lobby_chat
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST, Nonce
 from p2pspite.protocol.messages import ChatMessage, LobbyChat
 from p2pspite.protocol.printable import printable
+from p2pspite.tasks import Allowance
 
 from .match import Match
 from .notices import ChatFlood, ChatHeld, ChatRefused, ForgedChat, chat_refusal
@@ -27,25 +26,12 @@ BURST = 50  # lines
 LINES_PER_SECOND = 5
 
 
-class _Allowance:
-    def __init__(self, burst: int) -> None:
-        self._burst = self._left = float(burst)
-        self._at = trio.current_time()
-
-    def spend(self) -> bool:
-        now = trio.current_time()
-        self._left, self._at = min(self._burst, self._left + (now - self._at) * LINES_PER_SECOND), now
-        if allowed := self._left >= 1:
-            self._left -= 1
-        return allowed
-
-
 class ChatLimits:
     def __init__(self, player: Player) -> None:
         self._player = player
         self._waiting: list[str] = []
-        self._ours = _Allowance(BURST // 2)  # the smaller, so that lines which the network has bunched up still get in
-        self._theirs = defaultdict[int, _Allowance](partial(_Allowance, BURST))
+        self._ours = Allowance(BURST // 2, LINES_PER_SECOND)  # smaller, as the network may bunch lines up
+        self._theirs = defaultdict[int, Allowance](partial(Allowance, BURST, LINES_PER_SECOND))
         self._flooders: set[int] = set()
 
     def say(self, text: str, linked: bool) -> None:

@@ -14,6 +14,7 @@ from p2pspite.net.handshake import HANDSHAKE_SECONDS, hear_host
 from p2pspite.net.password import give_password
 from p2pspite.protocol.header import Hash
 from p2pspite.protocol.messages import Admitted, Claim, Spake
+from p2pspite.store.seed_file import Companion
 from p2pspite.tasks import R
 
 from .player import LinkChanged, Player
@@ -29,6 +30,7 @@ class Credentials:
     password: str | None = field(default=None, repr=False)
     rules: Rules | None = None  # those that the guest has been shown, and will sit down to
     computer: bool = False
+    companion: Companion | None = None
 
     def require(self, rules: Rules) -> None:
         if self.rules not in (None, rules):

@@ -201,7 +201,8 @@ class Guest:
                 tunnel, runtime, Claim("player", guest.name, pledge=pledge_of(guest.nonce)), credentials.password
             )
         link, self._table = Link(tunnel.channel), (address, tunnel.host_key)
-        endpoint = Endpoint("guest", address.host, address.port, runtime.transport.reach(origin) != "this-machine")
+        is_remote = runtime.transport.reach(origin) != "this-machine"
+        endpoint = Endpoint("guest", address.host, address.port, is_remote, companion=credentials.companion)
         session.lobby = GuestSeating(
             runtime, session.player, link, tunnel.host_key, credentials, endpoint, self._reveals, pledged=guest
         )

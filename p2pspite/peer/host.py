@@ -27,8 +27,8 @@ from p2pspite.store.seed_file import Endpoint
 from p2pspite.tasks import Job, beside
 
 from .admission import Ask
-from .computers import Computers, is_run_here
 from .host_seating import Arrival, OpenLobby
+from .local_seats import LocalSeats, is_run_here
 from .notices import (
     AtAnotherMatch,
     FarCaller,
@@ -39,7 +39,7 @@ from .notices import (
     TurnedAway,
     WatchersNeedPassword,
 )
-from .player import Invitation, LinkChanged, Listening, SeatComputer
+from .player import CompanionSeats, Invitation, LinkChanged, Listening, SeatComputer
 from .runtime import Runtime
 from .session import Session
 from .watching import WatcherFeeds
@@ -54,19 +54,21 @@ class OpenTable:
     name: str
     rules: Rules
     password: str | None = field(default=None, repr=False)
-    computers: Sequence[str] = ()  # their levels; they take the last seats
+    computers: Sequence[str] = ()  # their levels, for the last seats; "" leaves one free
     watchers: bool = False
     can_ask: bool = False  # a person hosts, and says whether a stranger may come in. A script is never asked.
+    companions: CompanionSeats | None = None
 
 
-async def open_lobby(session: Session, runtime: Runtime, table: OpenTable, endpoint: Endpoint, by: Computers) -> None:
+async def open_lobby(session: Session, runtime: Runtime, table: OpenTable, endpoint: Endpoint, by: LocalSeats) -> None:
     session.lobby = lobby = OpenLobby(runtime, session.player, table.name, table.rules, endpoint, by.summon)
     lobby.turn_away = session.admission.turn_away
     warm_up(len(table.rules.deck))
     if table.rules.stock_may_run_out:
         session.player.tell(SmallStock(table.rules))
     for seat, level in enumerate(table.computers, table.rules.players - len(table.computers)):
-        await lobby.arrange(SeatComputer(seat, level))
+        if level:
+            await lobby.arrange(SeatComputer(seat, level))
 
 
 class Host:
@@ -79,7 +81,7 @@ class Host:
         self._context = tls.host_context(identity_path(runtime.folder))
         self._gate = PasswordGate(table.password) if table.password else None
         self._pending = PendingConnections()
-        self._computers, self._watchers = Computers(session, runtime, pace), WatcherFeeds(session)
+        self._local, self._watchers = LocalSeats(session, runtime, pace, table.companions), WatcherFeeds(session)
         self._noticed: set[Notice] = set()
 
     async def run(self, *companions: Job) -> None:
@@ -94,12 +96,12 @@ class Host:
         """Some companion has to hand `answer` its callers."""
         session, endpoint = self._session, self._endpoint
         if session.signer:
-            await self._computers.resume(session.signer)
+            await self._local.resume(session.signer)
         else:
-            await open_lobby(session, self._runtime, self._table, endpoint, self._computers)
+            await open_lobby(session, self._runtime, self._table, endpoint, self._local)
         if endpoint.watchers and endpoint.locked and not self._gate:
             session.player.tell(WatchersNeedPassword())
-        await session.run(self._computers.run, self._watchers.run, *companions, last_words=self._watchers.close)
+        await session.run(self._local.run, self._watchers.run, *companions, last_words=self._watchers.close)
 
     async def answer(self, stream: trio.abc.Stream, address: str) -> None:
         """Deal with one connection, whoever it is from, to its end."""

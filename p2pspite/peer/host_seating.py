@@ -31,7 +31,7 @@ from p2pspite.protocol.roster import HostRoster, LineUp
 from p2pspite.protocol.rule_pairs import encode_rules
 from p2pspite.store.seed_file import Endpoint
 
-from .player import Arrangement, Hold, Lobby, Player, RematchOffered, SeatComputer, SwapSeats, TurnAway
+from .player import Arrangement, Hold, Lobby, Player, RematchOffered, SeatCompanion, SeatComputer, SwapSeats, TurnAway
 from .runtime import Runtime
 from .seating import Fixed, Seating, is_computer, lobby_of
 from .signer import Signer
@@ -152,7 +152,7 @@ class HostRematch(HostSeating):
         await super().receive(link, message)
 
 
-Summon = Callable[[str, str], Awaitable[Arrival]]  # a computer, by its level and its name
+Summon = Callable[[str, Endpoint], Awaitable[Arrival]]  # a computer or a companion, by its name
 
 
 class OpenLobby(HostSeating):
@@ -194,17 +194,21 @@ class OpenLobby(HostSeating):
         self._guests[self.free[0]] = arrival
         return True
 
-    async def arrange(self, command: Arrangement) -> None:
+    async def arrange(self, command: Arrangement | SeatCompanion) -> None:
         guests, seats = self._guests, self._rules.seats.others(HOST)
         match command:
             case SwapSeats(first, second) if first in seats and second in seats:
                 swapped = {first: second, second: first}
                 self._guests = {swapped.get(seat, seat): guest for seat, guest in guests.items()}
             case SeatComputer(seat, level) if seat in self.free:
-                guests[seat] = await self._summon(level, self._computer_name(level))
+                guests[seat] = await self._summon(self._computer_name(level), Endpoint("computer", level=level))
+            case SeatCompanion(wanted, companion, name) if free := self.free:
+                endpoint = Endpoint("guest" if self._endpoint.kind == "host" else "computer", companion=companion)
+                guests[wanted if wanted and wanted in free else free[0]] = await self._summon(name, endpoint)
             case TurnAway(seat) if seat in guests:
-                self.turn_away(guests[seat].key)
-                link = guests.pop(seat).link
+                if not (link := guests[seat].link).local:
+                    self.turn_away(guests[seat].key)
+                del guests[seat]
                 link.send(Refusal("sent-away"))
                 link.close()
             case Hold(held) if held == self.wanted:
@@ -214,7 +218,7 @@ class OpenLobby(HostSeating):
         self._call_off()
 
     async def advance(self) -> None:
-        if self._endpoint.kind == "host":
+        if self._endpoint.kind == "host" or self.listeners or self._shown:  # among computers alone, nobody waits
             self._note_reach(any(guest.remote for guest in self._guests.values()))
             if (lobby := replace(lobby_of(self.message(None)), seat=HOST)) != self._shown:
                 self._shown = lobby

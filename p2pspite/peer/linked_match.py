@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import count
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 import trio
 
@@ -12,7 +12,7 @@ from p2pspite.protocol.chat import SignedLine
 from p2pspite.protocol.errors import Garbled
 from p2pspite.protocol.header import HOST
 from p2pspite.protocol.identity import PublicKey
-from p2pspite.protocol.messages import Claim, Farewell, Head, Message, Present, Whereabouts, name_of
+from p2pspite.protocol.messages import Claim, Farewell, Head, Message, Present, StandInMessage, Whereabouts, name_of
 from p2pspite.protocol.printable import printable
 from p2pspite.protocol.referee import Log
 from p2pspite.protocol.sync import SyncMessage
@@ -20,7 +20,7 @@ from p2pspite.protocol.sync import SyncMessage
 from .chat import ChatInMatch, ChatLimits
 from .host_seating import HostRematch
 from .match import Match
-from .player import Command, Decision, LinkChanged, Player, Rematch, Resign, Watching
+from .player import Command, Decision, LinkChanged, Player, Rematch, Resign, StandIn, StandIns, Watching
 from .seating import GuestSeating, Seating
 from .signer import Signer
 
@@ -38,6 +38,7 @@ class Presence:
         self._told = WeakKeyDictionary[Link, Present]()
         self._patience: dict[int, float] = {}  # until when each is awaited that is away after the match
         self.word: Present | None = None  # the host's latest
+        self.stand_ins: tuple[int, ...] = ()
 
     @property
     def deadline(self) -> float:
@@ -68,6 +69,11 @@ class Presence:
         else:
             self._player.tell(LinkChanged("left", where if log.due else "gone", name, seat=seat))
 
+    def note_stand_in(self, seat: int, on: bool) -> None:
+        if on != (seat in self.stand_ins):
+            self.stand_ins = tuple(sorted({*self.stand_ins} ^ {seat}))
+            self._player.tell(StandIns(self.stand_ins))
+
     def hear(self, word: Present) -> None:
         """A seat that has been here all along is no news."""
         if len(word.seats) != len(self._log.header.players) or len(word.watchers) > MOST_WATCHERS:
@@ -75,6 +81,8 @@ class Presence:
         for seat, where in enumerate(word.seats):
             if seat not in (HOST, self._seat) and where != self.seats.get(seat, "here"):
                 self.note(seat, where)
+            if seat != self._seat:
+                self.note_stand_in(seat, seat in word.stand_ins)
         if (names := tuple(map(printable, word.watchers))) != self._watchers:
             self._watchers = names
             self._player.tell(Watching(names))
@@ -82,7 +90,7 @@ class Presence:
     def spread(self, match: Match, links: Mapping[int, Link], watchers: Sequence[str]) -> None:
         """For the host, after it has sent the entries that its word counts on."""
         seats = tuple(self.seats.get(seat, "away") if seat != HOST else "here" for seat in self._log.header.rules.seats)
-        self.word = Present(seats, match.is_level and not match.signer.is_behind, tuple(watchers))
+        self.word = Present(seats, match.is_level and not match.signer.is_behind, tuple(watchers), self.stand_ins)
         for seat, link in links.items():
             if match.is_level_with(seat) and self.word != self._told.get(link):
                 self._told[link] = self.word
@@ -101,6 +109,7 @@ class Table:
         self.rematch: Seating | None = None  # once anybody has asked for one
         self._wants_rematch = False  # which outlasts a link
         self._reveals = count()  # and so do a guest's tries at one
+        self._told_of_stand_in = WeakSet[Link]()
         self._chat = ChatInMatch(self.match, chat, player, self.links)
 
     @property
@@ -132,7 +141,7 @@ class Table:
     async def linked(self, seat: int, link: Link, tell: bool = True, from_seating: bool = False) -> None:
         if old := self.links.get(seat):
             old.drop()
-            await self._let_go(old)
+            await self._let_go(seat, old)
         self.links[seat] = link
         await self.match.linked(seat, from_seating)
         self.presence.note(seat, "here", tell and not link.local)
@@ -142,7 +151,7 @@ class Table:
             del self.links[seat]
             self.match.unlinked(seat, for_good=link.parting is not None)
             self.presence.note(seat, link.parting or "away", not link.local)
-            await self._let_go(link)
+            await self._let_go(seat, link)
 
     async def give_up_on_host(self) -> None:
         """The host has closed a match that has its result, or moved on, so no more seeds or receipts will come."""
@@ -165,6 +174,11 @@ class Table:
         self.presence.give_up_on(self.match.needed)
         if self.signer.seat == HOST:
             self.presence.spread(self.match, self.links, watchers)
+        elif (link := self.links.get(HOST)) and self.match.is_level:
+            on = self.signer.seat in self.presence.stand_ins
+            if on != (link in self._told_of_stand_in):
+                self._told_of_stand_in ^= {link}
+                link.send(StandInMessage(on))
         await self._chat.advance()
 
     async def obey(self, command: Command) -> None:
@@ -173,6 +187,8 @@ class Table:
                 self.match.decide(command)
             case Resign():
                 await self.match.resign()
+            case StandIn(on):
+                self.presence.note_stand_in(self.signer.seat, on)
             case Rematch():
                 self._wants_rematch = self.signer.log.is_complete
 
@@ -191,6 +207,8 @@ class Table:
         elif isinstance(message, Present) and is_guest:
             self.presence.hear(message)
             self.match.host_is_level = message.level
+        elif isinstance(message, StandInMessage) and not is_guest:
+            self.presence.note_stand_in(seat, message.on)
         elif isinstance(message, Farewell) and is_guest:
             await self.match.depart()
         elif rematch := self._rematch(link):
@@ -207,7 +225,9 @@ class Table:
                 self.rematch = GuestSeating.after(signer, self._player, link, self._reveals)
         return self.rematch
 
-    async def _let_go(self, link: Link) -> None:
+    async def _let_go(self, seat: int, link: Link) -> None:
+        if seat != HOST:
+            self.presence.note_stand_in(seat, False)
         if self.rematch:
             await self.rematch.lost(link)
             if isinstance(self.rematch, GuestSeating) and not (self.rematch.fixed or self.rematch.saved):

@@ -132,6 +132,19 @@ class FarCaller(Notice):
 
 
 @dataclass(frozen=True)
+class NotSeated(Notice):
+    """A companion of this guest's has no seat after all, or has lost it."""
+
+    name: str
+    error: Failure
+
+
+@dataclass(frozen=True)
+class CompanionsPlayOn(Notice):
+    """The owner has withdrawn, and the program is still needed."""
+
+
+@dataclass(frozen=True)
 class SmallStock(Notice):
     rules: Rules
 

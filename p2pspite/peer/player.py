@@ -15,7 +15,9 @@ After `resume`, `Started` is followed by a `Changed` without events that shows t
 withdraws is told `Departed`, and no more. A host who withdraws looks on. A watcher has no seat, turns or chat.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -28,6 +30,7 @@ from p2pspite.net.addresses import AddressKind
 from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.messages import Parting
+from p2pspite.store.seed_file import Companion
 
 from .notices import Notice
 
@@ -223,8 +226,52 @@ class Departed:
     """This seat has withdrawn, and the host has its seed. The others play on, and nothing is left to do here."""
 
 
+@dataclass(frozen=True, slots=True)
+class StandIns:
+    """The seats for which the computer is playing, until their people ask for them back."""
+
+    seats: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CompanionState:
+    number: int  # from 1, and 0 for the owner where several people share the screen
+    name: str  # empty until a phone has given one
+    is_phone: bool
+    links: tuple[str, ...] = field(default=(), repr=False)  # one key at each address, until it has been used
+    is_connected: bool = True
+    has_stand_in: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Companions:
+    """Those whose seats this program runs beside its owner's. Only the people at its own screen are told."""
+
+    people: tuple[CompanionState, ...]
+    unreached_port: int | None = None  # a link has been shown for a while, and no browser has got through
+
+
+@dataclass(frozen=True, slots=True)
+class InFront:
+    """Several people share the screen. This says whether it is now this seat's."""
+
+    is_in_front: bool
+    is_owner: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Covered:
+    """At a shared screen. Until the next `Turn`, this seat's views have no hand."""
+
+    awaited: int | None = None  # the seat whose person is to give `TakeOver`
+
+
 Event = (
-    Listening
+    StandIns
+    | Companions
+    | InFront
+    | Covered
+    | Listening
     | LinkChanged
     | Lobby
     | JoinRequests
@@ -316,8 +363,51 @@ class AnswerRequest:
     let_in: bool
 
 
+@dataclass(frozen=True, slots=True)
+class SeatCompanion:
+    seat: int | None  # or else the first that is free
+    companion: Companion
+    name: str  # empty if a phone is to give it
+
+
+@dataclass(frozen=True, slots=True)
+class AddPhone:
+    """In any lobby. Only a host can choose the seat."""
+
+    seat: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NewLink:
+    """For a companion's phone. The old one is cut off."""
+
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class StandIn:
+    """Let the computer play, or take the seat back: this seat, or that of the companion with this number."""
+
+    on: bool
+    number: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TakeOver:
+    """Whoever is awaited at a shared screen has it to themselves."""
+
+
 Arrangement = SwapSeats | SeatComputer | TurnAway | Hold  # the host's, in the lobby. One that does not fit is dropped.
-Command = Decision | Resign | SendChat | Rematch | Quit | Arrangement | AnswerRequest
+Command = (
+    Decision
+    | Resign
+    | SendChat
+    | Rematch
+    | Quit
+    | Arrangement
+    | AnswerRequest
+    | (SeatCompanion | AddPhone | NewLink | StandIn | TakeOver)
+)
 
 
 class Player(Protocol):
@@ -326,3 +416,7 @@ class Player(Protocol):
 
     async def command(self) -> Command:
         """Wait for the player's next command. One task calls this in a loop, from the first moment to the last."""
+
+
+# Gives a companion's player and name, for as long as the seat is run. It waits until a phone has given a name.
+CompanionSeats = Callable[[Companion, str], AbstractAsyncContextManager[tuple[Player, str]]]

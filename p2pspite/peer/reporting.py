@@ -24,7 +24,8 @@ from .signer import Signer
 def seated(signer: Signer) -> list[Event]:
     header, kind = signer.header, signer.endpoint.kind
     role: Role = "solo" if kind == "computer" else kind
-    code, new_keys = (None, ()) if role == "solo" else (header.check_code, _meet(signer))
+    code = None if role == "solo" else header.check_code
+    new_keys = _meet(signer) if code and not signer.endpoint.companion else ()  # the owner is the one to be warned
     machines = header.computers, header.shared_machines
     told = Seated(signer.seat, header.names, header.rules, role, code, new_keys, signer.record, *machines)
     return [told, *([TornEntryDropped(signer.torn_copy)] if signer.torn_copy else [])]

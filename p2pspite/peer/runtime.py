@@ -25,11 +25,14 @@ class Runtime:
         self.folder, self.transport = folder, transport or Tcp()
         self._made = deque[bytes](maxlen=_REMEMBERED)
 
-    def at(self, folder: Folder) -> "Runtime":
-        """The same process, with another folder and its key."""
+    def at(self, folder: Folder, same_key: bool = False) -> "Runtime":
+        """The same process, with another folder, and usually with that folder's key."""
         runtime = copy(self)
         runtime.folder = folder
-        vars(runtime).pop("identity", None)
+        if same_key:
+            runtime.identity = self.identity
+        else:
+            vars(runtime).pop("identity", None)
         return runtime
 
     @cached_property

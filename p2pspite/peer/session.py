@@ -26,7 +26,7 @@ from .chat import ChatInLobby, ChatLimits
 from .host_seating import OpenLobby
 from .linked_match import Table
 from .notices import LinkClosed, OpponentCheated
-from .player import AnswerRequest, Arrangement, Command, Player, Quit, SendChat, Watching
+from .player import AnswerRequest, Arrangement, Command, Player, Quit, SeatCompanion, SendChat, Watching
 from .seating import Seating
 from .signer import Signer
 
@@ -210,7 +210,7 @@ class Session:
             self.admission.answer(command)
         elif self.table:
             await self.table.obey(command)
-        elif isinstance(command, Arrangement) and isinstance(self.lobby, OpenLobby):
+        elif isinstance(command, Arrangement | SeatCompanion) and isinstance(self.lobby, OpenLobby):
             await self.lobby.arrange(command)
 
     async def _on_link(self, seat: int, link: Link) -> None:

@@ -6,18 +6,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address, is_loopback, parse_address
 from p2pspite.store import matches
 from p2pspite.store.errors import SeatTaken
 from p2pspite.store.seed_file import Endpoint
 
 from . import guest
-from .computers import Computers
 from .dialling import Credentials, first_to_answer
 from .guest import Guest, find_other_match
 from .host import Host, OpenTable, open_lobby
-from .player import Lobby, Player
+from .local_seats import LocalSeats
+from .player import CompanionSeats, Lobby, Player
 from .runtime import Runtime
 from .session import Session
 from .signer import Signer
@@ -50,16 +49,13 @@ async def watch(player: Player, runtime: Runtime, credentials: Credentials, addr
     await Watcher(player, runtime, credentials).run(addresses)
 
 
-async def play(
-    player: Player, runtime: Runtime, name: str, level: str | Sequence[str], rules: Rules, pace: float
-) -> None:
-    """One level for all the computers, or one for each."""
-    levels = [level] * (rules.players - 1) if isinstance(level, str) else level
+async def play(player: Player, runtime: Runtime, table: OpenTable, pace: float) -> None:
+    """Every other seat is a computer's or a companion's, so nothing listens."""
     await runtime.prepare()
     session = Session(player)
-    computers, table = Computers(session, runtime, pace), OpenTable(name, rules, None, levels)
-    await open_lobby(session, runtime, table, Endpoint("computer", level=levels[0]), computers)
-    await session.run(computers.run)
+    local = LocalSeats(session, runtime, pace, table.companions)
+    await open_lobby(session, runtime, table, Endpoint("computer"), local)
+    await session.run(local.run)
 
 
 def resume_signer(runtime: Runtime, record: Path | None) -> Signer:
@@ -71,7 +67,12 @@ def resume_signer(runtime: Runtime, record: Path | None) -> Signer:
 
 
 async def resume(
-    player: Player, signer: Signer, pace: float, password: str | None = None, can_ask: bool = False
+    player: Player,
+    signer: Signer,
+    pace: float,
+    password: str | None = None,
+    can_ask: bool = False,
+    companions: CompanionSeats | None = None,
 ) -> None:
     """A host's `password` and `can_ask` are for watchers alone: the players are known by their keys."""
     runtime, endpoint, name = signer.runtime, signer.endpoint, signer.header.players[signer.seat].name
@@ -79,10 +80,11 @@ async def resume(
     session.sit(signer)
     looking = partial(find_other_match, session, signer)
     if endpoint.kind == "computer":
-        await (computers := Computers(session, runtime, pace)).resume(signer)
-        await session.run(computers.run)
+        await (local := LocalSeats(session, runtime, pace, companions)).resume(signer)
+        await session.run(local.run)
     elif endpoint.kind == "host":
-        table = OpenTable(name, signer.header.rules, password if endpoint.locked else None, can_ask=can_ask)
+        password = password if endpoint.locked else None
+        table = OpenTable(name, signer.header.rules, password, can_ask=can_ask, companions=companions)
         await Host(session, runtime, endpoint, table, pace).run(looking)
     else:
         await session.run(Guest(session, runtime, Credentials(name, password)).come_back, looking)

@@ -170,6 +170,14 @@ class Present:
     seats: tuple[Whereabouts, ...]
     level: bool  # it is level with every guest that it needs, and has sent all that they had
     watchers: tuple[Name, ...]
+    stand_ins: tuple[Seat, ...] = ()  # the seats for which the computer is playing
+
+
+@dataclass(frozen=True, slots=True)
+class StandInMessage:
+    """A guest's word that the computer is playing for it, or no longer."""
+
+    on: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +220,7 @@ class Bye:
 Message = (
     (Hello | Spake | Confirm | Refusal | Admitted | Ping | Bye)
     | (Waiting | LobbyMessage | LobbyChat | Pledge | Roster | Reveal | Nonces | First | Afresh | Again)
-    | (HeaderMessage | Head | EntryMessage | Done | Farewell | Present | ChatMessage | Resigning)
+    | (HeaderMessage | Head | EntryMessage | Done | Farewell | Present | StandInMessage | ChatMessage | Resigning)
 )
 KINDS: dict[str, type[Message]] = {
     "hello": Hello,
@@ -238,6 +246,7 @@ KINDS: dict[str, type[Message]] = {
     "done": Done,
     "farewell": Farewell,
     "present": Present,
+    "stand-in": StandInMessage,
     "chat": ChatMessage,
     "resigning": Resigning,
 }

@@ -117,10 +117,10 @@ class History:
         winners = {header.players[one].key for one in verdict.result.winners} if verdict.result else set()
         for (key, name), theirs in points.items():
             standing = self._standings.setdefault((key, name), Standing(name, key.hex(), fingerprint(key)))
-            if item.is_claim or item.withdrew:
+            if item.is_claim:
                 continue
             standing.won += item.result == "won"
-            standing.lost += item.result == "lost" and (key in winners or not winners)
+            standing.lost += item.result == "lost" and not item.withdrew and (key in winners or not winners)
             standing.drawn += item.result == "drawn"
             standing.points_for += verdict.score[seat]
             standing.points_against += theirs

@@ -27,7 +27,7 @@ SetupKind = Literal["play", "host"]
 class Setup:
     rule_set: str
     rules: Rules
-    computers: tuple[str, ...] = ()  # their levels
+    computers: tuple[str, ...] = ()  # who takes the last seats: a level, "guest", "phone", or "person" and a name
     locked: bool = False
     watchers: bool = False
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from p2pspite.protocol.header import HOST, Header
 from p2pspite.protocol.verdict import Verdict
 
-from . import files, seed_file, verdicts
+from . import files, phones, seed_file, verdicts
 from .errors import BadSeedFile, NoMatch, RecordUnusable, SeatTaken, StoreError
 from .folder import Folder
 from .identity import existing_identity
 from .order import newest_first
 from .records import reading
 from .seat_files import SeatFiles, seed_path, unshelve
-from .seed_file import SeatState
+from .seed_file import Companion, SeatState
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +39,30 @@ class StoredSeat:
             return True
         return False
 
+    @property
+    def neighbours(self) -> list[tuple["StoredSeat", Companion | None]]:
+        """The other seats of this match that one program runs with this one, and whose each is if not its owner's.
+
+        A host keeps them with its computers, and a guest among its own records.
+        """
+        found, is_guest = [], self.state.endpoint.kind == "guest"
+        folder = self.folder if is_guest else self.folder.computer
+        for seat in self.header.rules.seats.others(self.seat):
+            with suppress(StoreError):
+                other = StoredSeat(folder, folder.record(self.header.match_id, seat), self.header, seat)
+                if (endpoint := other.state.endpoint).kind == "guest" or endpoint.companion:
+                    found.append((other, endpoint.companion))
+        return found
+
     def abandon(self) -> None:
         """Mark it first and remove its seeds after, so that one which was cut short is not offered either."""
         match_id = self.header.match_id
+        with suppress(StoreError):
+            for other, companion in self.neighbours:
+                if companion and not other.is_running:
+                    phones.forget(self.folder, companion)
+                    with closing(SeatFiles(other.folder, match_id, other.seat)) as theirs:
+                        theirs.discard()
         with closing(SeatFiles(self.folder, match_id, self.seat)) as ours:
             if not _is_complete(ours.record):  # else it only waits for a receipt
                 files.replace(_marker(ours.record), b"")
@@ -82,7 +103,7 @@ def to_abandon(folder: Folder, record: Path | None) -> StoredSeat:
     if stored := next(seeded, None):
         if stored.is_running:
             raise SeatTaken
-        return stored
+        return _owners(stored)
     verdict = verdicts.recall(folder, record)
     if verdict.status in ("fair", "cheated"):
         raise RecordUnusable(record, "nothing-to-abandon")
@@ -129,13 +150,21 @@ def _seat_of(folder: Folder, record: Path) -> StoredSeat:
         if files.exists(_marker(_usual(stored))):
             raise RecordUnusable(record, "abandoned")
         if files.exists(seed_path(_usual(stored))):
-            return stored
+            return _owners(stored)
     verdict = verdicts.recall(folder, record)
     if verdict.status in ("fair", "cheated") or verdict.flaw:
         raise RecordUnusable(record, "damaged" if verdict.status == "damaged" else "over")
     if _has_left(verdict, places):
         raise RecordUnusable(record, "withdrew")
     raise BadSeedFile(seed_path(folder.record(header.match_id, places[0].seat)), "missing")
+
+
+def _owners(stored: StoredSeat) -> StoredSeat:
+    """A companion's seat is taken up and closed with that of the program's owner, unless the owner has withdrawn."""
+    with suppress(StoreError):
+        if stored.state.endpoint.companion:
+            return next((other for other, companion in stored.neighbours if not companion), stored)
+    return stored
 
 
 def _is_ours(stored: StoredSeat) -> bool:

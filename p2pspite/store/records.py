@@ -1,9 +1,10 @@
 """Finding records by what a person types, or else by which was played last, and opening them."""
 
 import glob
+import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -116,3 +117,14 @@ def _is_empty_rematch(record: Path, before: Path) -> bool:
         verdict = verdicts.check(record)
         return verdict.status == "unfinished" and not any(game.outcome for game in verdict.games)
     return False
+
+
+def drop_copies(records: Sequence[Path]) -> None:
+    """One program's seats each keep a record. Of those that are finished and alike, only the first is needed."""
+    seen = set[bytes]()
+    for record in records:
+        with suppress(StoreError):
+            if (digest := hashlib.sha256(files.read(record, LONGEST_RECORD)).digest()) not in seen:
+                seen.add(digest)
+            elif not files.exists(record.with_suffix(".seed")):
+                files.remove(record)

@@ -17,6 +17,14 @@ MatchStage = Literal["playing", "decided", "complete"]
 
 
 @dataclass(frozen=True, slots=True)
+class Companion:
+    """Somebody whose seat a program runs beside that of its owner: on a phone, or at the same screen."""
+
+    kind: Literal["phone", "person"]
+    id: Annotated[bytes, 8]  # it names a phone's keys
+
+
+@dataclass(frozen=True, slots=True)
 class Endpoint:
     """How the others are reached. With "computer" they are all in this process."""
 
@@ -27,6 +35,7 @@ class Endpoint:
     level: str = ""  # of a computer's own seat
     watchers: bool = False  # the host admits them
     locked: bool = False  # if they give a password, which is not kept
+    companion: Companion | None = None  # whose seat this is, if not the owner's
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +90,23 @@ class _StateV2:
         return replace(base, endpoint=endpoint, counters=self.counters, delivered=self.delivered)
 
 
+@dataclass(frozen=True, slots=True)
+class _StateV3:
+    base: _StateV2
+    companion: Companion | None
+
+    @classmethod
+    def of(cls, state: SeatState) -> "_StateV3":
+        return cls(_StateV2.of(state), state.endpoint.companion)
+
+    def as_state(self) -> SeatState:
+        base = self.base.as_state()
+        return replace(base, endpoint=replace(base.endpoint, companion=self.companion))
+
+
+_LAYOUTS: dict[int, type[_StateV1 | _StateV2 | _StateV3]] = {1: _StateV1, 2: _StateV2, 3: _StateV3}
+
+
 def load(path: Path) -> SeatState:
     return decode(files.read(path, _LONGEST), path)
 
@@ -88,10 +114,9 @@ def load(path: Path) -> SeatState:
 def decode(data: bytes, path: Path) -> SeatState:
     if (content := files.checked(data)) is not None:
         try:
-            if content.startswith(start := _MAGIC + (1).to_bytes(2)):
-                return codec.decode(content.removeprefix(start), _StateV1).as_state()
-            if content.startswith(start := _MAGIC + (2).to_bytes(2)):
-                return codec.decode(content.removeprefix(start), _StateV2).as_state()
+            for version, layout in _LAYOUTS.items():
+                if content.startswith(start := _MAGIC + version.to_bytes(2)):
+                    return codec.decode(content.removeprefix(start), layout).as_state()
             raise BadSeedFile(path, "newer")
         except Malformed:
             pass
@@ -101,4 +126,4 @@ def decode(data: bytes, path: Path) -> SeatState:
 def encode(state: SeatState) -> bytes:
     """The seated return by their keys, so from here on a password matters only to watchers."""
     state = replace(state, endpoint=replace(state.endpoint, locked=state.endpoint.locked and state.endpoint.watchers))
-    return files.with_checksum(_MAGIC + (2).to_bytes(2) + codec.encode(_StateV2.of(state)))
+    return files.with_checksum(_MAGIC + (3).to_bytes(2) + codec.encode(_StateV3.of(state)))

@@ -37,7 +37,7 @@ _KEYS = {
     "display": ["ui", "pace", "language", *(one.name for one in fields(Display))],
 }
 _WORDS = {**CHOICES, "set": tuple(RULE_SETS), "rules": tuple(RULE_SETS)}
-_WORDS |= {"ui": ("screen", "plain"), "keys": LAYOUTS, "language": (AUTOMATIC, *LANGUAGES)}
+_WORDS |= {"ui": ("screen", "plain", "web"), "keys": LAYOUTS, "language": (AUTOMATIC, *LANGUAGES)}
 _SPELLINGS = {"center_stacks": "centre_stacks", "color": "colour"}
 
 Changes = Mapping[tuple[str, str], object]  # by section and key; the section "" is the top

@@ -47,6 +47,13 @@ def vocabulary() -> dict[str, str]:
         "log": pgettext("typed", "log"),
         "swap": pgettext("typed", "swap"),
         "computer": pgettext("typed", "computer"),
+        # Translators: in the lobby, to seat somebody on a phone; and in the plural, to list them
+        "phone": pgettext("typed", "phone"),
+        "phones": pgettext("typed", "phones"),
+        # Translators: for a new link to a phone's seat, as in "link 1"
+        "link": pgettext("typed", "link"),
+        # Translators: lets the computer play until one types "back"
+        "away": pgettext("typed", "away"),
         "remove": pgettext("typed", "remove"),
         "hold": pgettext("typed", "hold"),
         # Translators: lets in somebody who asks to play or to watch, as in "admit 1"

@@ -1,7 +1,7 @@
 """The language in use, and gettext's functions for it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -14,7 +14,7 @@ ENGLISH = NullTranslations()  # for programs: unlike the English that people rea
 RIGHT_TO_LEFT = ("fa",)
 
 _chosen = NullTranslations()  # for the whole process, so that a change reaches the tasks and threads that are running
-_current: ContextVar[NullTranslations] = ContextVar("language")
+_current: ContextVar[Callable[[], NullTranslations]] = ContextVar("language", default=lambda: _chosen)
 
 
 @cache
@@ -30,22 +30,31 @@ def catalogue(code: str) -> NullTranslations:
     return GNUTranslations(BytesIO(compiled.getvalue()))
 
 
+def _spoken() -> NullTranslations:
+    return _current.get()()
+
+
 def switch_to(code: str) -> None:
     global _chosen
     _chosen = catalogue(code)
 
 
 def is_right_to_left() -> bool:
-    return _current.get(_chosen).info().get("language") in RIGHT_TO_LEFT
+    return _spoken().info().get("language") in RIGHT_TO_LEFT
 
 
 def for_html() -> dict[str, str]:
-    return {"lang": _current.get(_chosen).info().get("language", "en"), "dir": "rtl" if is_right_to_left() else "ltr"}
+    return {"lang": _spoken().info().get("language", "en"), "dir": "rtl" if is_right_to_left() else "ltr"}
+
+
+def speaking(language: NullTranslations) -> AbstractContextManager[None]:
+    """JSON is the same in every language, so whatever writes it speaks ENGLISH."""
+    return following(lambda: language)
 
 
 @contextmanager
-def speaking(language: NullTranslations) -> Iterator[None]:
-    """JSON is the same in every language, so whatever writes it speaks ENGLISH."""
+def following(language: Callable[[], NullTranslations]) -> Iterator[None]:
+    """For somebody whose language may change, as a phone's does. The tasks that are started meanwhile follow too."""
     token = _current.set(language)
     try:
         yield
@@ -54,20 +63,20 @@ def speaking(language: NullTranslations) -> Iterator[None]:
 
 
 def _(message: str) -> str:
-    return directed(_current.get(_chosen).gettext(message))
+    return directed(_spoken().gettext(message))
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return directed(_current.get(_chosen).ngettext(one, many, count))
+    return directed(_spoken().ngettext(one, many, count))
 
 
 def pgettext(context: str, message: str) -> str:
-    return directed(_current.get(_chosen).pgettext(context, message))
+    return directed(_spoken().pgettext(context, message))
 
 
 def directed(message: str) -> str:
     """For words of ours, before anything is filled in."""
-    if _current.get(_chosen) is ENGLISH:
+    if _spoken() is ENGLISH:
         return message
     return direction.Message(direction.right_to_left(message) if is_right_to_left() else message)
 

@@ -54,10 +54,11 @@ def typing_help(lobby: Lobby) -> list[str]:
         return [_("To look: seats, rules. To leave: quit.")]
     rest = _("To look: seats, rules. To chat: say TEXT. To leave: quit.")
     if lobby.seat != HOST:
-        return [rest]
+        return [_("To seat somebody on a phone, type phone."), rest]
     examples = {
         **({"swap 1 2": _("change over seats 1 and 2")} if lobby.rules.players > 2 else {}),
         "computer 1 hard": _("give seat 1 to the computer; without a level it is normal"),
+        "phone 1": _("give seat 1 to somebody on a phone"),
         "remove 1": _("turn away whoever is in seat 1"),
         "hold": _("keep a full table from starting, so as to arrange it"),
         "start": _("let it start"),

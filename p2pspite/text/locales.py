@@ -5,18 +5,42 @@ import locale
 import os
 import re
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from p2pspite.store.settings import LANGUAGES
 
-from .language import RIGHT_TO_LEFT, _, is_right_to_left
+from .language import RIGHT_TO_LEFT, _, is_right_to_left, switch_to
 
 # Those that lay out right-to-left text as they come, by TERM_PROGRAM. kgx is GNOME Console.
 _RIGHT_TO_LEFT_PROGRAMS = ("Apple_Terminal", "kgx", "mintty")
 # VTE and Konsole are known by variables, which a terminal that is started from them inherits. So TERM has to fit too.
 _VTE_OR_KONSOLE = ("xterm", "vte", "gnome", "konsole", "tmux", "screen")
 _FIRST_VTE = 5800  # that lays out right-to-left text
+
+
+@dataclass(slots=True)
+class _Output:
+    choice: str | None = None  # of a language, by an option or the settings
+    is_browser: bool = False
+
+
+_output = _Output()
+
+
+def choose(code: str | None) -> None:
+    """None follows the locale, as far as the terminal can."""
+    _output.choice = code
+    switch_to(code or usual())
+
+
+def use_browser(is_used: bool) -> None:
+    """A browser shows every language."""
+    if is_used != _output.is_browser:
+        _output.is_browser = is_used
+        choose(_output.choice)
 
 
 def speaks_utf8() -> bool:
@@ -30,8 +54,8 @@ def speaks_utf8() -> bool:
 
 def shows_right_to_left() -> bool:
     """Whether it is one of the few that are known to."""
-    if not speaks_utf8():
-        return False
+    if _output.is_browser or not speaks_utf8():
+        return _output.is_browser
     if (program := os.environ.get("TERM_PROGRAM", "")) not in ("", "tmux"):
         return program in _RIGHT_TO_LEFT_PROGRAMS
     if re.sub(r"\..*|-(\d*color|direct)$", "", os.environ.get("TERM", "xterm")) not in _VTE_OR_KONSOLE:
@@ -59,8 +83,12 @@ def of_locale() -> str:
     locales = named[:1] or of_system() or ["C"]
     if locales[0] in ("C", "POSIX"):
         return "en"
-    liked = [*os.environ.get("LANGUAGE", "").split(":"), *locales]
-    codes = (re.split("[-_.@]", name)[0].lower() for name in liked)
+    return first_known([*os.environ.get("LANGUAGE", "").split(":"), *locales])
+
+
+def first_known(liked: Iterable[str]) -> str:
+    """Of locales, or of the parts of a browser's Accept-Language."""
+    codes = (re.split("[-_.@;]", name.strip())[0].lower() for name in liked)
     return next((code for code in codes if code in LANGUAGES), "en")
 
 

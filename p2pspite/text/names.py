@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
-from p2pspite.protocol.header import HOST, Header
+from p2pspite.protocol.header import HOST, LONGEST_NAME, Header
+from p2pspite.protocol.printable import printable
 
 from .language import _
 
@@ -38,3 +39,9 @@ def _look(name: str) -> str:
     """What is left without case, accents, spaces and invisible marks."""
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_ARABIC_AS_PERSIAN)
     return "".join(char for char in letters if unicodedata.category(char) not in ("Cf", "Mn", "Zs"))
+
+
+def fit_name(text: str) -> str | None:
+    """As it is used at a table, or None if it is empty or too long."""
+    name = printable(text).strip()
+    return name if 0 < len(name.encode()) <= LONGEST_NAME else None

@@ -53,6 +53,9 @@ def link_failure(error: LinkError) -> str:
                 "The table has been seated afresh {count} times, which is also how somebody would try to fake the "
                 "check code. Ask the host what is going on before you join again."
             ).format(count=MOST_REVEALS)
+        case errors.TooFewSeats(free, needed):
+            message = _("You need {needed} seats, and that table has only {free} free. Ask the host for a larger one.")
+            return message.format(free=free, needed=needed)
         case errors.TooFar():
             return _(
                 "This table has no password, so it takes nobody from outside its host's own networks. "

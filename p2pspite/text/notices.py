@@ -14,6 +14,7 @@ from .language import _
 from .names import told_apart
 from .network import garbled_detail, link_failure
 from .rules import stock_warning
+from .system import command_failure
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,10 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
             ).format(id=short(match_id))
         case notices.WatchersNeedPassword():
             return _("Nobody can watch this locked table until you resume it with --password.")
+        case notices.NotSeated(name, error):
+            return _("{name} has no seat. {why}").format(name=name, why=command_failure(error))
+        case notices.CompanionsPlayOn():
+            return _("Others still play through this machine, so keep the program open until they have finished.")
         case notices.SmallStock(rules):
             return stock_warning(rules) or ""
         case notices.TornEntryDropped(copy):

@@ -166,7 +166,7 @@ def script_words(rules: Rules, names: Sequence[str]) -> dict[str, object]:
         "cards": {str(card): card_name(card) for card in FACES},
         "ranks": {sign: a_rank(rank) for rank, sign in RANK_SIGNS.items()},
         "face_down": ["", *face_down],
-        "places": dict(_places(rules, names)),
+        "places": dict(places(rules, names)),
         "scale": {share: percent(share / 100) for share in (0, 50, 100)},
         "comma": series(["", ""]),
         "empty": _("empty"),
@@ -215,7 +215,7 @@ def partner(seat: int, rules: Rules, names: Sequence[str]) -> str:
     return "" if other is None else _("partner: {name}").format(name=names[other])
 
 
-def _places(rules: Rules, names: Sequence[str]) -> Iterator[tuple[str, str]]:
+def places(rules: Rules, names: Sequence[str]) -> Iterator[tuple[str, str]]:
     yield "stock", _("The stock")
     yield "aside", _("The cards set aside")
     for index in range(rules.centre_stacks):

@@ -37,6 +37,7 @@ def typing_help(rules: Rules) -> list[str]:
         *("  " + joined("", [f"{typed:8}", meaning]) for typed, meaning in examples.items()),
         looking,
         _("Also: hint, undo, say TEXT, resign, and quit, which keeps the match to resume."),
+        _("If you have to leave for a while, type away: the computer plays until you type back."),
         *([withdrawing] if len(rules.seats.teams) > 2 else []),
     ]
 

@@ -61,6 +61,11 @@ class Console:
     def say(self, lines: Iterable[str]) -> None:
         self.write("".join(f"{line}\n" for line in lines))
 
+    def keep_private(self, is_private: bool) -> None:
+        """Meanwhile all goes to the terminal's alternate screen, which has no scrollback, and is wiped afterwards."""
+        _obey_escapes(self._output)
+        self.write("\x1b[?1049h\x1b[H\x1b[2J" if is_private else "\x1b[H\x1b[2J\x1b[?1049l")
+
     async def flush(self) -> None:
         await self._changed.until(lambda: not self._unwritten)
 
@@ -212,13 +217,22 @@ if sys.platform == "win32":
         return False
 
     def _set_echo(stream: TextIO, on: bool) -> None:
-        kernel, mode, echo = ctypes.windll.kernel32, wintypes.DWORD(), 0x4  # ENABLE_ECHO_INPUT
+        _set_mode(stream, 0x4, on)  # ENABLE_ECHO_INPUT
+
+    def _obey_escapes(stream: TextIO) -> None:
+        _set_mode(stream, 0x4, True)  # ENABLE_VIRTUAL_TERMINAL_PROCESSING
+
+    def _set_mode(stream: TextIO, flag: int, on: bool) -> None:
+        kernel, mode = ctypes.windll.kernel32, wintypes.DWORD()
         handle = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
         if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
-            kernel.SetConsoleMode(handle, mode.value | echo if on else mode.value & ~echo)
+            kernel.SetConsoleMode(handle, mode.value | flag if on else mode.value & ~flag)
 
 else:
     import termios
+
+    def _obey_escapes(stream: TextIO) -> None:
+        pass
 
     def _set_echo(stream: TextIO, on: bool) -> None:
         with suppress(termios.error, OSError):  # the terminal has gone

@@ -1,6 +1,7 @@
 """`--ui json`: an object a line on standard output, and a command a line on standard input. See docs/scripting.md."""
 
 import json
+from collections.abc import Collection
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from p2pspite.app.guidance import breaches, breaches_in
@@ -15,6 +16,7 @@ from p2pspite.peer.player import (
     Chat,
     Cheated,
     Command,
+    Companions,
     Event,
     LinkChanged,
     Listening,
@@ -24,6 +26,7 @@ from p2pspite.peer.player import (
     Quit,
     Refused,
     Seated,
+    StandIns,
     Started,
     Watching,
 )
@@ -48,12 +51,16 @@ class JsonPlayer:
     def __init__(self, console: Console, bot_has_seat: bool) -> None:
         self._console, self._model = console, Model(bot_has_seat)
         self._input = MatchInput(console, self._model)
+        self._has_ended = False  # the input has, while the computer stands in
 
     def tell(self, event: Event) -> None:
         if not self._is_over():  # nothing follows the last `over`, not even an audit that comes late
+            links = {one.links[:1] for one in self._model.companions.people}
             self._model.hear(event)
+            is_owner = not self._model.screen or self._model.screen.is_owner
             with speaking(ENGLISH):
-                self._show(event)
+                if is_owner or isinstance(event, Refused):  # one account of the match is enough
+                    self._show(event, links)
         self._input.wakeup.give()
 
     async def command(self) -> Command:
@@ -68,17 +75,25 @@ class JsonPlayer:
         """Whoever is asked for no move never meets the end of input, and so stays until the match is over."""
         model = self._model
         while not (model.wanted or self._is_over()):
-            if line := await self._input.lobby_line(until=lambda: model.wanted or self._is_over()):
+            if model.has_stand_in and not self._has_ended:
+                line = await self._input.line(when=lambda: True, until=lambda: model.wanted or self._is_over())
+                self._has_ended = line is None and model.has_stand_in
+            else:
+                line = await self._input.lobby_line(until=self._has_news)
+            if line:
                 return line
         if not (model.wanted and model.seated):
             return None
         self.emit(**turn_event(model.wanted.view, model.seated.names))
         return await self._input.line(when=lambda: True, until=self._is_over)
 
+    def _has_news(self) -> bool:
+        return bool(self._model.wanted) or self._is_over() or (self._model.has_stand_in and not self._has_ended)
+
     def _is_over(self) -> bool:
         return self._model.phase is Phase.OVER
 
-    def _show(self, event: Event) -> None:
+    def _show(self, event: Event, links: Collection[tuple[str, ...]]) -> None:
         seated, names = self._model.seated, self._model.speakers
         match event:
             case Listening(port, invitations):
@@ -87,6 +102,11 @@ class JsonPlayer:
                 taken = [one and {"name": one.name, "computer": one.computer} for one in seats]
                 table = rules_object(rules)
                 self.emit("lobby", seat=seat, seats=taken, rules=table, held=held, watchers=watchers, shared=shared)
+            case Companions(people):
+                for one in [one for one in people if one.links and one.links[:1] not in links]:
+                    self.emit("phone", name=one.name, url=one.links[0], number=one.number)
+            case StandIns(seats):
+                self.emit("stand-ins", seats=seats)
             case Watching(watching):
                 self.emit("watching", names=watching)
             case LinkChanged(state, cause, seat=seat):

@@ -236,7 +236,7 @@ def names_stay_text(reader: Reader) -> None:
 def the_policy_stops_any_other_script(reader: Reader) -> None:
     reader.open(page(TWO_GAMES).replace("<main>", "<main><script>window.hit = 1</script>"))
     assert reader.tab.run("window.hit") is None and reader.tab.heard("Log.entryAdded")
-    reader.tab.events = [event for event in reader.tab.events if event["method"] != "Log.entryAdded"]
+    reader.tab.events[:] = [event for event in reader.tab.events if event["method"] != "Log.entryAdded"]
 
 
 def right_to_left_moves_no_card(reader: Reader) -> None:

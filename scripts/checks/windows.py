@@ -61,12 +61,12 @@ os.execv(sys.argv[1], sys.argv[1:])
 # Wine's console takes escape sequences for text, and breaks them up, so the screen is read before it gets there.
 # It would also turn a terminal's answer into keys, so the one question that `Console` answers is kept from it.
 _KEEP_A_COPY = r"""
-import sys
-copy, write = open("drawn", "wb", buffering=0), sys.stdout.write
-def write_both(text):
-    write(str.replace(text, "\x1b[?2026$p", ""))
+from urwid.display.raw import Screen
+copy, write = open("drawn", "wb", buffering=0), Screen.write
+def write_both(screen, text):
+    write(screen, str.replace(text, "\x1b[?2026$p", ""))
     copy.write(text.encode())
-sys.stdout.write = write_both
+Screen.write = write_both
 """
 
 

@@ -107,7 +107,13 @@ async def test_a_person_with_a_seat_chats_in_the_lobby_and_a_script_waits(plain,
 
 async def test_the_help_at_a_table_for_two_has_the_hold_and_no_swap(plain):
     said, _ = await plain(Lobby(Rules(), (ANN, None), 0))
-    assert [line.split()[0] for line in said if line.startswith("  ")] == ["computer", "remove", "hold", "start"]
+    assert [line.split()[0] for line in said if line.startswith("  ")] == [
+        "computer",
+        "phone",
+        "remove",
+        "hold",
+        "start",
+    ]
 
 
 @pytest.mark.parametrize("table", [LOBBY, SEATED, replace(SEATED, seat=None, role="watcher")])

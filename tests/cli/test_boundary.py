@@ -106,7 +106,7 @@ def test_only_a_host_at_a_terminal_is_asked_whom_to_let_in(monkeypatch, mode, bo
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: typed))
         patch.setattr(sys, "stdout", SimpleNamespace(isatty=lambda: shown))
-        assert ui_of(mode, None, bot, {}, Settings()).can_ask == asks
+        assert ui_of(mode, None, bot, {}, Settings(), None).can_ask == asks
 
 
 def instead_of(monkeypatch, command, function):
@@ -139,8 +139,8 @@ def test_the_runner_leaves_a_failure_to_its_caller_and_can_run_again(capsys):
         players.append(player)
 
     with pytest.raises(NoTables):
-        runner.run_command(ui, "Ann", lambda app: app.sit(fail))
-    runner.run_command(ui, "Ann", lambda app: app.sit(succeed))
+        runner.run_command(lambda _asked: ui, "Ann", lambda app: app.sit(fail))
+    runner.run_command(lambda _asked: ui, "Ann", lambda app: app.sit(succeed))
     assert len(players) == 1 and capsys.readouterr() == ("", "")
 
 

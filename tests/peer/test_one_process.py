@@ -11,7 +11,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address
 from p2pspite.net.transport import Listener, Transport
 from p2pspite.peer import start
-from p2pspite.peer.computers import autopilot
+from p2pspite.peer.autopilot import autopilot
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.runtime import Runtime

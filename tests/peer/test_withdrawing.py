@@ -8,6 +8,7 @@ import trio
 from p2pspite.deck import shuffle_proof
 from p2pspite.net.errors import NeverBegan, WithdrawalUnconfirmed
 from p2pspite.peer import start
+from p2pspite.peer.host import OpenTable
 from p2pspite.peer.linked_match import REMATCH_SECONDS
 from p2pspite.peer.match import FAREWELL_SECONDS
 from p2pspite.peer.notices import LinkClosed, NotBegun
@@ -196,7 +197,7 @@ async def test_a_host_who_withdraws_carries_the_others_to_the_end_and_plays_in_t
 async def test_computers_are_resumed_with_their_host_and_finish_at_once_and_unshown_when_it_withdraws(
     room, autojump_clock
 ):
-    ann = room.run("Ann", lambda me: start.play(me, me.runtime, "Ann", "normal", THREE, 0))
+    ann = room.run("Ann", lambda me: start.play(me, me.runtime, OpenTable("Ann", THREE, None, ["normal"] * 2), 0))
     view = (await ann.next(Turn)).view
     await ann.kill()
     ann = room.run("Ann", lambda me: start.resume(me, start.resume_signer(me.runtime, None), pace=5))

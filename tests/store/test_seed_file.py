@@ -5,7 +5,7 @@ import pytest
 
 from p2pspite.store import files, seed_file
 from p2pspite.store.errors import BadSeedFile
-from p2pspite.store.seed_file import Endpoint, SeatState
+from p2pspite.store.seed_file import Companion, Endpoint, SeatState
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 PLAIN = SeatState(Endpoint("guest", "127.0.0.1", 21104), 3, b"s" * 32, b"mark", resigning=True)
@@ -17,9 +17,14 @@ def start_of(version):
 
 
 @pytest.mark.parametrize("state", [PLAIN, FULL], ids=["what version 1 can say", "more"])
-def test_a_seed_file_is_always_written_in_version_2_and_comes_back_as_it_was(state):
+def test_a_seed_file_is_always_written_in_version_3_and_comes_back_as_it_was(state):
     data = seed_file.encode(state)
-    assert files.checked(data).startswith(start_of(2)) and seed_file.decode(data, Path()) == state
+    assert files.checked(data).startswith(start_of(3)) and seed_file.decode(data, Path()) == state
+
+
+def test_a_seed_file_keeps_whose_seat_it_is():
+    state = replace(PLAIN, endpoint=replace(PLAIN.endpoint, companion=Companion("phone", bytes(8))))
+    assert seed_file.decode(seed_file.encode(state), Path()) == state
 
 
 def test_a_seed_file_of_version_1_is_read_and_loses_nothing_when_it_is_written_again():
@@ -30,9 +35,9 @@ def test_a_seed_file_of_version_1_is_read_and_loses_nothing_when_it_is_written_a
         assert seed_file.decode(seed_file.encode(state), Path()) == state
 
 
-@pytest.mark.parametrize(("version", "why"), [(1, "damaged"), (3, "newer")])
+@pytest.mark.parametrize(("version", "why"), [(1, "damaged"), (4, "newer")])
 def test_a_later_version_is_told_apart_from_damage(version, why):
-    content = files.checked(seed_file.encode(PLAIN)).replace(start_of(2), start_of(version))
+    content = files.checked(seed_file.encode(PLAIN)).replace(start_of(3), start_of(version))
     with pytest.raises(BadSeedFile) as refused:
         seed_file.decode(files.with_checksum(content), Path())
     assert refused.value.why == why

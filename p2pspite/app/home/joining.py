@@ -1,23 +1,35 @@
 """Finding a table to join or to watch, and looking at it before sitting down."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from p2pspite.app.companions import Invited, Party
 from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
 from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, address_in, parse_address
-from p2pspite.net.errors import NoMulticast, NoTables, NoTablesToWatch, PasswordNeeded, TableNotLocked, WrongPassword
+from p2pspite.net.errors import (
+    NoMulticast,
+    NoTables,
+    NoTablesToWatch,
+    PasswordNeeded,
+    TableNotLocked,
+    TooFewSeats,
+    WrongPassword,
+)
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
-from p2pspite.peer.player import Lobby
+from p2pspite.peer.player import Lobby, Player
 from p2pspite.protocol.errors import ungrouped
+from p2pspite.store.seed_file import Companion
 from p2pspite.text import rules as rules_text
 from p2pspite.text.home import refusal, table_facts
 from p2pspite.text.language import _, all_of, ngettext, pgettext
 from p2pspite.text.names import told_apart
+
+from .seat_rows import OPEN, PERSON, PHONE, SeatRows
 
 _MOST_BULLETS = 9
 _HIDDEN = "?"  # a guest's name, for a visitor whom the host has not met
@@ -28,9 +40,23 @@ def is_listed(table: discovery.FoundTable, to_watch: bool) -> bool:
     return table.announcement.watchers if to_watch else not table.announcement.tag
 
 
-async def enter(app: AppState, addresses: Sequence[Address], password: str | None, to_watch: bool) -> None:
+async def _sit_down(
+    app: AppState, credentials: Credentials, addresses: Sequence[Address], invited: Sequence[Invited], to_watch: bool
+) -> None:
+    def join(companion: Companion, player: Player, name: str) -> Awaitable[None]:
+        return start.join(player, app.runtime, replace(credentials, name=name, companion=companion), addresses)
+
+    if invited and (free := (await start.visit(app.runtime, credentials, addresses)).seats.count(None)) <= len(invited):
+        raise TooFewSeats(free, len(invited) + 1)
+    way = start.watch if to_watch else start.join
+    await app.sit(lambda player: way(player, app.runtime, credentials, addresses), Party(invited, join=join))
+
+
+async def enter(
+    app: AppState, addresses: Sequence[Address], password: str | None, to_watch: bool, invited: Sequence[Invited] = ()
+) -> None:
     """For a command. A person is asked for a password that is missing or wrong."""
-    way, typed = start.watch if to_watch else start.join, [password or ""]
+    typed = [password or ""]
 
     def form(problem: str) -> Form:
         return Form(problem, [_password_row(typed[0], partial(typed.__setitem__, 0))])
@@ -38,8 +64,7 @@ async def enter(app: AppState, addresses: Sequence[Address], password: str | Non
     for tries_left in reversed(range(_PASSWORD_TRIES + 1)):
         try:
             with ungrouped():
-                credentials = Credentials(app.name, typed[0] or None)
-                return await app.sit(partial(way, runtime=app.runtime, credentials=credentials, addresses=addresses))
+                return await _sit_down(app, Credentials(app.name, typed[0] or None), addresses, invited, to_watch)
         except (PasswordNeeded, WrongPassword) as error:
             if not (app.ui.attended and tries_left):
                 raise
@@ -99,22 +124,26 @@ class JoinPage:
         app, runtime = self._app, self._app.runtime
         credentials = Credentials(app.name, self._password or None)
         if self._to_watch:
-            await app.sit(lambda player: start.watch(player, runtime, credentials, addresses))
+            await _sit_down(app, credentials, addresses, (), to_watch=True)
             return True
         calling = _("Calling {address}…").format(address=addresses[0])
         visit = partial(start.visit, runtime, credentials, addresses)
         lobby = await wait_for(app.interface, self._title, calling, visit)
-        if not (lobby and await self._agrees_to(lobby)):
+        seats = SeatRows([OPEN] * 2, (OPEN, PHONE, PERSON))
+        if not (lobby and await self._agrees_to(lobby, seats)):
             return False
-        shown = replace(credentials, rules=lobby.rules)
-        await app.sit(lambda player: start.join(player, runtime, shown, addresses))
+        invited = seats.invited(lobby.seats.count(None))
+        await _sit_down(app, replace(credentials, rules=lobby.rules), addresses, invited, to_watch=False)
         return True
 
-    async def _agrees_to(self, lobby: Lobby) -> bool:
+    async def _agrees_to(self, lobby: Lobby, seats: SeatRows) -> bool:
         interface = self._app.interface
-        while (answer := await interface.ask(partial(_preview, lobby))) == "rules":
-            await interface.read(_("How to play"), rules_text.how_to_play(lobby.rules))
-        return answer == "sit"
+        while (answer := await interface.ask(partial(_preview, lobby, seats))) in ("rules", "sit"):
+            if answer == "rules":
+                await interface.read(_("How to play"), rules_text.how_to_play(lobby.rules))
+            elif not seats.problem(lobby.seats.count(None)):
+                return True
+        return False
 
     def _found(self, tables: Sequence[discovery.FoundTable] | None, whole: bool) -> None:
         self._blocked, self._searched = tables is None, self._searched or whole
@@ -149,7 +178,7 @@ def _password_row(value: str, set_: Callable[[str], None]) -> Text:
     return Text("password", _("Password"), about, value, set_, none, secret=True, submits=True)
 
 
-def _preview(lobby: Lobby) -> Form:
+def _preview(lobby: Lobby, seats: SeatRows) -> Form:
     present = [one.name for one in lobby.seats if one]
     names = [*told_apart([*present[:1], *(name for name in present[1:] if name != _HIDDEN)])]
     if hidden := len(present) - len(names):
@@ -162,10 +191,12 @@ def _preview(lobby: Lobby) -> Form:
     rules = [rules_text.rules_line(lobby.rules)]
     if len(clauses) <= _MOST_BULLETS:
         rules = [_("Rules: {rules}.").format(rules=rules_text.title(lobby.rules)), *(f"· {one}" for one in clauses)]
+    nobody = _("nobody"), _("Your machine can run a seat for a phone, or for another person at this screen.")
     rows = [
         Action("sit", _("Sit down"), _("You are seated only if the rules are still these.")),
         Action("rules", _("Read the rules in full")),
         Action("back", _("Look for another table")),
+        *seats.rows([_("Somebody with you")] * (free - 1), nobody),
     ]
     title = _("{name}'s table").format(name=names[0]) if names else _("Join a table")
-    return Form(title, rows, [who.format(names=all_of(names), count=free), "", *rules])
+    return Form(title, rows, [who.format(names=all_of(names), count=free), "", *rules], seats.problem(free))

@@ -9,6 +9,7 @@ from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.store import settings_file
 from p2pspite.store.matches import StoredSeat
+from p2pspite.text import locales
 from p2pspite.text.language import _
 from p2pspite.text.settings import not_the_settings
 
@@ -59,8 +60,13 @@ class Home:
 
     def _form(self, waiting: StoredSeat | None) -> Form:
         resume = resuming.resume_label(waiting) if waiting else _("Resume a match (none is waiting)")
+        why_not = locales.why_not()
         rows = [
-            Action("play", _("Play the computer"), _("It cannot see your cards.")),
+            Action(
+                "play",
+                _("Play the computer"),
+                _("It cannot see your cards. Others can sit down too, on phones or at this screen."),
+            ),
             Action("host", _("Host a table"), _("Open a table for others to join.")),
             Action("join", _("Join a table"), _("Pick one on this network, or give its address.")),
             Action("watch", _("Watch a table"), _("Follow a match, if its host allows that.")),
@@ -68,6 +74,7 @@ class Home:
             Action("learn", _("Learn the game"), _("A guided game of two minutes.")),
             Action("past", _("Past matches"), _("Results and scores. Replay or verify a match.")),
             Action("settings", _("Settings"), _("Your name, your usual rules and the display.")),
+            *[Action("web", _("Open the game in your browser"), why_not)] * bool(why_not),
             Action(QUIT, _("Quit")),
         ]
         title = _("A card game for two to four, with a shuffle that you can check")
@@ -84,6 +91,7 @@ class Home:
             "learn": partial(setup.learn, app, at_home=True),
             "past": PastMatches(app).run,
             "settings": self._settings,
+            "web": self._to_browser,
         }
 
     async def _host(self) -> None:
@@ -93,6 +101,9 @@ class Home:
     async def _join(self) -> None:
         if await resuming.offer_first(self._app, "guest"):
             await JoinPage(self._app, to_watch=False).run()
+
+    async def _to_browser(self) -> None:
+        self._app.mode = "web"
 
     async def _settings(self) -> None:
         if self._app.settings_problem:

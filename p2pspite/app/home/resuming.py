@@ -6,17 +6,20 @@ from pathlib import Path
 
 import trio
 
+from p2pspite.app.companions import Party
 from p2pspite.app.forms import Action, Form, Text
 from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
 from p2pspite.peer import start
+from p2pspite.peer.player import Player
 from p2pspite.peer.signer import Signer
 from p2pspite.protocol.errors import ungrouped
 from p2pspite.protocol.printable import short
 from p2pspite.store import matches
 from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
+from p2pspite.tasks import in_thread
 from p2pspite.text.home import refusal
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import opponents_of
@@ -74,7 +77,23 @@ async def resume(
 
 
 async def sit_again(app: AppState, signer: Signer, password: str | None) -> None:
-    await app.sit(lambda player: start.resume(player, signer, app.ui.computer_pace, password, app.ui.can_ask))
+    """With everybody who was at this machine. If its owner has withdrawn, even the `signer` is a companion's."""
+    header, own = signer.header, signer.endpoint.companion
+    seat = StoredSeat(signer.runtime.folder, signer.record, header, signer.seat)
+    others = [(other, companion) for other, companion in seat.neighbours if companion]
+
+    async def come_back(record: Path, player: Player, _name: str) -> None:
+        theirs = signer if record == signer.record else await in_thread(start.resume_signer, app.runtime, record)
+        theirs.move_to(replace(signer.endpoint, companion=theirs.endpoint.companion))
+        await start.resume(player, theirs, 0)
+
+    async def way(player: Player) -> None:
+        for other, companion in [*others, *([(seat, own)] if own else [])] if signer.endpoint.kind == "guest" else ():
+            app.company.run_beside(companion, header.names[other.seat], partial(come_back, other.record))
+        if not own:
+            await start.resume(player, signer, app.ui.computer_pace, password, app.ui.can_ask, app.company.seat)
+
+    await app.sit(way, Party(returning=[*(companion for _other, companion in others), *filter(None, [own])]))
 
 
 async def _watchers_password(app: AppState, match: StoredSeat) -> str | None:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
-from p2pspite.app.run_context import AppState, attempt, fit_name
+from p2pspite.app.run_context import AppState, attempt
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.protocol.header import LONGEST_NAME
@@ -16,8 +16,9 @@ from p2pspite.store.last_setup import SetupKind
 from p2pspite.store.settings import AUTOMATIC, LANGUAGES, SCREEN_PACE, Settings
 from p2pspite.store.settings_file import Changes
 from p2pspite.text import locales
-from p2pspite.text.language import RIGHT_TO_LEFT, _, switch_to
+from p2pspite.text.language import RIGHT_TO_LEFT, _
 from p2pspite.text.locales import shows_right_to_left
+from p2pspite.text.names import fit_name
 from p2pspite.text.rules import title
 
 from .rule_forms import RuleForm
@@ -73,7 +74,7 @@ class SettingsPage:
         paces = {0: _("at once"), 0.3: _("fast"), SCREEN_PACE: _("steady"), 1.2: _("slow")}
         if (own := app.settings.pace) is not None:
             paces = dict(sorted(({own: str(own)} | paces).items()))
-        modes = {"screen": _("full screen"), "plain": _("plain lines")}
+        modes = {"screen": _("full screen"), "plain": _("plain lines"), "web": _("the browser")}
         shows, plain = _("How fast the screen shows the others' moves."), _("Plain lines suit a screen reader.")
         keys = _("Where the letters lie. Other scripts need no setting.")
         layouts = {"qwerty": _("QWERTY"), "azerty": _("AZERTY"), "qwertz": _("QWERTZ")}
@@ -105,7 +106,7 @@ class SettingsPage:
 
     def _set_language(self, code: str | None) -> None:
         self._set("language", code)
-        switch_to(code or locales.usual())
+        locales.choose(code)
 
     def _switch(self, key: str, label: str, about: str) -> Choice:
         return switch(key, label, about, getattr(self._settings.display, key), partial(self._set_display, key))

@@ -1,12 +1,13 @@
 """Setting up a game against the computer, or a table, from last time's choice."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from p2pspite.app import lesson
-from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
+from p2pspite.app.companions import Invited, Party
+from p2pspite.app.forms import Action, Form, Row, Text, switch
 from p2pspite.app.run_context import AppState
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.net import DEFAULT_PORT
@@ -18,22 +19,43 @@ from p2pspite.protocol.errors import ungrouped
 from p2pspite.store import last_setup
 from p2pspite.store.last_setup import Setup, SetupKind
 from p2pspite.store.settings import LEVELS
-from p2pspite.text.home import level_about
 from p2pspite.text.language import _, pgettext
+from p2pspite.text.lobby import seat_label
 from p2pspite.text.notices import OfferedPassword
 
 from .rule_forms import RuleForm
+from .seat_rows import OPEN, PERSON, PHONE, SeatRows
 
 _PASSWORD_DIGITS = 8  # which every keyboard has. A table allows four guesses a second.
+_TAKERS = {"play": (*LEVELS, PHONE, PERSON), "host": (OPEN, PHONE, PERSON, *LEVELS)}
 
 
 async def play(app: AppState) -> None:
-    if setup := await _SetupPage(app, "play").ask():
-        await play_with(app, setup.rules, setup.computers)
+    page = _SetupPage(app, "play")
+    if rules := await page.ask():
+        await play_with(app, rules, page.seats.levels(rules.players), page.seats.invited(rules.players))
 
 
-async def play_with(app: AppState, rules: Rules, levels: str | Sequence[str]) -> None:
-    await app.sit(lambda player: start.play(player, app.runtime, app.name, levels, rules, app.ui.computer_pace))
+async def play_with(app: AppState, rules: Rules, levels: Sequence[str], invited: Sequence[Invited] = ()) -> None:
+    def way(player: Player) -> Awaitable[None]:
+        table = OpenTable(app.name, rules, None, levels, companions=app.company.seat)
+        return start.play(player, app.runtime, table, app.ui.computer_pace)
+
+    await app.sit(way, Party(invited))
+
+
+async def host_with(
+    app: AppState, table: OpenTable, invited: Sequence[Invited], port: int, announce: bool = True, offered: str = ""
+) -> None:
+    """A password that was `offered`, and not chosen, is shown in the lobby."""
+
+    def way(player: Player) -> Awaitable[None]:
+        if table.password == offered:
+            player.tell(OfferedPassword(offered))
+        whole = replace(table, companions=app.company.seat)
+        return start.host(player, app.runtime, whole, app.bind, port, announce, app.ui.computer_pace)
+
+    await app.sit(way, Party(invited))
 
 
 async def learn(app: AppState, at_home: bool) -> None:
@@ -50,27 +72,22 @@ async def learn(app: AppState, at_home: bool) -> None:
     offer = Form(lesson.offer(), rows, logo=True, headline=pgettext("headline", "YOU WIN"))
     match await app.interface.ask(lambda: offer):
         case "easy":
-            await play_with(app, RULE_SETS["quick"], "easy")
+            await play_with(app, RULE_SETS["quick"], ["easy"])
         case "setup":
             await play(app)
 
 
 async def host(app: AppState) -> None:
     page = _SetupPage(app, "host")
-    if not (setup := await page.ask()):
+    if not (rules := await page.ask()):
         return
-    table = OpenTable(app.name, setup.rules, page.password or None, setup.computers, setup.watchers, app.ui.can_ask)
-
-    async def open_on(port: int, player: Player) -> None:
-        if table.password == page.offered:
-            player.tell(OfferedPassword(page.offered))
-        await start.host(player, app.runtime, table, app.bind, port, True, app.ui.computer_pace)
-
+    levels, invited = page.seats.levels(rules.players), page.seats.invited(rules.players)
+    table = OpenTable(app.name, rules, page.password or None, levels, page.watchers, app.ui.can_ask)
     try:
         with ungrouped():
-            await app.sit(partial(open_on, DEFAULT_PORT))
+            await host_with(app, table, invited, DEFAULT_PORT, offered=page.offered)
     except CannotListen:
-        await app.sit(partial(open_on, 0))  # the lobby and the announcement both name the port
+        await host_with(app, table, invited, 0, offered=page.offered)  # the lobby and the announcement name the port
 
 
 def usual_draft(app: AppState) -> RuleForm:
@@ -80,7 +97,7 @@ def usual_draft(app: AppState) -> RuleForm:
 
 def remembered(app: AppState, kind: SetupKind) -> Setup | None:
     setup = last_setup.load(app.folder, kind)
-    return setup if setup and set(setup.computers) <= set(LEVELS) else None
+    return setup if setup and {one.partition(" ")[0] for one in setup.computers} <= set(_TAKERS[kind]) else None
 
 
 class _SetupPage:
@@ -89,60 +106,47 @@ class _SetupPage:
         self._usual = usual_draft(app)
         last = remembered(app, kind) or Setup(self._usual.rule_set, app.usual_rules)
         self._draft = RuleForm(last.rule_set, last.rules)
-        self._levels = [*last.computers, *[next(iter(last.computers), "normal")] * 3]
-        self._count = len(last.computers)
+        usual = OPEN if kind == "host" else next((one for one in last.computers if one in LEVELS), "normal")
+        unsaid = last.rules.players - 1 - len(last.computers)  # those that are stored take the last seats
+        self.seats = SeatRows([*[usual] * unsaid, *last.computers, *[usual] * 3], _TAKERS[kind])
         self.offered = "".join(secrets.choice("0123456789") for _digit in range(_PASSWORD_DIGITS * last.locked))
-        self._typed, self._watchers = self.offered, last.watchers
+        self._typed, self.watchers = self.offered, last.watchers
 
     @property
     def password(self) -> str:
         return self._typed.strip()
 
-    async def ask(self) -> Setup | None:
+    async def ask(self) -> Rules | None:
         interface = self._app.interface
         while answer := await interface.ask(self._form):
             if answer == "house":
                 await self._draft.ask_house_rules(interface)
             elif answer == "usual":
                 self._draft = usual_draft(self._app)
-            elif rules := self._draft.rules:
-                last_setup.save(self._app.folder, self._kind, setup := self._setup(rules))
-                return setup
+            elif (rules := self._draft.rules) and not self.seats.problem(rules.players):
+                takers = self.seats.stored(rules.players)
+                setup = Setup(self._draft.rule_set, rules, takers, bool(self.password), self.watchers)
+                last_setup.save(self._app.folder, self._kind, setup)
+                return rules
         return None
-
-    def _setup(self, rules: Rules) -> Setup:
-        levels = tuple(self._levels[: self._computers])
-        return Setup(self._draft.rule_set, rules, levels, bool(self.password), self._watchers)
-
-    @property
-    def _computers(self) -> int:
-        """A table keeps a seat for a guest."""
-        players: int = self._draft["players"]
-        return players - 1 if self._kind == "play" else min(self._count, players - 2)
 
     def _form(self) -> Form:
         draft, hosting = self._draft, self._kind == "host"
         begin = Action("start", _("Start the game"), _("These choices are remembered for next time."))
         rows: list[Row] = [replace(begin, label=_("Open the table")) if hosting else begin, *draft.seating_rows()]
-        if hosting and draft["players"] > 2:
-            numbers, about = range(draft["players"] - 1), _("How many of the last seats the computer takes.")
-            options = {number: str(number) for number in numbers}
-            set_count = partial(setattr, self, "_count")
-            rows.append(Choice("computers", _("Computers"), about, self._computers, options, set_count, numbers))
-        rows += [*map(self._level_row, range(self._computers)), *draft.rule_rows()]
+        anybody = _("whoever joins"), _("Somebody with p2pspite on a machine of their own.")
+        rows += [*self.seats.rows([*map(self._label, range(1, draft["players"]))], anybody), *draft.rule_rows()]
         if hosting:
             rows += self._door_rows()
         if draft.rules != self._app.usual_rules:
             rows.append(Action("usual", _("Back to my usual rules"), _("Those are the rules in your settings.")))
-        return draft.form(_("Host a table") if hosting else _("Play the computer"), rows)
+        form = draft.form(_("Host a table") if hosting else _("Play the computer"), rows)
+        return replace(form, problem=form.problem or self.seats.problem(draft["players"]))
 
-    def _level_row(self, index: int) -> Choice:
-        seat, level = self._draft["players"] - self._computers + index, self._levels[index]
-        label = _("Computer in seat {seat}").format(seat=seat) if self._draft["players"] > 2 else _("Computer")
+    def _label(self, seat: int) -> str:
         if self._draft["partners"] and seat == 2:
-            label = _("Your partner")
-        options, set_level = {one: one for one in LEVELS}, partial(self._levels.__setitem__, index)
-        return Choice(f"level {index}", label, level_about(level), level, options, set_level)
+            return _("Your partner")
+        return seat_label(seat) if self._draft["players"] > 2 else _("Your opponent")
 
     def _door_rows(self) -> list[Row]:
         locks = _("Only those who know it can sit down or watch.")
@@ -150,5 +154,5 @@ class _SetupPage:
         set_password, none = partial(setattr, self, "_typed"), pgettext("a password", "none")
         return [
             Text("password", _("Password"), locks, self._typed, set_password, none),
-            switch("watchers", _("Watchers"), watch, self._watchers, partial(setattr, self, "_watchers")),
+            switch("watchers", _("Watchers"), watch, self.watchers, partial(setattr, self, "watchers")),
         ]

@@ -7,6 +7,7 @@ and is answered there even if the output is piped or a bot has the seat.
 """
 
 import re
+from collections import deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
@@ -27,8 +28,10 @@ from p2pspite.peer.player import (
     Changed,
     Chat,
     Command,
+    Covered,
     Decided,
     Event,
+    InFront,
     JoinRequests,
     LinkChanged,
     Listening,
@@ -36,6 +39,7 @@ from p2pspite.peer.player import (
     Quit,
     Rematch,
     RematchOffered,
+    TakeOver,
     Turn,
 )
 from p2pspite.protocol.errors import Failure
@@ -48,11 +52,13 @@ from p2pspite.text.errors import failure
 from p2pspite.text.language import _
 from p2pspite.text.network import firewall
 from p2pspite.text.rules import rules_line
+from p2pspite.ui import qr_code
 from p2pspite.ui.console import Console, MatchInput
 from p2pspite.ui.keyboards import retyped
 from p2pspite.ui.web import share_here
 
 _LOG_TOLD = 10  # lines
+_CAUGHT_UP = 30
 _OWN_WORDS = re.compile(r"suits|log(?: +(?P<lines>[1-9][0-9]{0,3}))?")
 _AFTERWARDS = ("review", "share")
 _STACK = re.compile(r"c? ?([0-9])")
@@ -66,7 +72,7 @@ async def open_plain(console: Console, display: Display, attended: bool, bot_has
         try:
             yield player
         finally:
-            player.end_line()
+            player.close()
 
 
 class PlainPlayer:
@@ -83,6 +89,8 @@ class PlainPlayer:
         self._play: list[str] = []  # what this seat's play has led to, held back to be said as one line
         self._moved: Played | Undone | None = None
         self._said: list[str] = []  # last
+        self._unsaid = deque[str](maxlen=_CAUGHT_UP)  # while another had the shared screen
+        self._is_private = False  # what is written now will vanish
 
     def tell(self, event: Event) -> None:
         with read_aloud(self._suits):
@@ -98,7 +106,11 @@ class PlainPlayer:
             self._ring()
             if isinstance(self._asked_about, Question):
                 self._drop_question()  # a yes might now be meant for them
+        if isinstance(event, Covered | Turn) and model.screen and self._attended:
+            self._keep_private(isinstance(event, Turn))
         lines = model.narrate(event)
+        if isinstance(event, InFront) and event.is_in_front and event.is_owner:
+            lines, self._unsaid = list(self._unsaid), deque(maxlen=_CAUGHT_UP)
         self._in_turn &= model.is_my_move and not (isinstance(event, LinkChanged) and event.state in ("lost", "left"))
         if isinstance(event, Changed) and self._in_turn:
             self._play += lines
@@ -112,6 +124,16 @@ class PlainPlayer:
         asked = self._asked_about
         if isinstance(asked, Question) and asked.command == Quit(for_good=True) and not model.awaits_absent:
             self._drop_question()
+
+    def _keep_private(self, is_private: bool) -> None:
+        if is_private != self._is_private:
+            self.end_line()
+            self._is_private, self._said, self._asked_about = is_private, [], None
+            self._console.keep_private(is_private)
+
+    def close(self) -> None:
+        self.end_line()
+        self._keep_private(False)
 
     def _drop_question(self) -> None:
         self._asked_about = None
@@ -141,13 +163,17 @@ class PlainPlayer:
             await self._input.arranged()
         elif line := await self._input.lobby_line(until=lambda: self._is_listening() or self._is_done()):
             return line
-        return await self._input.line(when=self._is_listening, until=self._is_done)
+        line = await self._input.line(when=self._is_listening, until=self._is_done)
+        if line is None and self._model.has_stand_in and not self._attended:  # a script that has left for good
+            await self._input.wakeup.until(self._is_done)
+        return line
 
     def _is_listening(self) -> bool:
         # What a person types just after a play is the next move of the same turn, so it waits for that.
         model = self._model
-        has_table = model.listening or model.at_door or model.table
-        return bool(model.wanted or ((self._attended or model.was_called_on) and has_table and not self._in_turn))
+        has_table = model.listening or model.at_door or model.table or model.companions.people
+        is_there = self._attended or model.was_called_on or model.has_stand_in
+        return bool(model.wanted or (is_there and has_table and not self._in_turn))
 
     def _is_done(self) -> bool:
         return self._model.phase is Phase.OVER and not self._model.stays
@@ -166,6 +192,8 @@ class PlainPlayer:
                 return None
         elif asked_about and (stack := _STACK.fullmatch(fold(meant))):
             meant = f"{asked_about.choices[0].source} c{stack[1]}"
+        if model.awaited is not None and not meant.strip():
+            return TakeOver()
         if own := _OWN_WORDS.fullmatch(fold(meant)):
             self._say(self._switch_suits() if own[0] == "suits" else self._look_back(int(own["lines"] or _LOG_TOLD)))
         elif fold(meant) in _AFTERWARDS:
@@ -220,6 +248,9 @@ class PlainPlayer:
                 self._say([_("Type a move, such as 7 c1, or moves, or help.")] if model.wanted else [])
             case Answer("help", lines) if not model.lobby:
                 self._say([*lines, *spoken.listeners_help(model.is_onlooker)])
+            case Answer("phones", lines):
+                links = [one.links[0] for one in model.companions.people if one.links]
+                self._say([*lines, *(row for link in links[:1] for row in qr_code.in_blocks(link, inks_dark=False))])
             case Answer("rules", lines):
                 self._say([rules_line(model.rules), *lines])
             case Answer(lines=lines):
@@ -256,11 +287,16 @@ class PlainPlayer:
                 self.end_line()
         else:
             self._ring()
-            self._say(["", _("Your turn."), *spoken.before_turn(view, self._model.names)])
+            turn = (
+                _("{name}'s turn.").format(name=self._model.names[view.seat]) if self._model.screen else _("Your turn.")
+            )
+            self._say(["", turn, *spoken.before_turn(view, self._model.names)])
         self._in_turn, self._moved, self._hinted = True, None, None
 
     def _say(self, lines: Iterable[str]) -> None:
-        if lines := list(lines):
+        if not self._model.is_in_front:
+            self._unsaid += lines
+        elif lines := list(lines):
             self.end_line()
             self._console.say(lines)
             self._said = list(filter(None, lines))
@@ -271,7 +307,9 @@ class PlainPlayer:
             self._console.write(_("Your move:") + (" " if self._attended else "\n"))
 
     def _ring(self) -> None:
-        if self._bell and self._model.is_remote:  # the computer answers before anybody has looked away
+        if (
+            self._bell and self._model.is_remote and self._model.is_in_front
+        ):  # the computer answers before anybody has looked away
             self._console.write("\a")
 
     async def _suspect_firewall(self, port: int) -> None:

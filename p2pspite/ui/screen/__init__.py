@@ -4,3 +4,5 @@
 puts those together as forms, a match and a replay. `player` gives a match's page the events of its seat, at a pace, and
 `interface` shows one page after another.
 """
+
+MIN_COLUMNS, MIN_ROWS = 80, 24

@@ -18,6 +18,7 @@ from p2pspite.text.language import _
 from p2pspite.ui.web import share_here
 
 from .pages.forms import FormPage, ReadingPage
+from .pages.match import MatchPage
 from .pages.replay import ReplayPage
 from .player import ScreenPlayer
 from .toolkit.grid import Grid
@@ -39,16 +40,16 @@ class ScreenInterface:
     def __init__(self, window: Window, pace: float, has_home: bool) -> None:
         self._window, self._pace, self._has_home = window, pace, has_home
         self.page: Page | None = None
-        self._tables: list[Page] = []  # in front or not
+        self._tables: list[MatchPage] = []  # in front or not
         self._hung_up = False
 
     def draw(self, grid: Grid) -> None:
-        if self.page:
-            self.page.draw(grid)
+        if page := self._front:
+            page.draw(grid)
 
     def handle(self, given: UserInput) -> None:
         self._hung_up |= isinstance(given, HungUp)
-        for page in filter(None, dict.fromkeys([self.page, *self._tables * self._hung_up])):
+        for page in filter(None, dict.fromkeys([self._front, *self._tables * self._hung_up])):
             page.handle(given)
 
     def refresh(self) -> None:
@@ -95,9 +96,11 @@ class ScreenInterface:
             try:
                 yield player
             finally:
-                self.page = Picture(self._tables.pop())
+                self._tables.remove(player.page)
+                if self.page is player.page or not self._tables:
+                    self.page = self._tables[0] if self._tables and player.model.screen else Picture(player.page)
 
-    async def _look_back(self, table: Page, way: LookBack, record: Path) -> None:
+    async def _look_back(self, table: MatchPage, way: LookBack, record: Path) -> None:
         try:
             with attempt() as outcome:
                 await look_back(self, way, record, _("Game over"))
@@ -108,6 +111,13 @@ class ScreenInterface:
         finally:
             self.page = table if table in self._tables else self.page
             self._window.refresh()
+
+    @property
+    def _front(self) -> Page | None:
+        """At a shared screen, each person has a table."""
+        if isinstance(self.page, MatchPage) and self.page.model.screen:
+            return next((table for table in self._tables if table.model.is_in_front), None)
+        return self.page
 
     def _show(self, page: Page) -> None:
         if self._hung_up:

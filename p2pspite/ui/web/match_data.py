@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from p2pspite.game import events
 from p2pspite.game.cards import FACES, Card
 from p2pspite.game.jsonform import rules_object
-from p2pspite.game.moves import Centre, PayOff, Side, Source, Target
-from p2pspite.game.seats import Seats, Team
+from p2pspite.game.seats import Team
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Verdict
@@ -20,6 +19,8 @@ from p2pspite.review.timeline import Step, StepCollector
 from p2pspite.text import review as words
 from p2pspite.text import shared_page
 from p2pspite.text.play import happened
+
+from .places import event_object
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,7 @@ def step_objects(moments: Sequence[Moment], names: Sequence[str], ending: str) -
             "seat": actors[0] if actors else table.turn,
             "out": sorted(table.seats.out),
             "shuffles": moment.shuffles,
-            "events": [_event(event, table.rules.seats) for event in step.events],
+            "events": [event_object(event, table.rules.seats) for event in step.events],
             "piles": {place: cards for place, cards in piles.items() if before.get(place) != cards},
         }
         before = piles
@@ -102,40 +103,6 @@ def _piles(step: Step) -> Iterator[tuple[str, Iterable[str]]]:
     if table.rules.completed == "aside":
         yield "aside", (f"~{card}" for stack in table.aside for card in stack)
     yield "stock", face_down(table.stock, opened.stock if opened else ())
-
-
-def _event(event: events.GameEvent, seats: Seats) -> dict[str, object]:
-    match event:
-        case events.TurnedUp(seat):
-            return {"kind": "turn-up", "to": f"payoff-{seat}"}
-        case events.Tied(tied):
-            return {"kind": "tie", "seats": tied}
-        case events.Withdrew(seat):
-            return {"kind": "withdraw", "seats": [seat]}
-        case events.Drew(seat, count):
-            return {"kind": "draw", "from": "stock", "to": f"hand-{seat}", "count": count}
-        case events.Played(seat, move, card) | events.Undone(seat, move, card):
-            ends = [_place(move.source, seat, seats), _place(move.target, seat, seats)]
-            source, target = ends if isinstance(event, events.Played) else reversed(ends)
-            return {"kind": "move", "from": source, "to": target, "card": str(card)}
-        case events.SetAside(index):
-            return {"kind": "aside", "from": f"centre-{index}", "to": "aside"}
-        case events.Returned(index):
-            return {"kind": "return", "from": f"centre-{index}", "to": "stock"}
-        case events.Restocked():
-            return {"kind": "return", "from": "aside", "to": "stock"}
-
-
-def _place(where: Source | Target, seat: int, seats: Seats) -> str:
-    match where:
-        case Card():
-            return f"hand-{seat}"
-        case Centre(index):
-            return f"centre-{index}"
-        case PayOff(partner):
-            return f"payoff-{seats.partner(seat) if partner else seat}"
-        case Side(index, partner):
-            return f"side-{seats.partner(seat) if partner else seat}-{index}"
 
 
 def match_data(review: Review, games: Mapping[int, Sequence[Moment]]) -> dict[str, object]:

@@ -10,7 +10,6 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from importlib import resources
 from pathlib import Path
 from string import Template
 
@@ -23,21 +22,22 @@ from p2pspite.store import files, verdicts
 from p2pspite.text import shared_page
 from p2pspite.text.review import notes
 
+from . import read
 from .match_data import MomentCollector, match_data
 
 BEGINNING = "<!doctype html>\n<!-- p2pspite share -->\n"  # by which a file is known to be such a page
-_SCRIPTS = ("cards.js", "table.js", "chances.js", "check.js", "replay.js")
+SCRIPTS = ("cards.js", "table.js", "chances.js", "check.js", "replay.js")
 
 
 def document(review: Review, data: Mapping[str, object]) -> str:
     verdict = review.verdict
-    style, script = _read("page.css"), "\n".join(map(_read, _SCRIPTS))
+    style, script = read("cards.css") + read("page.css"), "\n".join(map(read, SCRIPTS))
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     texts = shared_page.labels(verdict, dealt=bool(data["games"])) | {"status": verdict.status}
-    return BEGINNING + Template(_read("page.html")).substitute(
+    return BEGINNING + Template(read("page.html")).substitute(
         {key: escape(text) for key, text in texts.items()},
         result=_paragraphs(shared_page.result(verdict)),
         verdict=_paragraphs(shared_page.finding(verdict)),
@@ -45,16 +45,12 @@ def document(review: Review, data: Mapping[str, object]) -> str:
         limits=_paragraphs(shared_page.limits()),
         facts=_paragraphs(shared_page.facts(verdict)),
         policy=policy,
+        shapes=read("shapes.svg"),
         style=style,
         script=script,
         # Only a "<" can end a script element, or change how the rest of one is parsed.
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
-
-
-def _read(name: str) -> str:
-    """With plain newlines whatever a checkout has made of them, as a browser has when it takes the hash."""
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:

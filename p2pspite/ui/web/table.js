@@ -1,4 +1,28 @@
 // The table at one step. It runs left to right in every language, as it does in the game.
+// The shared page's scripts are joined into one module, in the order that shared_page.py gives.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const { words, rules } = data;
+const RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
+const say = (sentence, facts) => sentence.replace(/\{(\w+)\}/g, (_, key) => facts[key]);
+const faceOf = (card) => card.replace("~", "");
+const isWild = (face) => data.wild.includes(face);
+
+// For each step, every pile by its place, bottom first. The replay draws these, and the check compares these.
+function tablesOf(game) {
+  let table = {};
+  return game.steps.map((step) => {
+    const changed = Object.entries(step.piles).map(([place, cards]) => [place, cards ? cards.split(" ") : []]);
+    return (table = { ...table, ...Object.fromEntries(changed) });
+  });
+}
+
+// For a screen reader: the cards in the order given, and of those that are face down only how many.
+function spoken(cards) {
+  const names = cards.filter((card) => !isDown(card)).map((card) => words.cards[card]);
+  const down = cards.length - names.length;
+  return [...names, ...(down ? [words.face_down[down]] : [])].join(words.comma) || words.empty;
+}
 
 const SIDES = [0, 1, 2, 3];
 // How many cards show under the top of a side stack. Four seats have to fit on a phone.
@@ -53,7 +77,7 @@ function drawTable(table, step) {
 function drawPile(place, cards) {
   const kind = kindOf(place), top = cards.at(-1);
   const seen = cards.slice(-({ hand: cards.length, side: PEEKS + 1 }[kind] ?? 1));
-  const pictures = seen.map((card) => drawCard(card, kind === "hand"));
+  const pictures = seen.map((card) => drawCard(card, isWild(card), kind === "hand"));
   pictures.forEach((picture, at) => picture.style.setProperty("--at", at));
   let told = spoken([...cards].reverse());
   if (kind === "centre" && top) {
@@ -84,7 +108,7 @@ function glide(step) {
 function spreadPiles(table) {
   const rows = Object.entries(table).filter(([, cards]) => cards.length).flatMap(([place, cards]) => {
     const faces = cards.map(faceOf).reverse(), known = faces.filter((face) => face !== UNKNOWN);
-    const row = html("div", { role: "img", dir: "ltr", "aria-label": spoken(known) }, ...known.map((face) => drawCard(face)));
+    const row = html("div", { role: "img", dir: "ltr", "aria-label": spoken(known) }, ...known.map((face) => drawCard(face, isWild(face))));
     const rest = words.face_down[faces.length - known.length];
     return [html("dt", {}, words.places[place]), html("dd", { class: "quiet" }, ...(known.length ? [row] : []), rest)];
   });

@@ -202,7 +202,8 @@ async def test_a_host_closes_a_match_whose_guest_stays_away(come, home):
 
 async def test_a_stranger_is_told_how_many_are_there_and_that_the_host_says_no(ann, bob):
     await bob.go("players")
-    await bob.go("computers")
+    for _taker in ("phone", "person", "easy"):
+        await bob.go("seat 2")
     address = f"127.0.0.1:{await opened(bob)}\n"
     await ann.go("join", to="address")
     await ann.type(address)

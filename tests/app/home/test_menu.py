@@ -164,8 +164,8 @@ async def test_settings_are_saved_among_the_comments_and_hold_at_once(come, home
 
 async def test_a_game_that_is_left_is_kept_and_resumed_with_its_levels_and_remembered_privately(ann, home):
     await ann.go("play")
-    await ann.go("players", then="Computer in seat 2")
-    await ann.go("level 1")
+    await ann.go("players", to="seat 2")
+    await ann.go("seat 2")
     await ann.go("start", then="pay-off 20")
     await ann.leave_table()
     assert "The match is kept. Choose Resume" in ann.words
@@ -174,7 +174,7 @@ async def test_a_game_that_is_left_is_kept_and_resumed_with_its_levels_and_remem
     await ann.sees("pay-off 20")
     await ann.leave_table()
     await ann.go("play", to="start")
-    assert ann.row("seat 2") == "Computer in seat 2 hard"
+    assert ann.row("Seat 2") == "Seat 2 hard"
     assert stat.S_IMODE((home / "last-play").stat().st_mode) in (0o600, 0o666)  # Windows has no modes
 
 

@@ -11,6 +11,7 @@ from p2pspite.peer.runtime import Runtime
 from p2pspite.store.folder import Folder
 from p2pspite.ui.screen.interface import Picture, ScreenInterface
 from p2pspite.ui.screen.toolkit.grid import Grid
+from p2pspite.ui.web.live.interface import open_server
 from tests.players import PATIENCE
 from tests.ui.screen.harness import Window
 
@@ -35,8 +36,8 @@ class Visitor(Window):
         super().__init__()
         self._changed = trio.Event()
         self.has_left = False
-        self.app = AppState(Runtime(Folder(path)), lambda settings: UiOptions("screen", settings.display))
-        self.app.bind = "127.0.0.1"
+        self.app = AppState(Runtime(Folder(path)), lambda settings, _asked: UiOptions("screen", settings.display))
+        self.app.bind, self.app.phone_port, self.app.open_server = "127.0.0.1", 0, open_server
         self.page = self.app.interface = Asked(self, 0, has_home=True)
 
     async def run(self):

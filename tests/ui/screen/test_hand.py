@@ -5,6 +5,7 @@ import trio
 from p2pspite.game.events import Drew
 from p2pspite.game.rules import RULE_SETS
 from p2pspite.peer import start
+from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Changed, Quit, Turn
 from p2pspite.peer.runtime import Runtime
 from p2pspite.store.folder import Folder
@@ -40,5 +41,5 @@ class Discarder:
 async def test_drawn_cards_are_shown_before_the_mix_which_moves_none_of_them(home):
     player = Discarder()
     with trio.fail_after(PATIENCE):
-        await start.play(player, Runtime(Folder(home)), "Ann", "easy", RULE_SETS["quick"], 0)
+        await start.play(player, Runtime(Folder(home)), OpenTable("Ann", RULE_SETS["quick"], None, ["easy"]), 0)
     assert player.drawn == player.mixed and len(player.drawn) == TURNS and all(map(all, player.drawn))

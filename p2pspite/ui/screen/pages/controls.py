@@ -14,16 +14,31 @@ from p2pspite.app.moves import PLACES, TARGETS, Touch, is_partners
 from p2pspite.app.narration import LoggedModel
 from p2pspite.app.turn import TurnAction, TurnTaker
 from p2pspite.game.view import View
-from p2pspite.peer.player import Command, Decided, Event, Over, Quit, Rematch, Resign, Seated, SendChat, Started, Turn
+from p2pspite.peer.player import (
+    AddPhone,
+    Command,
+    Decided,
+    Event,
+    Over,
+    Quit,
+    Rematch,
+    Resign,
+    Seated,
+    SendChat,
+    Started,
+    TakeOver,
+    Turn,
+)
 from p2pspite.text.language import _, pgettext
 from p2pspite.ui import keyboards
 from p2pspite.ui.screen.toolkit.page_protocol import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 
-from ..toolkit.dialogs import Dialog, DialogStack, question
+from ..toolkit.dialogs import YES, Dialog, DialogStack, question
 from ..toolkit.editor import Editor
 from ..toolkit.grid import Button, cap
 from ..toolkit.panels import inked
 from . import sheets
+from .companions import CompanionsPage, stand_in
 from .join_requests import JoinRequestBar
 from .keys import LOOKING_BACK, Hotkey, no_such_key, turn_action
 from .lobby import Arranger
@@ -67,6 +82,7 @@ class Controls:
         self.dialogs = DialogStack({"f1": help_} | {action.key: dialog for action, dialog in shortcuts.items()})
         self.arranger = Arranger(model, self.dialogs, self._send)
         self.join_requests = JoinRequestBar(model, self._send)
+        self.companions = CompanionsPage(model, self.dialogs, self._send)
         self._mouse_switched = False
 
     @property
@@ -91,6 +107,8 @@ class Controls:
         """Follow an event that the story has heard."""
         self.turn.hear(event)
         self.join_requests.follow()
+        if not self._model.screen or self._model.screen.is_owner:
+            self.companions.follow()
         dialogs = self.dialogs
         if (dialogs.front is self._resign and not self._model.can_resign) or (
             dialogs.front and not dialogs.front.sheet()
@@ -123,6 +141,12 @@ class Controls:
         key, clicked = key_of(given) or "", isinstance(given, Click)
         was_busy = self.is_busy
         if self.join_requests.press(key, clicked, was_busy):
+            return
+        if self.companions.shown and not self.dialogs.front and key != Hotkey.QUIT.key:
+            self.companions.press(key, clicked)
+            return
+        if self._model.awaited is not None and not self.dialogs.front and key == YES:
+            self._send(TakeOver())
             return
         if self.dialogs.front is self._quit and key == Hotkey.CLOSE.key and self._model.awaits_absent:
             self.dialogs.open(self._close)
@@ -166,6 +190,13 @@ class Controls:
                 ask(question(_("Ask for a rematch?"), partial(self._send, Rematch()), lambda: model.can_rematch))
             case Hotkey.NEXT_GAME.key if model.phase is Phase.BETWEEN_GAMES:
                 ask(question(_("Go on to the next game?"), self._requests.go_on, lambda: model.result))
+            case Hotkey.COMPANIONS.key if model.companions.people:
+                self.dialogs.open(None)
+                self.companions.open()
+            case Hotkey.STAND_IN.key if model.may_have_stand_in:
+                self.dialogs.confirm(stand_in(self._send, not model.has_stand_in), model.has_stand_in)
+            case Hotkey.PHONE.key if model.may_add_phone and self.arranger.chosen is None:
+                ask(question(_("Seat somebody on a phone?"), partial(self._send, AddPhone()), lambda: model.lobby))
             case Hotkey.CHAT.key if model.can_chat:
                 self.chat.is_open = True
             case Hotkey.BELL.key:

@@ -25,6 +25,11 @@ class Hotkey(Enum):
     CHAT = "tab"  # no letter, or a word and Enter would be sent
     QUIT = "q"
     CLOSE = "x"  # on the sheet that asks about quitting
+    COMPANIONS = "t"  # telephones
+    STAND_IN = "j"  # just a minute
+    # On the page of companions
+    NEW_LINK = "n"
+    ADDRESS = "d"
     # In a turn
     HINT = "h"
     UNDO = "u"
@@ -45,6 +50,7 @@ class Hotkey(Enum):
     HOLD = "h"
     MOUSE = "m"
     TURN_AWAY = "x"
+    PHONE = "p"
 
     @property
     def key(self) -> str:

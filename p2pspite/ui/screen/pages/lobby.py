@@ -8,7 +8,17 @@ from p2pspite.app.match_model import Model
 from p2pspite.app.moves import SLOTS
 from p2pspite.app.narration import LoggedModel
 from p2pspite.bots import LEVELS
-from p2pspite.peer.player import Command, Hold, Listening, Lobby, Occupant, SeatComputer, Seated, SwapSeats, TurnAway
+from p2pspite.peer.player import (
+    AddPhone,
+    Command,
+    Hold,
+    Listening,
+    Lobby,
+    SeatComputer,
+    Seated,
+    SwapSeats,
+    TurnAway,
+)
 from p2pspite.protocol.header import HOST
 from p2pspite.text import lobby as lobby_text
 from p2pspite.text import play
@@ -60,10 +70,12 @@ class Arranger:
                     self._send(SwapSeats(seat, other))
         elif key == Hotkey.TURN_AWAY.key and (occupant := lobby.seats[seat]):
             title = _("Turn {name} away?").format(name=names_in(lobby)[seat])
-            self._change(title, TurnAway(seat), occupant, clicked and occupant.computer)
+            self._change(title, seat, TurnAway(seat), clicked and occupant.computer)
+        elif key == Hotkey.PHONE.key and not lobby.seats[seat]:
+            self._change(_("Seat somebody on a phone?"), seat, AddPhone(seat), clicked)
         elif key in _LEVELS and not lobby.seats[seat]:
             title = _("Give seat {number} to the computer ({level})?").format(number=seat, level=_LEVELS[key])
-            self._change(title, SeatComputer(seat, _LEVELS[key]), None, clicked)
+            self._change(title, seat, SeatComputer(seat, _LEVELS[key]), clicked)
         else:
             return False
         return True
@@ -72,20 +84,23 @@ class Arranger:
         """What the host can do now: words, and the keys that follow them."""
         if self.chosen is None:
             if lobby.rules.players == 2:
-                return _("Press a seat's key to give it to the computer, or to free it."), []
-            return _("Choose a seat, to move a guest, turn them away or seat the computer."), []
+                return _("Press a seat's key to give it to a phone or the computer, or to free it."), []
+            return _("Choose a seat, to move or turn away a guest, or seat a phone or computer."), []
         if not lobby.seats[self.chosen]:
-            return _("Seat the computer:"), [Button(key, level) for key, level in _LEVELS.items()]
+            computers = [Button(key, level) for key, level in _LEVELS.items()]
+            return "", [Hotkey.PHONE.button(_("on a phone")), *computers]
         moves = [Button("up", _("move up")), Button("down", _("move down"))] * (lobby.rules.players > 2)
         return "", [*moves, Hotkey.TURN_AWAY.button(_("turn away")), Button("esc", _("done"))]
 
-    def _change(self, title: str, command: TurnAway | SeatComputer, occupant: Occupant | None, is_sure: bool) -> None:
+    def _change(self, title: str, seat: int, command: Command, is_sure: bool) -> None:
+        occupant = self._model.lobby and self._model.lobby.seats[seat]
+
         def change() -> None:
             self.chosen = None
             self._send(command)
 
         def is_as_it_was() -> bool:
-            return self._model.lobby is not None and self._model.lobby.seats[command.seat] == occupant
+            return self._model.lobby is not None and self._model.lobby.seats[seat] == occupant
 
         self._dialogs.confirm(question(title, change, is_as_it_was), is_sure)
 
@@ -96,13 +111,13 @@ _NAME_COLUMNS = 32
 _SEAT_COLUMNS = 72
 
 
-def draw_lobby(grid: Grid, within: Rect, model: LoggedModel, arranger: Arranger, long_wait: bool) -> None:
+def draw_lobby(grid: Grid, within: Rect, model: LoggedModel, arranger: Arranger) -> None:
     room, lobby = min(within.width - 2, 100), model.lobby
     seats = rows_of(_seats(lobby, model.may_arrange), room) if lobby else []
     offer = [Line(), Line()] if model.may_arrange else []  # kept for `_draw_choice`
     for addresses in range(_ADDRESSES, 0, -1):
         above = rows_of(_above(model, addresses), room)
-        below = rows_of(_below(model, long_wait), room)
+        below = rows_of(_below(model), room)
         if len(above + seats + offer + below) <= within.height:
             break
     else:
@@ -148,7 +163,7 @@ def _above(model: LoggedModel, addresses: int) -> list[Line]:
     return [Line(heading, Ink.STRONG), Line()]
 
 
-def _below(model: LoggedModel, long_wait: bool) -> list[Line]:
+def _below(model: LoggedModel) -> list[Line]:
     if model.seated:
         return []
     lobby, lines = model.lobby, []
@@ -160,7 +175,7 @@ def _below(model: LoggedModel, long_wait: bool) -> list[Line]:
         elif lobby.watchers:
             lines.append(Line(lobby_text.watchers_allowed(), Ink.SOFT))
     lines += map(inked, model.pinned)
-    if model.listening and long_wait and (not lobby or None in lobby.seats) and not model.somebody_came:
+    if model.listening and model.has_waited_long and (not lobby or None in lobby.seats) and not model.somebody_came:
         first, *systems = firewall(model.listening.port)
         lines += [Line(), Line(first, Ink.NEWS), *(Line(system, label="  ") for system in systems)]
     return lines

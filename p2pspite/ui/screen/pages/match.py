@@ -7,7 +7,7 @@ from itertools import groupby
 from p2pspite.app.guidance import Remark, fairness, link_state, recap, resign_label, waiting, window_title, worst_link
 from p2pspite.app.narration import LoggedModel
 from p2pspite.game.view import TableView
-from p2pspite.peer.player import Event
+from p2pspite.peer.player import Changed, Event
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
 from p2pspite.ui.screen.toolkit.page_protocol import UserInput, Window
@@ -15,6 +15,7 @@ from p2pspite.ui.screen.toolkit.page_protocol import UserInput, Window
 from ..board.layout import Layout
 from ..board.scene import Flight, Scene, short_names
 from ..board.table import draw_table
+from ..toolkit.dialogs import YES
 from ..toolkit.grid import Button, Grid, Rect, cap
 from ..toolkit.measure import clip
 from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, inked, rows_of
@@ -30,9 +31,9 @@ class MatchPage:
         self._controls = Controls(window, self.model, requests)
         self.turn = self._controls.turn
         self.flight: Flight | None = None
-        self.long_wait = False
 
     def hear(self, event: Event) -> None:
+        self.flight = None if isinstance(event, Changed) else self.flight
         self.model.hear(event)
         self._controls.hear(event)
 
@@ -52,10 +53,10 @@ class MatchPage:
                 draw_tail(grid, layout.log, [*map(inked, model.log[-layout.log.height :])])
                 grid.spot(layout.log, Hotkey.LOG.key)
         elif model.seated:
-            draw_lobby(grid, room, model, controls.arranger, self.long_wait)
+            draw_lobby(grid, room, model, controls.arranger)
         else:
             room = controls.join_requests.draw(grid, grid.area.inset(0, 1))
-            draw_lobby(grid, room, model, controls.arranger, self.long_wait)
+            draw_lobby(grid, room, model, controls.arranger)
             grid.mouse = controls.has_mouse
         if model.seated:
             panel = controls.join_requests.draw(grid, layout.talk)
@@ -65,12 +66,16 @@ class MatchPage:
             grid.spot(panel, Hotkey.LOG.key)
         elif controls.aside:
             grid.centre(room, room.bottom - 1, clip(controls.aside, room.width), Ink.GOLD)
+        if controls.companions.shown:
+            room = controls.join_requests.draw(grid, grid.area.inset(0, 1))
+            controls.companions.draw(grid, room)
         controls.dialogs.draw(grid, room)
         if controls.chat.is_open:
             controls.chat.draw(grid, _("Say:"))
         else:
             covered, holding = controls.dialogs.front is not None, self.turn.mover.picked is not None
             buttons = keys(model, covered, holding, controls.has_mouse, controls.leave)
+            buttons = controls.companions.buttons if controls.companions.shown else buttons
             if not controls.is_busy and (answers := controls.join_requests.buttons):
                 buttons = [*answers, *buttons[-2:]]  # help, and the way out
             draw_keys(grid, buttons)
@@ -82,8 +87,8 @@ class MatchPage:
             view=view,
             names=model.names,
             score=model.score,
-            hands={} if seat is None else {seat: self.turn.mover.slots},
-            player=None if model.bot_has_seat else seat,
+            hands={} if seat is None or model.covered else {seat: self.turn.mover.slots},
+            player=None if model.bot_has_seat or model.covered or model.has_stand_in else seat,
             recent=model.recent,
             marks=self.turn.marks(),
             flight=self.flight,
@@ -99,6 +104,9 @@ class MatchPage:
             return [Remark(aside, "news")]
         if view := self.turn.wanted:
             return [*[waiting(model)] * model.is_cut_off, self.turn.prompt(view, cap)]
+        if model.awaited is not None and not model.is_cut_off:
+            message = _("{name}: press {key} to see your hand.")
+            return [waiting(model), Remark(message.format(name=model.names[model.awaited], key=cap(YES)), "strong")]
         way_out = _("To stop waiting, press {key}: you can keep the match or close it.")
         if model.closed_link:
             way_out = _("To close it here too, press {key}.")
@@ -163,6 +171,7 @@ def keys(model: LoggedModel, covered: bool, holding: bool, has_mouse: bool, way_
     """The bottom line. `covered`: a sheet lies over the table. `holding`: a card is picked up."""
     leave = [Hotkey.HELP.button(_("help")), way_out]
     chat, log = [Hotkey.CHAT.button(_("chat"))] * model.can_chat, Hotkey.LOG.button(_("log"))
+    leave[:0] = [Hotkey.COMPANIONS.button(_("people") if model.screen else _("phones"))] * bool(model.companions.people)
     if not model.seated:
         return [*_lobby_keys(model, has_mouse), *chat, *leave]
     if model.result:
@@ -173,14 +182,20 @@ def keys(model: LoggedModel, covered: bool, holding: bool, has_mouse: bool, way_
     ] * model.seated.rules.undo
     if holding:
         move = [Button("esc", _("put it back"))]
-    elif model.only_looks_on:
+    elif model.awaited is not None:
+        return [Button(YES, _("take over")), *chat, log, *leave]
+    elif model.has_stand_in:
+        move = [Hotkey.STAND_IN.button(_("take your seat"))]
+    elif model.only_looks_on or model.covered:
         move = [Button(" ", _("skip"))]
     resign = [Hotkey.RESIGN.button(resign_label(model))] * (model.can_resign and not model.is_bare)
-    return [*move, *chat, log, Hotkey.PILES.button(_("piles")), *resign, *leave]
+    piles = [Hotkey.PILES.button(_("piles"))] * (not model.companions.people)  # there is room for only one
+    return [*move, *chat, log, *piles, *resign, *leave]
 
 
 def _lobby_keys(model: LoggedModel, has_mouse: bool) -> list[Button]:
     buttons = [Hotkey.COPY.button(_("copy"))] * bool(model.listening and model.listening.invitations)
+    buttons += [Hotkey.PHONE.button(_("phone"))] * (model.may_add_phone and not model.may_arrange)
     if model.lobby and model.may_arrange:
         buttons.append(Hotkey.HOLD.button(_("start") if model.lobby.held else _("hold the start")))
         buttons.append(Hotkey.MOUSE.button(_("select text") if has_mouse else _("use the mouse")))

@@ -90,6 +90,7 @@ def _players_keys(model: LoggedModel) -> dict[str, str]:
         cap(YES): _("Say yes to a question. No letter does."),
         caps(Hotkey.LOG, Hotkey.PILES, Hotkey.RULES): _("Read the log. Inspect every stack. Read the rules."),
         caps(Hotkey.CHAT, Hotkey.BELL): _("Chat. Turn the bell off or on."),
+        caps(Hotkey.STAND_IN, Hotkey.COMPANIONS): _("Let the computer stand in for you. See the phones' links."),
         caps(Hotkey.RESIGN, Hotkey.QUIT): leave,
         cap(" "): _("Skip ahead while the others' moves are shown."),
     }
@@ -146,7 +147,7 @@ def result_sheet(model: LoggedModel, result: Decided | Over, leave: Button) -> S
     buttons += [Button("esc", pgettext("see the table", "table")), leave]
     title = _("Match over") if model.rules.match_to and result.match_over else _("Game over")
     lines = [*map(inked, result_remarks(model, result))]
-    return Sheet(title, lines, buttons, headline(result.outcome, model.me), columns=72)
+    return Sheet(title, lines, buttons, headline(result.outcome, model.reader), columns=72)
 
 
 def quit_sheet(model: LoggedModel, leave: Button, has_home: bool) -> Sheet:

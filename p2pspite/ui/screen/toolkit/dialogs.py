@@ -33,12 +33,18 @@ class Dialog:
     on_yes: Callable[[], None] | None = None
 
 
-def question(title: str, on_yes: Callable[[], None], stands: Callable[[], object] = lambda: True) -> Dialog:
+def question(
+    title: str, on_yes: Callable[[], None], stands: Callable[[], object] = lambda: True, about: str = ""
+) -> Dialog:
     """What a letter opens in place of a step that cannot be taken back. It lapses once it no longer `stands`."""
 
     def sheet() -> Sheet | None:
         how = Line(_("Press {key} for yes. Any other key is no.").format(key=cap(YES)))
-        return Sheet(title, [how], [Button(YES, _("yes")), Button("esc", _("no"))]) if stands() else None
+        return (
+            Sheet(title, [*[Line(about)] * bool(about), how], [Button(YES, _("yes")), Button("esc", _("no"))])
+            if stands()
+            else None
+        )
 
     return Dialog(sheet, on_yes=on_yes)
 

@@ -20,13 +20,13 @@ from p2pspite.text.language import _
 from p2pspite.text.locales import speaks_utf8
 from p2pspite.ui import keyboards
 
+from .. import MIN_COLUMNS, MIN_ROWS
 from .grid import Grid
 from .measure import width, wrap
 from .page_protocol import Click, Drag, Drop, HungUp, Key, Page, UserInput
 from .panels import draw_status
 from .theme import Ink, Paper, palette_entry
 
-MIN_COLUMNS, MIN_ROWS = 80, 24
 _TRUE_COLOUR = 2**24
 _BUTTON_KEYS = {3: "right click", 4: "wheel up", 5: "wheel down"}
 _AMBIGUOUS = "─♠◆→"  # Unicode leaves the width of these open, and East Asian terminals often give them two columns
@@ -288,7 +288,7 @@ def draw_too_small(grid: Grid) -> None:
     area = grid.area
     message = _(
         "This window is too small: {size}. The table needs {needed}. "
-        "Make it larger, or leave with Ctrl-C and use --ui plain."
+        "Make it larger, or leave with Ctrl-C and use --ui web, for your browser, or --ui plain."
     ).format(size=f"{area.width}x{area.height}", needed=f"{MIN_COLUMNS}x{MIN_ROWS}")
     lines = wrap(message, max(1, area.width - 2))
     for y, line in enumerate(lines, max(0, (area.height - len(lines)) // 2)):

@@ -25,6 +25,7 @@ class Paper(Colour):
     BURIED = "#dcd9cb", "h252", "light gray", ""
     PICKED = "#ffe8a0", "h229", "brown", "standout"
     BACK = "#8e2637", "h88", "dark red", ""
+    CODE = "#ffffff", "h231", "light gray", "standout"
     BADGE = "#f5c84c", "h221", "brown", "standout"
 
 
@@ -39,6 +40,7 @@ class Ink(Colour):
     BAD = "#ff9d8f,bold", "h217,bold", "light red,bold", "bold"
     NEWS = "#8fd6ff", "h117", "light cyan", ""
     CHAT = "#f3b8ff", "h219", "light magenta", "bold"
+    CODE = "#000000", "h16", "black", ""  # of a QR code
     # On cards.
     BLACK = "#1b1d22,bold", "h16,bold", "black", "bold"
     RED = "#c4182b,bold", "h160,bold", "dark red", "bold"
