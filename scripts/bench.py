@@ -6,6 +6,7 @@
     python scripts/bench.py four     the same with four, and `play --players 4`
     python scripts/bench.py commands verify, review, resume and --help
     python scripts/bench.py growth   matches of 1 and 10 games, also on the screen, and `history` with 1,000 records
+    python scripts/bench.py phones   a tap in Chromium, the page's size, and a laptop with three phones
     python scripts/bench.py bot      the time that `hard` takes for a turn
 
 A unit is one crypto_scalarmult_ed25519_noclamp, timed beside each measurement.
@@ -50,6 +51,7 @@ from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from scripts.lab.process import Event, finish
 from scripts.lab.stopwatch import Span, Times, span, unit
+from scripts.lab.taps import peak_with_three_phones, time_taps
 from scripts.lab.trips import count_trips
 from scripts.setup.environment import ROOT
 
@@ -250,6 +252,18 @@ def commands(home: Path) -> None:
     show("--help", [whole_process(home, "--help")[0] for _ in REPEATS], target=1000)
 
 
+def phones(home: Path) -> None:
+    own, others, size = time_taps(home / "taps", moves=100)
+    for what, seconds, target in (("its own screen", own, 1 / 30), ("the other screen", others, 0.1)):
+        p90 = sorted(seconds)[int(0.9 * len(seconds))]
+        verdict = f"target {1000 * target:.0f}: {'met' if p90 <= target else 'MISSED'}"
+        print(f"{f'a tap until it is on {what}, p90 of {len(seconds)}':66} {1000 * p90:9.1f} ms  {verdict}", flush=True)
+    print(
+        f"{'the page, as it is loaded':66} {size / 1000:9.1f} kB  target 200: {'met' if size < 200_000 else 'MISSED'}"
+    )
+    show_memory("a laptop with three phones", peak_with_three_phones(home / "three"), 120)
+
+
 def everything(home: Path) -> None:
     for part in (two_seats, four_seats, commands, trips):
         part(home / part.__name__)
@@ -323,6 +337,7 @@ if __name__ == "__main__":
         "four": four_seats,
         "commands": commands,
         "growth": growth,
+        "phones": phones,
         "bot": bot_turns,
     }
     if (part := " ".join(sys.argv[1:])) not in parts:

@@ -122,3 +122,12 @@ def test_a_window_that_is_too_small_offers_the_browser(home):
         screen.wait_for("http://127.0.0.1:")
         screen.send("\x03")
         assert screen.wait_for_exit() == 0
+
+
+@pytest.mark.slow
+def test_a_game_without_a_browser_loads_no_server(home, start):
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    ann = start(home, *SOLO, prelude=listing)
+    ann.next("turn")
+    ann.send("quit")
+    assert ann.finish() == 0 and "trio" in ann.errors.split() and not {"hypercorn", "segno"} & set(ann.errors.split())
