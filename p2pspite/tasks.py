@@ -26,6 +26,10 @@ class Wakeup:
         while not condition():
             await self._waiting.park()
 
+    async def wait(self) -> None:
+        """For the next."""
+        await self._waiting.park()
+
     async def since(self, count: int) -> None:
         await self.until(lambda: self.count != count)
 

@@ -7,6 +7,7 @@
     python scripts/bench.py commands verify, review, resume and --help
     python scripts/bench.py growth   matches of 1 and 10 games, also on the screen, and `history` with 1,000 records
     python scripts/bench.py phones   a tap in Chromium, the page's size, and a laptop with three phones
+    python scripts/bench.py relay    the deal and a change of turn through the real relay, with 50 ms on every leg
     python scripts/bench.py bot      the time that `hard` takes for a turn
 
 A unit is one crypto_scalarmult_ed25519_noclamp, timed beside each measurement.
@@ -27,7 +28,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import count
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from p2pspite.peer.runtime import Runtime
 
@@ -50,6 +51,7 @@ from scripts.lab.console import Console
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from scripts.lab.process import Event, finish
+from scripts.lab.relays import time_from_afar
 from scripts.lab.stopwatch import Span, Times, span, unit
 from scripts.lab.taps import peak_with_three_phones, time_taps
 from scripts.lab.trips import count_trips
@@ -264,6 +266,14 @@ def phones(home: Path) -> None:
     show_memory("a laptop with three phones", peak_with_three_phones(home / "three"), 120)
 
 
+def relay(home: Path) -> None:
+    for players in (2, 4):
+        tables = [time_from_afar(home / f"{players}-{seed}", players, seed, 0.05, turns=8) for seed in range(5)]
+        deals, changes = [deal for deal, _ in tables], [change for _, turns in tables for change in turns]
+        for what, seconds in (("dialling until the first turn", deals), ("a change of turn", changes)):
+            print(f"{f'{players} seats: {what}, median of {len(seconds)}':66} {1000 * median(seconds):9.0f} ms")
+
+
 def everything(home: Path) -> None:
     for part in (two_seats, four_seats, commands, trips):
         part(home / part.__name__)
@@ -338,6 +348,7 @@ if __name__ == "__main__":
         "commands": commands,
         "growth": growth,
         "phones": phones,
+        "relay": relay,
         "bot": bot_turns,
     }
     if (part := " ".join(sys.argv[1:])) not in parts:

@@ -169,13 +169,23 @@ def waiting(model: Model) -> Remark:
                 "Each player shuffles {count} cards, and proves it {progress}",
                 cards,
             )
-        return Remark(message.format(count=cards, progress="●" * done + "○" * (seats - done)), "soft")
+        told = message.format(count=cards, progress="●" * done + "○" * (seats - done))
+        return Remark(" ".join([told, *filter(None, [slow(model)])]), "soft")
+    if told := slow(model):
+        return Remark(told, "soft")
     if not model.view or model.view.turn is None:
         many = len(model.still_in) > 2
         return Remark(_("The highest pay-off card starts.") if many else _("The higher pay-off card starts."), "soft")
     if model.view.turn == model.me:
         return Remark("", "soft")
     return Remark(_("{name} is playing…").format(name=model.names[model.view.turn]), "soft")
+
+
+def slow(model: Model) -> str:
+    """Empty unless a shuffle or a card has been waiting for somebody's program."""
+    if model.slow_seat is None or model.slow_seat >= len(model.names):
+        return ""
+    return _("Waiting for {name}'s program…").format(name=model.names[model.slow_seat])
 
 
 def _holds_up(phone: CompanionState, model: Model) -> bool:

@@ -17,6 +17,8 @@ from p2pspite.peer.notices import NotLetInYet
 from p2pspite.peer.player import (
     AnswerRequest,
     Arrangement,
+    Awaited,
+    ByCode,
     Changed,
     Cheated,
     Coaching,
@@ -51,7 +53,7 @@ from p2pspite.peer.player import (
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import Edge, edge_in
 from p2pspite.text.language import all_of
-from p2pspite.text.lobby import names_in, speakers
+from p2pspite.text.lobby import message_to_send, names_in, speakers
 from p2pspite.text.names import told_apart
 from p2pspite.text.notices import OfferedPassword
 
@@ -89,6 +91,8 @@ class Model:
         self.password: OfferedPassword | None = None
         self.phase = Phase.LOBBY
         self.listening: Listening | None = None
+        self.by_code: ByCode | None = None
+        self.slow_seat: int | None = None  # whose program is being waited for
         self.link: LinkChanged | None = None  # the latest change
         self.links: dict[int | None, LinkChanged] = {}  # by the seat at the other end
         self.at_door = False  # the host has yet to let this player in
@@ -335,9 +339,16 @@ class Model:
 
     @property
     def somebody_came(self) -> bool:
-        """So no firewall is in the way."""
+        """So no firewall is in the way. Nor is one for those who come by a code."""
         guests = self.lobby.seats[1:] if self.lobby else ()
-        return self.was_called_on or any(guest and not guest.computer for guest in guests)
+        return self.was_called_on or self.by_code is not None or any(guest and not guest.computer for guest in guests)
+
+    @property
+    def to_copy(self) -> str | None:
+        """What a host would send to those whom it invites."""
+        if self.by_code:
+            return message_to_send(self.by_code)
+        return self.listening.invitations[0].command if self.listening and self.listening.invitations else None
 
     @property
     def can_chat(self) -> bool:
@@ -365,6 +376,10 @@ class Model:
         match event:
             case Listening():
                 self.listening = event
+            case ByCode():
+                self.by_code = event
+            case Awaited(seat):
+                self.slow_seat = seat
             case NotLetInYet():
                 self.at_door = True
             case Lobby():

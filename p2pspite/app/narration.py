@@ -8,6 +8,7 @@ from p2pspite.game.events import Drew, GameEvent, Outcome, Played, Undone, Withd
 from p2pspite.game.view import TableView
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
+    ByCode,
     Changed,
     Chat,
     Cheated,
@@ -73,7 +74,7 @@ class LoggedModel(Model):
 
     def hear(self, event: Event) -> None:
         last_link, last_watchers, was_decided = self.link, self.watchers, self.result is not None
-        stand_ins = self.stand_ins
+        stand_ins, by_code = self.stand_ins, self.by_code
         if isinstance(event, Lobby | LinkChanged) and self.at_door:
             self._unpin_notices()
         super().hear(event)
@@ -83,6 +84,11 @@ class LoggedModel(Model):
                 self._write(Remark(link_change(self.as_shown(event)), "good" if state == "up" else "bad"))
             case Watching(watchers) if watchers != last_watchers:
                 self._write(Remark(lobby.watching(watchers), "soft"))
+            case ByCode(code, is_reached=is_reached):
+                if is_reached and by_code and by_code.is_reached is False:
+                    self._unpin_notices()
+                if not (by_code and by_code.code == code):
+                    self._write(Remark(lobby.join_command(event), "soft"))
             case StandIns(seats):
                 for sentence in companions.stand_ins(stand_ins, seats, self.speakers):
                     self._pin(Remark(sentence, "news"))
@@ -188,6 +194,8 @@ class SpokenModel(Model):
             case StandIns(seats):
                 lines = companions.stand_ins(stand_ins, seats, self.speakers)
                 lines += [_("To take your seat again, type back.")] * (self.has_stand_in and self.me not in stand_ins)
+            case ByCode(code, is_reached=True):
+                return [lobby.by_code(event), f"  {code}", _("A message to send:"), f"  {lobby.message_to_send(event)}"]
             case Companions():
                 return _news_of(event, phones)
             case Covered(int(seat)):

@@ -15,6 +15,7 @@ from p2pspite.game.events import Played, Restocked, Returned, SetAside, Tied, Tu
 from p2pspite.game.view import View
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
+    ByCode,
     Changed,
     Chat,
     Command,
@@ -74,7 +75,9 @@ class PacedPlayer:
     def tell(self, event: Event) -> None:
         if isinstance(event, Lobby | Seated):
             self.model.newest_table = event
-        if isinstance(event, Chat | JoinRequests | LinkChanged | Notice | RematchOffered | Companions | InFront):
+        if isinstance(
+            event, Chat | JoinRequests | LinkChanged | Notice | RematchOffered | Companions | InFront | ByCode
+        ):
             self._show(event)  # these are about now, wherever the picture has got to
         else:
             self._send_event.send_nowait(event)

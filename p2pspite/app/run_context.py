@@ -9,6 +9,8 @@ import trio
 
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.rules import Rules
+from p2pspite.net.addresses import Address
+from p2pspite.net.relay import parse_relay
 from p2pspite.peer.notices import SmallStock
 from p2pspite.peer.player import Command, Event, Player, Quit
 from p2pspite.peer.runtime import Runtime
@@ -89,6 +91,7 @@ class AppState:
         self.runtime, self.folder, self._ui_for = runtime, runtime.folder, ui_for
         self.settings, self.usual_rules, self.settings_problem, self.can_save = Settings(name), Rules(), "", False
         self.bind, self.phone_port = "", PHONE_PORT  # on every address
+        self.named_relay: str | None = None  # by an option
         self.mode: str | None = None  # the interface that has been asked for in this run
         self.news: list[str] = []  # for the menu to show next
         self.model = Model()  # of the last seat. It is up to date, where a paced screen's lags.
@@ -100,6 +103,10 @@ class AppState:
     @property
     def ui(self) -> UiOptions:
         return self._ui_for(self.settings, self.mode)
+
+    @property
+    def relay(self) -> Address:
+        return parse_relay(self.named_relay or self.settings.relay)
 
     @property
     def own_name(self) -> str | None:

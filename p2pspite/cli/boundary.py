@@ -104,10 +104,11 @@ def _expected_errors() -> Iterator[None]:
 def _exit_code(error: Exception, verifying: bool) -> int:
     from p2pspite.deck.group import UnsafeLibrary
     from p2pspite.net.addresses import BadAddress
+    from p2pspite.net.codes import BadCode
 
     if verifying and isinstance(error, MachineFailure | NoHome | UnsafeLibrary):
         return _VERIFY_FAILED
-    return 2 if isinstance(error, BadAddress) else 1
+    return 2 if isinstance(error, BadAddress | BadCode) else 1
 
 
 def _report_failure(error: "Failure | UnsafeLibrary", as_json: bool) -> None:

@@ -152,7 +152,7 @@ def program() -> click.Group:
 def _commands() -> list[click.Command]:
     rules, at_table, for_people = rule_options(), ui_options(with_bot=True), ui_options(("screen", "plain", "web"))
     record = Argument(["record"], metavar=_("[RECORD]"), required=False, type=click.Path(readable=False))
-    address = Argument(["address"], metavar=_("[ADDRESS]"), required=False)
+    address = Argument(["address"], metavar=_("[ADDRESS or CODE]"), nargs=-1)  # a code may have spaces
     as_json = Option(["--json", "as_json"], is_flag=True, help=_("Print one JSON object."))
     name = Option(
         ["--name"],
@@ -160,6 +160,7 @@ def _commands() -> list[click.Command]:
         metavar=_("NAME"),
         help=_("Your name at the table; by default your login name."),
     )
+    relay = Option(["--relay"], metavar=_("HOST:PORT"), help=_("For a code: another relay than the public one."))
     for_phones = Option(["--bind"], default="", metavar=_("ADDRESS"), help=_("Listen for phones on one address only."))
     password = Option(
         ["--password"], envvar="P2PSPITE_PASSWORD", show_envvar=True, metavar=_("TEXT"), help=_("The table's password.")
@@ -215,6 +216,11 @@ def _commands() -> list[click.Command]:
                     help=_("The computer takes one of the last seats. Give it once for each."),
                 ),
                 Option(["--watchers/--no-watchers"], default=False, help=_("Whether others may watch.")),
+                Option(["--internet"], is_flag=True, help=_("People in other homes can join too, by a code.")),
+                Option(
+                    ["--new-place"], is_flag=True, help=_("Whoever has joined by an earlier code needs the new one.")
+                ),
+                relay,
                 password,
                 name,
                 *companion_options(),
@@ -224,6 +230,7 @@ def _commands() -> list[click.Command]:
             _("Open a table, and show the command that joins it."),
             [
                 "p2pspite host",
+                "p2pspite host --internet",
                 "p2pspite host --rules four-stack --jokers --match-to 50",
                 "p2pspite host --players 4 --computer normal --watchers",
                 'p2pspite host --password "plum pudding" --no-announce',
@@ -232,11 +239,12 @@ def _commands() -> list[click.Command]:
         _Command(
             "join",
             "playing",
-            [address, password, name, *companion_options(), for_phones, *at_table],
-            _("Join a table, by its address or from a list of those on the LAN."),
+            [address, relay, password, name, *companion_options(), for_phones, *at_table],
+            _("Join a table, by its address or its code, or from a list."),
             [
                 "p2pspite join",
                 "p2pspite join 192.168.1.5",
+                "p2pspite join 4821-0937-5562-1043",
                 "p2pspite join laptop.local:21104",
                 'p2pspite join "[fe80::1%eth0]:21104"',
             ],
@@ -244,7 +252,7 @@ def _commands() -> list[click.Command]:
         _Command(
             "watch",
             "playing",
-            [address, password, name, *ui_options()],
+            [address, relay, password, name, *ui_options()],
             _(
                 "Watch a table, by its address or from a list of those on the LAN.\n\n"
                 "The host has to allow it. You see only the cards that lie face up, and the players are told your name."
@@ -257,6 +265,7 @@ def _commands() -> list[click.Command]:
             [
                 Argument(["record"], metavar=_("[RECORD]"), required=False, type=click.Path()),
                 Option(["--address"], metavar=_("ADDRESS"), help=_("Where the host is now.")),
+                relay,
                 password,
                 *at_table,
             ],

@@ -3,9 +3,11 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import click
+from click.core import ParameterSource
 
 from p2pspite.app.companions import Invited
 from p2pspite.app.forms import Action, Form
@@ -13,9 +15,11 @@ from p2pspite.app.home import joining, resuming, setup
 from p2pspite.app.run_context import AppState, UiOptions
 from p2pspite.game.rules import Rules
 from p2pspite.net import discovery
-from p2pspite.net.addresses import Address, parse_address
+from p2pspite.net.addresses import Address
 from p2pspite.net.errors import NoTables, NoTablesToWatch
+from p2pspite.net.relay import parse_relay
 from p2pspite.peer import start
+from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.runtime import Runtime
 from p2pspite.protocol.printable import printable
@@ -27,6 +31,7 @@ from p2pspite.text.command_words import in_english, in_own_words
 from p2pspite.text.language import _
 from p2pspite.text.system import SeveralTables, table_line
 
+from .options import usual_settings
 from .runner import UiFor, attend, run, run_command
 
 
@@ -52,6 +57,9 @@ def host(
     announce: bool,
     computers: tuple[str, ...],
     watchers: bool,
+    internet: bool,
+    new_place: bool,
+    relay: str | None,
     password: str | None,
     name: str,
     invited: list[Invited],
@@ -61,18 +69,26 @@ def host(
     if len(computers) >= rules.players:
         message = _("You and {computers} computers do not fit at a table for {players}. Raise --players, up to 4.")
         raise click.UsageError(message.format(computers=len(computers), players=rules.players))
+    if internet and click.get_current_context().get_parameter_source("password") == ParameterSource.COMMANDLINE:
+        raise click.UsageError(_("With --internet the table's code is its password, so leave out --password."))
+    if (relay or new_place) and not internet:
+        raise click.UsageError(_("--relay and --new-place are for a table with --internet."))
+    relay = _relay(relay) if internet else None
 
     async def hosting(app: AppState) -> None:
+        app.named_relay = relay
         app.phone_port = app.phone_port if port else 0
         if await resuming.offer_first(app, "host", None, password):
             table = OpenTable(name, rules, password, computers, watchers, app.ui.can_ask)
+            table = replace(table, password=None, relay=setup.meeting_place(app, new_place)) if internet else table
             await setup.host_with(app, table, invited, port, announce)
 
     run_command(ui, name, hosting, bind)
 
 
 def join(
-    address: str | None,
+    address: Sequence[str],
+    relay: str | None,
     password: str | None,
     name: str,
     invited: list[Invited],
@@ -80,31 +96,44 @@ def join(
     ui: UiFor,
     to_watch: bool = False,
 ) -> None:
-    given: Sequence[Address] = () if address is None else (parse_address(address),)
+    text, relay = " ".join(address), _relay(relay)
+    given, secret = joining.destination(text, partial(parse_relay, relay)) if address else (None, None)
 
     async def entering(app: AppState) -> None:
-        if not (to_watch or await resuming.offer_first(app, "guest", address, password)):
+        app.named_relay = relay
+        if not (to_watch or await resuming.offer_first(app, "guest", None if secret else text or None, password)):
             return
-        addresses, typed = given, ""
+        addresses: Sequence[Address] = [given] if given else []
+        credentials = Credentials(name, secret or password)
         if not given and app.ui.attended:
-            addresses, typed = await joining.JoinPage(app, to_watch).choose()
+            addresses = await (page := joining.JoinPage(app, to_watch)).choose()
+            credentials = page.credentials if page.credentials.password or page.credentials.pinned else credentials
         if addresses := addresses or (() if app.ui.attended else await _for_a_script(app, found)):
-            await joining.enter(app, addresses, typed or password, to_watch, invited)
+            await joining.enter(app, addresses, credentials, to_watch, invited)
 
     found = [] if given or ui(None).attended else _look(ui(None), to_watch)
     run_command(ui, name, entering, bind)
 
 
-def watch(address: str | None, password: str | None, name: str, ui: UiFor) -> None:
-    join(address, password, name, [], "", ui, to_watch=True)
+def watch(address: Sequence[str], relay: str | None, password: str | None, name: str, ui: UiFor) -> None:
+    join(address, relay, password, name, [], "", ui, to_watch=True)
 
 
-def resume(record: str | None, address: str | None, password: str | None, ui: UiFor) -> None:
+def resume(record: str | None, address: str | None, relay: str | None, password: str | None, ui: UiFor) -> None:
     folder = Folder.usual()
     signer = start.resume_signer(Runtime(folder), None if record is None else find_record(folder, record))
+    if relay is not None:
+        start.change_relay(signer, parse_relay(relay))
     if address is not None:
         start.redirect(signer, address)
     run_command(ui, None, lambda app: resuming.sit_again(app, signer, password))
+
+
+def _relay(given: str | None) -> str | None:
+    """One that is no address is wrong usage, before anything is opened."""
+    if given is not None:
+        parse_relay(given or " ")
+    return given or usual_settings().relay
 
 
 def abandon(record: str | None, yes: bool) -> None:

@@ -42,6 +42,7 @@ class BadAddress(Failure):
 class Address:
     host: str
     port: int = DEFAULT_PORT
+    place: str = ""  # if the host is a relay: where the table waits there
 
     def __str__(self) -> str:
         return self.host if self.port == DEFAULT_PORT else self.with_port

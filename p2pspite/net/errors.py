@@ -35,6 +35,20 @@ class NoAnswer(LinkDown):
     address: Address
 
 
+@dataclass(eq=False)
+class RelayFailed(LinkDown):
+    address: Address
+    why: Literal["unknown", "unreachable", "silent", "no-relay", "mispaired"]
+    errno: int | None = None
+
+
+@dataclass(eq=False)
+class NobodyThere(LinkDown):
+    """The relay works, and no host is waiting at the meeting place."""
+
+    address: Address
+
+
 class NoMulticast(LinkDown):
     pass
 
@@ -133,6 +147,25 @@ class HostOutOfReach(LinkError):
 
 class PasswordNeeded(LinkError):
     pass
+
+
+class CodeNeeded(PasswordNeeded):
+    """The table's password is its invitation code."""
+
+
+@dataclass(eq=False)
+class WrongCode(LinkError):
+    """A code has led to a table, but the two sides do not have the same secret."""
+
+    is_impostor: bool  # the host claimed to
+
+
+class OtherHost(WrongTable):
+    """Somebody else waits at a known host's meeting place."""
+
+
+class NotRelayed(LinkError):
+    """A relay has been named for a match that has none."""
 
 
 class WrongPassword(LinkError):

@@ -10,10 +10,11 @@ import trio
 from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Garbled, LinkError
 from p2pspite.protocol.identity import Identity, PublicKey, has_signed, is_sound
-from p2pspite.protocol.messages import Claim, Hello, Refusal
+from p2pspite.protocol.messages import Claim, Hello, Message, Refusal
 
 from .channel import Channel, M, expect
 from .errors import (
+    CodeNeeded,
     MatchClosed,
     PasswordNeeded,
     SentAway,
@@ -31,6 +32,7 @@ HANDSHAKE_SECONDS = 10
 _REFUSALS: dict[str, type[LinkError]] = {
     "far": TooFar,
     "locked": PasswordNeeded,
+    "code": CodeNeeded,
     "not-locked": TableNotLocked,
     "password": WrongPassword,
     "unknown": UnknownMatch,
@@ -48,7 +50,11 @@ def error_of(refusal: Refusal) -> LinkError:
 
 async def hear_host(channel: Channel, kind: type[M]) -> M:
     """The host's next message, or its refusal as an error."""
-    if isinstance(message := await channel.receive(), Refusal):
+    return from_host(await channel.receive(), kind)
+
+
+def from_host(message: Message | None, kind: type[M]) -> M:
+    if isinstance(message, Refusal):
         raise error_of(message)
     return expect(message, kind)
 

@@ -20,7 +20,7 @@ from .runtime import Runtime
 MOST_WAITING = 8
 
 Ask = Callable[[], Awaitable[bool]]  # `Admission.ask`, for one caller
-Standing = Literal["welcome", "ask", "refuse"]
+Standing = Literal["welcome", "ask", "sent-away", "code"]  # the last two are refusals
 
 
 @dataclass(eq=False, slots=True)
@@ -40,15 +40,23 @@ class Admission:
         self._waiters: list[_Waiter] = []
         self._numbers = count(1)
 
-    async def standing(self, runtime: Runtime, key: PublicKey, claim: Claim, can_ask: bool) -> Standing:
-        """Of a caller who has given the table's password, if it has one."""
-        if claim.role == "watcher" and key in self._may_watch:
+    async def standing(self, runtime: Runtime, key: PublicKey, claim: Claim, can_ask: bool, by_code: bool) -> Standing:
+        """Of a caller who has given the table's password, if it has one. Only a code can be done without."""
+        is_watcher = claim.role == "watcher"
+        if is_watcher and key in self._may_watch:
             return "welcome"
+        if by_code and not (claim.has_password or key in self._may_sit or await self._has_met(runtime, key, claim)):
+            return "code"
         if key in self._turned_away:
-            return "ask" if can_ask else "refuse"
+            return "ask" if can_ask else "sent-away"
+        if by_code and claim.has_password:  # it is not asked for twice, since it may change meanwhile
+            (self._may_watch if is_watcher else self._may_sit).add(key)
         if not can_ask or claim.has_password or key in self._may_sit or key == runtime.identity.key:
             return "welcome"
-        return "welcome" if await runtime.blocking(known.has_met, runtime.folder, printable(claim.name), key) else "ask"
+        return "welcome" if not by_code and await self._has_met(runtime, key, claim) else "ask"
+
+    async def _has_met(self, runtime: Runtime, key: PublicKey, claim: Claim) -> bool:
+        return await runtime.blocking(known.has_met, runtime.folder, printable(claim.name), key)
 
     async def ask(self, link: Link, key: PublicKey, claim: Claim, address: str) -> bool:
         """Wait for the host's answer. If that is no, the caller is told so."""

@@ -7,13 +7,27 @@ from dataclasses import dataclass, field, replace
 import trio
 
 from p2pspite.game.rules import Rules
-from p2pspite.net import discovery, handshake, tls
+from p2pspite.net import RELAYED, discovery, handshake, relay, tls
 from p2pspite.net.addresses import Address
-from p2pspite.net.errors import LinkDown, NoAnswer, RulesChanged, WrongTable
+from p2pspite.net.errors import (
+    Closed,
+    HostLacksPassword,
+    LinkDown,
+    NoAnswer,
+    OtherHost,
+    OtherProgram,
+    RelayFailed,
+    RulesChanged,
+    TableClosed,
+    WrongCode,
+    WrongPassword,
+    WrongTable,
+)
 from p2pspite.net.handshake import HANDSHAKE_SECONDS, hear_host
 from p2pspite.net.password import give_password
 from p2pspite.protocol.header import Hash
-from p2pspite.protocol.messages import Admitted, Claim, Spake
+from p2pspite.protocol.identity import PublicKey
+from p2pspite.protocol.messages import Admitted, Claim
 from p2pspite.store.seed_file import Companion
 from p2pspite.tasks import R
 
@@ -31,6 +45,8 @@ class Credentials:
     rules: Rules | None = None  # those that the guest has been shown, and will sit down to
     computer: bool = False
     companion: Companion | None = None
+    # The host's key, once it is known. Copies share it, so whoever poses as the host gets one guess at most.
+    pinned: list[PublicKey] = field(default_factory=list, compare=False)
 
     def require(self, rules: Rules) -> None:
         if self.rules not in (None, rules):
@@ -38,28 +54,43 @@ class Credentials:
 
 
 @asynccontextmanager
-async def calling(runtime: Runtime, address: Address) -> AsyncIterator[tuple[tls.Tunnel, str]]:
+async def calling(
+    runtime: Runtime, address: Address, is_patient: bool = False
+) -> AsyncIterator[tuple[tls.Tunnel, str]]:
     """A tunnel for the length of a handshake, and its origin. It stays open if that succeeds."""
-    stream, origin = await runtime.transport.dial(address)
+    if address.place:
+        stream, origin = await relay.call(runtime.transport, address, is_patient), RELAYED
+    else:
+        stream, origin = await runtime.transport.dial(address)
     try:
         with trio.move_on_after(HANDSHAKE_SECONDS):
             yield await tls.as_guest(stream), origin
             return
         raise NoAnswer(address)
-    except BaseException:
+    except BaseException as error:
         await trio.aclose_forcefully(stream)
+        if address.place and isinstance(error, NoAnswer | Closed | OtherProgram):
+            raise RelayFailed(address, "mispaired" if isinstance(error, OtherProgram) else "silent") from None
+        if address.place and isinstance(error, WrongPassword):
+            raise WrongCode(isinstance(error, HostLacksPassword)) from None
         raise
 
 
-async def redial(attempt: Callable[[], Awaitable[R | None]], seconds: float, at_once: bool = False) -> R | None:
+async def redial(
+    attempt: Callable[[], Awaitable[R | None]], address: Address, seconds: float, at_once: bool = False
+) -> R | None:
     """Try, with growing pauses, until the attempt gives something or the time is up. `LinkDown` is another try."""
     until, pause = trio.current_time() + seconds, 0 if at_once else FIRST_PAUSE
     while trio.current_time() < until:
         await trio.sleep(pause)
+        began = trio.current_time()
         with suppress(LinkDown):
             if found := await attempt():
                 return found
-        pause = min(2 * pause, LONGEST_PAUSE) or FIRST_PAUSE
+        has_waited = address.place and trio.current_time() >= began + relay.CALL_SECONDS  # at the relay
+        pause = (
+            min(2 * pause * (not has_waited), relay.LONGEST_PAUSE if address.place else LONGEST_PAUSE) or FIRST_PAUSE
+        )
     return None
 
 
@@ -67,8 +98,19 @@ async def knock(tunnel: tls.Tunnel, runtime: Runtime, claim: Claim, password: st
     """Say who we are, and return once we are admitted. With a password, that is only by a host that knows it too."""
     await handshake.introduce(tunnel, runtime.identity, replace(claim, has_password=bool(password)))
     if password:
-        await give_password(tunnel, runtime.identity.key, password, await hear_host(tunnel.channel, Spake))
+        await give_password(tunnel, runtime.identity.key, password)
     await hear_host(tunnel.channel, Admitted)
+
+
+async def come_in(runtime: Runtime, address: Address, claim: Claim, credentials: Credentials) -> tuple[tls.Tunnel, str]:
+    """As a newcomer. A host that has been given its code once remembers that."""
+    pinned = credentials.pinned
+    async with calling(runtime, address) as (tunnel, origin):
+        if pinned and tunnel.host_key not in pinned:
+            raise OtherHost if address.place else TableClosed
+        await knock(tunnel, runtime, claim, None if pinned and address.place else credentials.password)
+    pinned[:] = [tunnel.host_key]
+    return tunnel, origin
 
 
 async def first_to_answer(

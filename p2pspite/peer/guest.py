@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import count, islice
 
 import trio
@@ -14,15 +14,19 @@ from p2pspite.net.errors import (
     LinkDown,
     MatchClosed,
     NeverBegan,
+    NoAnswer,
+    NobodyThere,
+    OtherHost,
     OtherMatch,
     OtherTable,
+    RelayFailed,
     TableClosed,
     TableFull,
     UnknownMatch,
     WithdrawalUnconfirmed,
     WrongTable,
 )
-from p2pspite.net.handshake import hear_host
+from p2pspite.net.handshake import HANDSHAKE_SECONDS, hear_host
 from p2pspite.net.link import SILENCE_SECONDS, Link
 from p2pspite.protocol.errors import LinkError
 from p2pspite.protocol.header import HOST, pledge_of
@@ -38,12 +42,13 @@ from .dialling import (
     Credentials,
     announced_at,
     calling,
+    come_in,
     first_to_answer,
     knock,
     redial,
 )
 from .linked_match import REMATCH_SECONDS, Table
-from .notices import AtAnotherMatch, NotBegun
+from .notices import AtAnotherMatch, NotBegun, RelayTrouble
 from .player import LinkChanged, Lobby
 from .runtime import Runtime
 from .seating import GuestSeating, lobby_of
@@ -55,7 +60,8 @@ class Guest:
     def __init__(self, session: Session, runtime: Runtime, credentials: Credentials) -> None:
         self._session, self._runtime, self._credentials = session, runtime, credentials
         self._tell = session.player.tell
-        self._table: tuple[Address, PublicKey] | None = None  # where this guest has sat down
+        self._address: Address | None = None  # where this guest has sat down
+        self._trouble: type[LinkError] | str | None = None  # at the relay, since it was last linked
         self._reveals = count()
 
     async def join(self, addresses: Sequence[Address]) -> None:
@@ -112,9 +118,9 @@ class Guest:
             return link
 
         try:
-            return await redial(attempt, math.inf, at_once=not was_linked)
+            return await redial(attempt, _address_of(signer), math.inf, at_once=not was_linked)
         except UnknownMatch:
-            self._table = _address_of(signer), signer.header.players[HOST].key
+            self._address, self._credentials.pinned[:] = _address_of(signer), [signer.header.players[HOST].key]
             await self._session.ask(self._session.unseat)
             return await self._enter_again(NeverBegan())
 
@@ -130,7 +136,7 @@ class Guest:
 
         link = None
         with suppress(LinkError):
-            link = await redial(attempt, REMATCH_SECONDS * table.signer.log.is_complete)
+            link = await redial(attempt, _address_of(table.signer), REMATCH_SECONDS * table.signer.log.is_complete)
         if isinstance(table.rematch, GuestSeating):
             await self._session.ask(table.rematch.keep_saved)
         return link
@@ -140,14 +146,17 @@ class Guest:
         stranger: WrongTable | None = None
         try:
             return await self._return(signer, address)
-        except LinkDown:
-            pass
+        except LinkDown as error:
+            self._note_trouble(error)
         except UnknownMatch:
             if not signer.has_begun:
                 raise
             stranger = OtherMatch(header.names[HOST], header.match_id)
         except WrongTable:
-            stranger = OtherTable(address, header.names[HOST])
+            if address.place:  # anybody who has had the code can wait there, and must not be able to end the match
+                self._note_trouble(OtherHost())
+            else:
+                stranger = OtherTable(address, header.names[HOST])
         for address in await announced_at(self._runtime, header.match_id) if signer.endpoint.discovery else ():
             try:
                 link = await self._return(signer, address)
@@ -161,6 +170,12 @@ class Guest:
             raise stranger
         return None
 
+    def _note_trouble(self, error: LinkError) -> None:
+        trouble = error.why if isinstance(error, RelayFailed) else type(error)
+        if trouble != self._trouble and isinstance(error, RelayFailed | OtherHost):
+            self._tell(RelayTrouble(error))
+        self._trouble = trouble
+
     async def _relocate(self, signer: Signer, address: Address) -> None:
         async def move() -> None:
             signer.move_to(replace(signer.endpoint, address=address.host, port=address.port))
@@ -168,16 +183,17 @@ class Guest:
         await self._session.ask(move)
 
     async def _return(self, signer: Signer, address: Address) -> Link:
-        async with calling(self._runtime, address) as (tunnel, _):
+        async with calling(self._runtime, address, is_patient=self._trouble is NobodyThere) as (tunnel, _):
             if tunnel.host_key != signer.header.players[HOST].key:
                 raise OtherTable(address, signer.header.names[HOST])
             await knock(tunnel, self._runtime, claim_of(signer))
+        self._trouble = None
         return Link(tunnel.channel)
 
     async def _enter_again(self, if_full: LinkError) -> Link:
         """Nothing was dealt, so a new seat is as good. Our old one stays taken until the host finds its link dead."""
-        assert self._table
-        address, since = self._table[0], trio.current_time()
+        assert self._address
+        address, since = self._address, trio.current_time()
 
         async def attempt() -> Link | None:
             with suppress(TableFull):
@@ -187,22 +203,19 @@ class Guest:
             return None
 
         self._tell(LinkChanged("lost", "unseated", address=str(address)))
-        if not (link := await redial(attempt, LOBBY_SECONDS, at_once=True)):
+        if not (link := await redial(attempt, address, LOBBY_SECONDS, at_once=True)):
             raise TableClosed
         return link
 
     async def _enter(self, address: Address) -> Link:
         runtime, session, credentials = self._runtime, self._session, self._credentials
         guest = runtime.participant(credentials.name)
-        async with calling(runtime, address) as (tunnel, origin):
-            if self._table and tunnel.host_key != self._table[1]:
-                raise TableClosed
-            await knock(
-                tunnel, runtime, Claim("player", guest.name, pledge=pledge_of(guest.nonce)), credentials.password
-            )
-        link, self._table = Link(tunnel.channel), (address, tunnel.host_key)
-        is_remote = runtime.transport.reach(origin) != "this-machine"
+        claim = Claim("player", guest.name, pledge=pledge_of(guest.nonce))
+        tunnel, origin = await come_in(runtime, address, claim, credentials)
+        link, self._address = Link(tunnel.channel), address
+        is_remote = not address.place and runtime.transport.reach(origin) != "this-machine"
         endpoint = Endpoint("guest", address.host, address.port, is_remote, companion=credentials.companion)
+        endpoint = replace(endpoint, relay=astuple(address)) if address.place else endpoint
         session.lobby = GuestSeating(
             runtime, session.player, link, tunnel.host_key, credentials, endpoint, self._reveals, pledged=guest
         )
@@ -211,12 +224,14 @@ class Guest:
 
 async def visit(runtime: Runtime, credentials: Credentials, address: Address) -> Lobby:
     """See an open table without sitting down."""
-    async with calling(runtime, address) as (tunnel, _):
-        await knock(tunnel, runtime, Claim("visitor", credentials.name), credentials.password)
+    tunnel, _ = await come_in(runtime, address, Claim("visitor", credentials.name), credentials)
+    try:
         tunnel.channel.limit = LONGEST_MESSAGE
-        lobby = lobby_of(await hear_host(tunnel.channel, LobbyMessage))
+        with trio.move_on_after(HANDSHAKE_SECONDS):
+            return lobby_of(await hear_host(tunnel.channel, LobbyMessage))
+        raise NoAnswer(address)
+    finally:
         await trio.aclose_forcefully(tunnel.channel.stream)
-    return lobby
 
 
 def claim_of(signer: Signer) -> Claim:
@@ -224,7 +239,8 @@ def claim_of(signer: Signer) -> Claim:
 
 
 def _address_of(signer: Signer) -> Address:
-    return Address(signer.endpoint.address, signer.endpoint.port)
+    endpoint = signer.endpoint
+    return Address(*endpoint.relay) if endpoint.relay else Address(endpoint.address, endpoint.port)
 
 
 _MOST_MATCHES = 5
@@ -252,7 +268,7 @@ def _places(signer: Signer) -> set[tuple[PublicKey, Address]]:
     with suppress(StoreError):
         for other in islice(matches.unfinished(signer.runtime.folder), _MOST_MATCHES):
             to = other.state.endpoint
-            if to.kind == "guest" and (to.address, to.port) != (ours.address, ours.port):
+            if to.kind == "guest" and not to.relay and (to.address, to.port) != (ours.address, ours.port):
                 places.add((other.header.players[HOST].key, Address(to.address, to.port)))
     return places
 

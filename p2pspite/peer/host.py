@@ -9,7 +9,7 @@ import trio
 
 from p2pspite.deck.shuffle_proof import warm_up
 from p2pspite.game.rules import Rules
-from p2pspite.net import discovery, handshake, tls
+from p2pspite.net import RELAYED, discovery, handshake, tls
 from p2pspite.net.addresses import Address, own_addresses
 from p2pspite.net.discovery import Announcement
 from p2pspite.net.errors import OtherVersion, WrongPassword
@@ -27,6 +27,7 @@ from p2pspite.store.seed_file import Endpoint
 from p2pspite.tasks import Job, beside
 
 from .admission import Ask
+from .by_code import CodeDoor
 from .host_seating import Arrival, OpenLobby
 from .local_seats import LocalSeats, is_run_here
 from .notices import (
@@ -58,6 +59,7 @@ class OpenTable:
     watchers: bool = False
     can_ask: bool = False  # a person hosts, and says whether a stranger may come in. A script is never asked.
     companions: CompanionSeats | None = None
+    relay: Address | None = None  # with its meeting place. Such a table is locked by its code, and has no password.
 
 
 async def open_lobby(session: Session, runtime: Runtime, table: OpenTable, endpoint: Endpoint, by: LocalSeats) -> None:
@@ -79,7 +81,9 @@ class Host:
         self._session, self._runtime, self._endpoint, self._table = session, runtime, endpoint, table
         self._transport = runtime.transport
         self._context = tls.host_context(identity_path(runtime.folder))
-        self._gate = PasswordGate(table.password) if table.password else None
+        invites = not session.signer or endpoint.watchers
+        self._door = CodeDoor(session.player, runtime, Address(*endpoint.relay), invites) if endpoint.relay else None
+        self._gate = self._door.gate if self._door else PasswordGate(table.password) if table.password else None
         self._pending = PendingConnections()
         self._local, self._watchers = LocalSeats(session, runtime, pace, table.companions), WatcherFeeds(session)
         self._noticed: set[Notice] = set()
@@ -90,7 +94,8 @@ class Host:
             self._endpoint = replace(self._endpoint, port=listener.port)
             announcer = Announcer(self._session, self._transport, self._endpoint, self._table, self._notice)
             announcer.invite()
-            await self.play(partial(listener.serve, self.answer), announcer.run, *companions)
+            by_code = [partial(self._door.run, self.answer)] if self._door else []
+            await self.play(partial(listener.serve, self.answer), announcer.run, *by_code, *companions)
 
     async def play(self, *companions: Job) -> None:
         """Some companion has to hand `answer` its callers."""
@@ -148,12 +153,12 @@ class Host:
         admission, lobby = self._session.admission, self._session.lobby
         if reason := self._reason_against(claim, caller.address):
             return Refusal(reason)
-        if self._gate:
+        if self._gate and claim.has_password:
             await self._gate.test(tunnel, key, caller.address)
             caller.stage += 1
-        standing = await admission.standing(self._runtime, key, claim, self._table.can_ask)
-        if standing == "refuse":
-            return Refusal("sent-away")
+        standing = await admission.standing(self._runtime, key, claim, self._table.can_ask, by_code=bool(self._door))
+        if standing in ("sent-away", "code"):
+            return Refusal(standing)
         link = Link(tunnel.channel)
         ask = partial(admission.ask, link, key, claim, caller.address) if standing == "ask" else None
         if claim.role == "watcher":
@@ -161,7 +166,7 @@ class Host:
         assert isinstance(lobby, OpenLobby)
         if claim.role == "visitor":
             return partial(_show, tunnel, lobby, is_stranger=ask is not None)
-        is_remote = self._transport.reach(caller.address) != "this-machine"
+        is_remote = caller.address != RELAYED and self._transport.reach(caller.address) != "this-machine"
         arrival = Arrival(link, key, claim.name, is_remote, claim.pledge)
         return partial(self._stay_in_lobby, lobby, arrival, ask)
 
@@ -178,7 +183,7 @@ class Host:
             return "no-watchers"
         elif self._endpoint.locked and not self._gate:
             return "no-password"
-        if claim.has_password != (self._gate is not None):
+        if claim.has_password != (self._gate is not None) and not self._door:
             return "locked" if self._gate else "not-locked"
         return None
 
@@ -232,12 +237,13 @@ class Announcer:
             argument = Address(own.ip, port).quoted
             command = f"p2pspite resume --address {argument}" if table else f"p2pspite join {argument}"
             invitations.append(Invitation(own.ip, command, own.kind))
-        tell(Listening(port, tuple(invitations), self._endpoint.locked))
+        tell(Listening(port, tuple(invitations), self._endpoint.locked and not self._endpoint.relay))
         if table:
             header = table.signer.header
             for seat in table.missing:
                 if not is_run_here(table.signer, seat):
-                    tell(LinkChanged("connecting", "awaiting", header.names[seat], invitations[0].command, seat))
+                    command = "p2pspite resume" if self._endpoint.relay else invitations[0].command
+                    tell(LinkChanged("connecting", "awaiting", header.names[seat], command, seat))
             if not table.signer.has_begun and table.missing:
                 self._notice(NotBegun(is_host=True, match_id=header.match_id))
 

@@ -23,11 +23,12 @@ from p2pspite.protocol.sync import Sync, SyncMessage, WayToMark
 
 from . import reporting
 from .notices import BrokePromise, MoveWaits, NoReceipt, ResignationSaved, WillResign
-from .player import Decision, Departed, Event, Player, Position, Refused, Turn, Undo
+from .player import Awaited, Decision, Departed, Event, Player, Position, Refused, Turn, Undo
 from .reporting import AuditWait
 from .signer import Signer
 
 FAREWELL_SECONDS = 60  # for a guest that has withdrawn. The match may be long over, with nobody left to say it.
+_SLOW_SECONDS = 0.25
 
 
 class Match:
@@ -46,13 +47,15 @@ class Match:
         self._came_complete = signer.log.due is None
         self._is_told = False
         self._farewell_by = math.inf
+        self._slow_at = math.inf  # when a wait for the others' programs is worth a word
+        self._awaited: int | None = None
         self.host_is_level = False  # with all its other guests, by its word on the present link
         self.has_departed = False
 
     @property
     def deadline(self) -> float:
         """When `advance` has to be called, even if nothing has happened."""
-        return min(self._audit_wait.deadline, self._farewell_by)
+        return min(self._audit_wait.deadline, self._farewell_by, self._slow_at if self._awaited is None else math.inf)
 
     @property
     def needed(self) -> list[int]:
@@ -140,6 +143,7 @@ class Match:
             except IllegalMove as refusal:
                 events = [Refused(refusal)]
             await self._spread(events)
+        self._tell_of_wait()
         if self.has_left(signer.seat) and self._log.due:
             self._farewell_by = min(self._farewell_by, trio.current_time() + FAREWELL_SECONDS)
             if trio.current_time() >= self._farewell_by:
@@ -162,6 +166,14 @@ class Match:
             with suppress(Damage):
                 return envelope_of(message.entry).position < self._log.count
         return False
+
+    def _tell_of_wait(self) -> None:
+        due, now = self._log.due, trio.current_time()
+        seat = due.seat if due and due.duty != "move" and due.seat != self.signer.seat and self._is_told else None
+        self._slow_at = math.inf if seat is None else min(self._slow_at, now + _SLOW_SECONDS)
+        if (awaited := seat if now >= self._slow_at else None) != self._awaited:
+            self._awaited = awaited
+            self._player.tell(Awaited(awaited))
 
     def _ask(self) -> None:
         if self._asked != self._position:

@@ -132,6 +132,19 @@ class FarCaller(Notice):
 
 
 @dataclass(frozen=True)
+class RelayTrouble(Notice):
+    """It is being tried again. A host's table is open on the LAN meanwhile, with this code."""
+
+    error: Failure
+    code: str | None = None
+
+
+@dataclass(frozen=True)
+class CodeChanged(Notice):
+    """After too many wrong guesses."""
+
+
+@dataclass(frozen=True)
 class NotSeated(Notice):
     """A companion of this guest's has no seat after all, or has lost it."""
 

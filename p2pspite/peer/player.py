@@ -26,7 +26,7 @@ from p2pspite.game.events import GameEvent, Outcome
 from p2pspite.game.moves import Move
 from p2pspite.game.rules import Rules
 from p2pspite.game.view import TableView, View
-from p2pspite.net.addresses import AddressKind
+from p2pspite.net.addresses import Address, AddressKind
 from p2pspite.protocol.audit import Findings, Opened
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.messages import Parting
@@ -49,6 +49,15 @@ class Listening:
     port: int
     invitations: tuple[Invitation, ...]  # the likeliest first
     locked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ByCode:
+    """A host's table can be reached through a relay too. It is told again whenever any of this changes."""
+
+    code: str = field(repr=False)
+    relay: Address
+    is_reached: bool | None  # None until the relay has been tried
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +236,13 @@ class Departed:
 
 
 @dataclass(frozen=True, slots=True)
+class Awaited:
+    """Play has waited a moment for this seat's program, to shuffle or to open a card. None once it goes on."""
+
+    seat: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class StandIns:
     """The seats for which the computer is playing, until their people ask for them back."""
 
@@ -267,7 +283,9 @@ class Covered:
 
 
 Event = (
-    StandIns
+    ByCode
+    | Awaited
+    | StandIns
     | Companions
     | InFront
     | Covered

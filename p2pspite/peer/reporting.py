@@ -10,10 +10,11 @@ from p2pspite.game.engine import Shuffle
 from p2pspite.game.events import GameEvent
 from p2pspite.game.view import TableView
 from p2pspite.protocol.entries import ShuffleEntry, kind_of
+from p2pspite.protocol.header import HOST
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, Log
-from p2pspite.store import known
+from p2pspite.store import known, meetings
 
 from . import reporting
 from .notices import AuditedLate, TornEntryDropped
@@ -73,6 +74,8 @@ def over(log: Log, number: int, result: Decided, can_rematch: bool) -> Over:
 def _meet(signer: Signer) -> tuple[tuple[int, str], ...]:
     """Remember the other players. Returns the seat and fingerprint of each known name that has a new key."""
     header, runtime = signer.header, signer.runtime
+    if signer.seat != HOST and (relay := signer.endpoint.relay):
+        meetings.remember(runtime.folder, meetings.KnownHost(header.names[HOST], header.players[HOST].key, relay))
     return tuple(
         (seat, fingerprint(player.key))
         for seat, player in enumerate(header.players)

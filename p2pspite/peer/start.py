@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 from pathlib import Path
 
+from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.addresses import Address, is_loopback, parse_address
+from p2pspite.net.errors import NotRelayed
 from p2pspite.store import matches
 from p2pspite.store.errors import SeatTaken
 from p2pspite.store.seed_file import Endpoint
@@ -28,6 +30,7 @@ async def host(
 ) -> None:
     discovery = announce and not is_loopback(bind)
     endpoint = Endpoint("host", bind, port, discovery, watchers=table.watchers, locked=bool(table.password))
+    endpoint = replace(endpoint, locked=True, relay=astuple(table.relay)) if table.relay else endpoint
     await runtime.prepare()
     await Host(Session(player), runtime, endpoint, table, pace).run()
 
@@ -96,6 +99,14 @@ def redirect(signer: Signer, text: str) -> None:
     It is saved only once play goes on, so a mistyped address does not cost the right one.
     """
     endpoint = signer.endpoint
-    address = parse_address(text, endpoint.port)
+    address = parse_address(text, DEFAULT_PORT if endpoint.relay and endpoint.kind == "guest" else endpoint.port)
     discovery = endpoint.discovery and not is_loopback(address.host)
-    signer.move_to(replace(endpoint, address=address.host, port=address.port, discovery=discovery))
+    relay = endpoint.relay if endpoint.kind == "host" else None
+    signer.move_to(replace(endpoint, address=address.host, port=address.port, discovery=discovery, relay=relay))
+
+
+def change_relay(signer: Signer, relay: Address) -> None:
+    """`resume --relay`. The meeting place stays."""
+    if not signer.endpoint.relay:
+        raise NotRelayed
+    signer.move_to(replace(signer.endpoint, relay=(relay.host, relay.port, signer.endpoint.relay[2])))

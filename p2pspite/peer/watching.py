@@ -40,7 +40,7 @@ from p2pspite.tasks import Wakeup, beside
 
 from . import reporting
 from .admission import Ask
-from .dialling import LOBBY_SECONDS, Credentials, announced_at, calling, first_to_answer, knock, redial
+from .dialling import LOBBY_SECONDS, Credentials, announced_at, come_in, first_to_answer, redial
 from .host_seating import OpenLobby
 from .linked_match import MOST_WATCHERS, REMATCH_SECONDS, Presence
 from .notices import NotLetInYet
@@ -91,7 +91,8 @@ class Watcher:
             link = await self._find(_PAUSED_SECONDS if link.parting else LOBBY_SECONDS)
 
     async def _find(self, seconds: float) -> Link:
-        if not (link := await redial(self._call_again, seconds)):
+        assert self._table
+        if not (link := await redial(self._call_again, self._table[0], seconds)):
             raise HostOutOfReach if self._match else TableClosed
         return link
 
@@ -100,17 +101,14 @@ class Watcher:
         (address, _), match = self._table, self._match
         with suppress(LinkDown):
             return await self._enter(address)
-        if match and not is_loopback(address.host):
+        if match and not (address.place or is_loopback(address.host)):
             for other in await announced_at(self._runtime, match.log.heads[0]):
                 with suppress(LinkDown, WrongTable, TableClosed):
                     return await self._enter(other)
         return None
 
     async def _enter(self, address: Address) -> Link:
-        async with calling(self._runtime, address) as (tunnel, _):
-            if self._table and tunnel.host_key != self._table[1]:
-                raise TableClosed
-            await knock(tunnel, self._runtime, Claim("watcher", self._credentials.name), self._credentials.password)
+        tunnel, _ = await come_in(self._runtime, address, Claim("watcher", self._credentials.name), self._credentials)
         self._table = address, tunnel.host_key
         return Link(tunnel.channel)
 

@@ -43,6 +43,11 @@ class Spake:
 
 
 @dataclass(frozen=True, slots=True)
+class Coded:
+    """The password is the secret of an invitation code."""
+
+
+@dataclass(frozen=True, slots=True)
 class Confirm:
     tag: Hash = field(repr=False)
 
@@ -218,12 +223,13 @@ class Bye:
 
 
 Message = (
-    (Hello | Spake | Confirm | Refusal | Admitted | Ping | Bye)
+    (Hello | Coded | Spake | Confirm | Refusal | Admitted | Ping | Bye)
     | (Waiting | LobbyMessage | LobbyChat | Pledge | Roster | Reveal | Nonces | First | Afresh | Again)
     | (HeaderMessage | Head | EntryMessage | Done | Farewell | Present | StandInMessage | ChatMessage | Resigning)
 )
 KINDS: dict[str, type[Message]] = {
     "hello": Hello,
+    "coded": Coded,
     "spake": Spake,
     "confirm": Confirm,
     "refusal": Refusal,

@@ -30,6 +30,7 @@ class Setup:
     computers: tuple[str, ...] = ()  # who takes the last seats: a level, "guest", "phone", or "person" and a name
     locked: bool = False
     watchers: bool = False
+    internet: bool = False
 
 
 def load(folder: Folder, kind: SetupKind) -> Setup | None:
@@ -66,5 +67,6 @@ def _read(document: Any) -> Setup | None:
             "watchers": bool(watchers),
         } if version == VERSION and rule_set and set(rules) <= set(RULE_KEYS):
             locked = bool(document.get("locked") or document.get("password"))
-            return Setup(rule_set, resolve_rules(rule_set, given=rules), tuple(map(str, computers)), locked, watchers)
+            takers, internet = tuple(map(str, computers)), document.get("internet") is True
+            return Setup(rule_set, resolve_rules(rule_set, given=rules), takers, locked, watchers, internet)
     return None

@@ -36,6 +36,9 @@ class Endpoint:
     watchers: bool = False  # the host admits them
     locked: bool = False  # if they give a password, which is not kept
     companion: Companion | None = None  # whose seat this is, if not the owner's
+    relay: tuple[str, int, str] | None = (
+        None  # its host and port, and the meeting place there. A guest dials only that.
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,14 +97,15 @@ class _StateV2:
 class _StateV3:
     base: _StateV2
     companion: Companion | None
+    relay: tuple[str, int, str] | None
 
     @classmethod
     def of(cls, state: SeatState) -> "_StateV3":
-        return cls(_StateV2.of(state), state.endpoint.companion)
+        return cls(_StateV2.of(state), state.endpoint.companion, state.endpoint.relay)
 
     def as_state(self) -> SeatState:
         base = self.base.as_state()
-        return replace(base, endpoint=replace(base.endpoint, companion=self.companion))
+        return replace(base, endpoint=replace(base.endpoint, companion=self.companion, relay=self.relay))
 
 
 _LAYOUTS: dict[int, type[_StateV1 | _StateV2 | _StateV3]] = {1: _StateV1, 2: _StateV2, 3: _StateV3}

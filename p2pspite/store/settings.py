@@ -37,6 +37,7 @@ class Settings:
     ui: str | None = None
     pace: float | None = None
     language: str | None = None
+    relay: str | None = None
     path: Path = field(default=Path(), compare=False)
 
     @property
@@ -54,7 +55,7 @@ class Mistake(Exception):
 
     why: (
         Literal["encoding", "syntax", "no-section", "section", "unknown", "misspelt", "misplaced"]
-        | Literal["text", "long", "choice", "whole", "pace", "piles", "ranks"]
+        | Literal["text", "long", "choice", "whole", "pace", "piles", "ranks", "relay"]
     )
     key: str = ""  # with its section, as in rules.payoff
     allowed: tuple[str, ...] | range = ()  # the values, keys or section that would have been right

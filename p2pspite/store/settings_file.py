@@ -30,11 +30,13 @@ _LONGEST_SECTION = 30  # lines, apart from comments, that are looked back over f
 _NOT_TOML = TOMLKitError, ValueError, RecursionError
 _ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LOOKALIKE = re.compile(r"(settings?|config|p2pspite)([ .]*\.(toml|tml|txt|text|rtf|docx?|ini|cfg|conf|json|ya?ml))* *")
+_RELAY = re.compile(r"|(tcp:)?(\[[\w:.%]+\]|\w[\w.-]*)(:\d{1,5})?")
 
 _KEYS = {
-    "": ["name", "rules", "display"],
+    "": ["name", "rules", "display", "network"],
     "rules": ["set", *RULE_KEYS],
     "display": ["ui", "pace", "language", *(one.name for one in fields(Display))],
+    "network": ["relay"],
 }
 _WORDS = {**CHOICES, "set": tuple(RULE_SETS), "rules": tuple(RULE_SETS)}
 _WORDS |= {"ui": ("screen", "plain", "web"), "keys": LAYOUTS, "language": (AUTOMATIC, *LANGUAGES)}
@@ -75,7 +77,8 @@ def parse(data: bytes) -> Settings:
     rules = {"set": rules} if isinstance(rules, str) else _checked(rules, "rules", text)
     display = _checked(top.get("display", {}), "display", text)
     ui, pace, code = (display.pop(key, None) for key in ("ui", "pace", "language"))
-    return Settings(top.get("name"), rules, Display(**display), ui, pace, None if code == AUTOMATIC else code)
+    relay = _checked(top.get("network", {}), "network", text).get("relay") or None
+    return Settings(top.get("name"), rules, Display(**display), ui, pace, None if code == AUTOMATIC else code, relay)
 
 
 def save(path: Path, changes: Changes) -> None:
@@ -173,7 +176,7 @@ def _checked(given: dict[str, Any], section: str, text: str) -> dict[str, Any]:
 
 def _wrong_key(key: str, value: object, section: str) -> Mistake:
     if isinstance(value, dict) and not section:
-        return Mistake("no-section", allowed=("[rules]", "[display]"))
+        return Mistake("no-section", allowed=("[rules]", "[display]", "[network]"))
     likely = "set" if key == "rules" else key.lower()
     for home, keys in _KEYS.items():
         if likely in keys and home != section:
@@ -192,6 +195,8 @@ def _wrong_value(key: str, value: object) -> Mistake | None:
         if not (isinstance(value, str) and (name := printable(value).strip())):
             return Mistake("text")
         return Mistake("long", allowed=range(LONGEST_NAME + 1)) if len(name.encode()) > LONGEST_NAME else None
+    if key == "relay":
+        return None if isinstance(value, str) and _RELAY.fullmatch(value) else Mistake("relay")
     if key == "pace":
         sound = isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= LONGEST_PACE
         return None if sound else Mistake("pace")

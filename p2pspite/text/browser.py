@@ -20,7 +20,14 @@ def before_the_table() -> dict[str, str]:
 
 def words() -> dict[str, str]:
     """Those that the script puts on its own buttons."""
-    return {"close": _("Close"), "submit": _("OK"), "save": _("Save the page"), "code": _("A QR code of the link")}
+    return {
+        "close": _("Close"),
+        "submit": _("OK"),
+        "save": _("Save the page"),
+        "code": _("A QR code of the link"),
+        "copy": _("Copy the invitation"),
+        "copied": _("Copied."),
+    }
 
 
 def how_to_move() -> list[str]:

@@ -3,6 +3,7 @@
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.errors import MoveError
 from p2pspite.net.addresses import BadAddress
+from p2pspite.net.codes import BadCode
 from p2pspite.peer.notices import OpponentCheated
 from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
 from p2pspite.review.checks import NothingFinished, Unsound
@@ -15,7 +16,7 @@ from .faults import cheated, needs_newer
 from .language import _
 from .move_errors import refusal
 from .names import told_apart
-from .network import bad_address, link_failure
+from .network import bad_address, bad_code, link_failure
 from .settings import bad_settings
 from .store import store_failure
 from .system import system_reason
@@ -39,6 +40,8 @@ def _failure(error: Failure | MoveError | UnsafeLibrary) -> str:
             return needs_newer(error)
         case BadAddress():
             return bad_address(error)
+        case BadCode():
+            return bad_code(error)
         case BadSettings():
             return bad_settings(error)
         case NoHome():

@@ -22,6 +22,8 @@ def refusal(error: Failure | UnsafeLibrary) -> str:
 
 def _without_options(error: Failure | UnsafeLibrary) -> str | None:
     match error:
+        case errors.CodeNeeded():
+            return _("This table needs its invitation code. Ask the host for it, and type it here.")
         case errors.PasswordNeeded():
             return _("The table is locked. Ask the host for the password, and type it here.")
         case errors.TableNotLocked():

@@ -4,14 +4,18 @@ Seats have the numbers that they have in JSON and in records, so the guests' are
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from p2pspite.game.rules import RANGES, Rules
-from p2pspite.peer.player import JoinRequest, Lobby, Seated
+from p2pspite.net.relay import PUBLIC
+from p2pspite.peer.player import ByCode, JoinRequest, Lobby, Seated
 from p2pspite.protocol.header import HOST
 
 from .command_words import in_own_words
+from .direction import unmarked
 from .language import _, all_of, joined, ngettext
 from .names import told_apart
+from .network import where_from
 
 
 def names_in(lobby: Lobby, shown: Callable[[Sequence[str]], Sequence[str]] = told_apart) -> tuple[str, ...]:
@@ -104,7 +108,7 @@ def request(asked: JoinRequest) -> str:
         message = _('Somebody new, at {address}, asks to watch as "{name}".')
     else:
         message = _('Somebody new, at {address}, asks to play as "{name}".')
-    return message.format(address=asked.address, name=asked.name)
+    return message.format(address=where_from(asked.address), name=asked.name)
 
 
 def how_to_answer(asked: JoinRequest) -> str:
@@ -155,6 +159,27 @@ def invite(guests: int) -> str:
     if guests == 1:
         return _("Your table is open. Ask your opponent to choose Join, or to run:")
     return _("Your table is open. Ask the other players to choose Join, or to run:")
+
+
+def by_code(invitation: ByCode) -> str:
+    """To stand above the code."""
+    if invitation.is_reached:
+        return _("From other homes, they choose Join and type this code. It is the password here too.")
+    if invitation.is_reached is None:
+        return _("Calling the relay {relay}…").format(relay=invitation.relay.with_port)
+    return _("The relay is out of reach, so for now this code is only the password on this network.")
+
+
+def join_command(invitation: ByCode) -> str:
+    """It names any relay but the public one."""
+    relay = replace(invitation.relay, place="")
+    named = f'"{relay.with_port}"' if ":" in relay.host else relay.with_port
+    return f"p2pspite join {invitation.code}" + f" --relay {named}" * (relay != PUBLIC)
+
+
+def message_to_send(invitation: ByCode) -> str:
+    message = _("Come and play Spite and Malice! In p2pspite, choose Join and paste this message, or run: {command}")
+    return unmarked(message.format(command=join_command(invitation)))
 
 
 def check_code(code: str, rules: Rules) -> str:

@@ -2,8 +2,9 @@
 
 import errno
 
-from p2pspite.net import errors
+from p2pspite.net import RELAYED, errors
 from p2pspite.net.addresses import Address, AddressKind, BadAddress
+from p2pspite.net.codes import DIGITS, BadCode
 from p2pspite.protocol.errors import Garbled, LinkError
 from p2pspite.protocol.printable import short
 from p2pspite.protocol.roster import MOST_REVEALS, OtherSeating, TooManyRosters
@@ -71,6 +72,16 @@ def link_failure(error: LinkError) -> str:
                 "The host is out of reach, and the match may have gone on or ended. All that you saw was checked. "
                 "Watch again later, or ask a player for the record."
             )
+        case errors.CodeNeeded():
+            return _(
+                "This table needs its invitation code: ask the host for it, and join by it or give it as the password."
+            )
+        case errors.WrongCode(is_impostor=True):
+            return _("Whoever answered at the relay does not know this code, so it is not your host: tell them.")
+        case errors.WrongCode():
+            return _("That code is not the table's, or is no longer: ask the host for the one on their screen now.")
+        case errors.NotRelayed():
+            return _("This match is not played through a relay: resume it without --relay.")
         case errors.PasswordNeeded():
             return _("The table is locked. Ask the host for the password, and give it with --password.")
         case errors.HostLacksPassword():
@@ -111,6 +122,10 @@ def address_label(kind: AddressKind) -> str:
     }[kind]
 
 
+def where_from(origin: str) -> str:
+    return _("the relay") if origin == RELAYED else origin
+
+
 def firewall(port: int) -> list[str]:
     """What to try when nobody gets through to a host."""
     return [
@@ -146,6 +161,13 @@ def _link_down(error: errors.LinkDown) -> str:
                 "Something at {address} took the call but does not answer, perhaps another program. "
                 "Check the address and the port."
             ).format(address=address)
+        case errors.RelayFailed():
+            return _relay_failed(error)
+        case errors.NobodyThere(address):
+            message = _(
+                "No host is waiting for you at the relay {relay}: ask them to open the table, and check the code."
+            )
+            return message.format(relay=address.with_port)
         case errors.NoMulticast():
             return _(
                 "Tables cannot be looked for here, since multicast is blocked or there is no network. "
@@ -165,8 +187,31 @@ def _link_down(error: errors.LinkDown) -> str:
     raise TypeError(error)
 
 
+def _relay_failed(error: errors.RelayFailed) -> str:
+    messages = {
+        "unknown": _("The relay {relay} cannot be found: check that you are on the internet, and its spelling."),
+        "unreachable": _("The relay {relay} cannot be reached ({reason}): check that you are on the internet."),
+        "down": _("The relay {relay} is not running: try again later, or agree on another with --relay."),
+        "silent": _("The relay {relay} has stalled or is out of reach: check your internet, or agree on another."),
+        "no-relay": _("What answers at {relay} is another program, and no relay: check the address and the port."),
+        "mispaired": _("The relay {relay} has put you through to something else: try again, or agree on another."),
+    }
+    why = "down" if usual_errno(error.errno) == errno.ECONNREFUSED else error.why
+    return messages[why].format(relay=error.address.with_port, reason=reason_of(error.errno or errno.EIO))
+
+
+def bad_code(error: BadCode) -> str:
+    if error.digits == DIGITS:
+        return _("That code has a wrong digit, or two that are swapped: ask the host to read it out again.")
+    return _("A code has 16 digits, and that has {count}: ask the host to read it out again.").format(
+        count=error.digits
+    )
+
+
 def _wrong_table(error: errors.WrongTable) -> str:
     match error:
+        case errors.OtherHost():
+            return _("Somebody else, and not your host, is waiting at the relay: ask your host to open their table.")
         case errors.OtherProgram():
             return _("Another program, not p2pspite, answers there. Check the address and the port.")
         case errors.TableFull():

@@ -12,7 +12,7 @@ from p2pspite.protocol.printable import short
 
 from .language import _
 from .names import told_apart
-from .network import garbled_detail, link_failure
+from .network import garbled_detail, link_failure, where_from
 from .rules import stock_warning
 from .system import command_failure
 
@@ -85,6 +85,15 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
             ).format(id=short(match_id))
         case notices.WatchersNeedPassword():
             return _("Nobody can watch this locked table until you resume it with --password.")
+        case notices.RelayTrouble(error, None):
+            return _("{trouble} It is being tried again, and no move is lost.").format(trouble=command_failure(error))
+        case notices.RelayTrouble(error, code):
+            message = _(
+                "{trouble} It is being tried again. On this network the table is open, with the password {code}."
+            )
+            return message.format(trouble=command_failure(error), code=code)
+        case notices.CodeChanged():
+            return _("There have been ten wrong guesses at the code, so it has changed. Pass on the new one.")
         case notices.NotSeated(name, error):
             return _("{name} has no seat. {why}").format(name=name, why=command_failure(error))
         case notices.CompanionsPlayOn():
@@ -102,7 +111,7 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
             ).format(address=address)
         case notices.TurnedAway(address, versions):
             why = link_failure(OtherVersion(*versions)) if versions else _("Somebody gave a wrong password.")
-            return _("A guest at {address} was turned away. {why}").format(address=address, why=why)
+            return _("A guest at {address} was turned away. {why}").format(address=where_from(address), why=why)
     raise TypeError(facts)
 
 

@@ -124,6 +124,7 @@ def _cause(facts: Mistake) -> str:
         "whole": _("{key} must be a whole number from {first} to {last}."),
         "pace": _("{key} must be a number of seconds from 0 to {pace}."),
         "piles": _("{key} must list a whole number from {first} to {last} for each seat, as in [20, 12]."),
+        "relay": _('{key} must be an address in quotes, as in "relay.example.org:4001".'),
         "ranks": _('{key} must list ranks from 2 to K, as in ["2", "7"].'),
     }
     lists = {"keys": series(allowed), "all": all_of(allowed), "values": one_of(allowed)}

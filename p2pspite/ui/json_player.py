@@ -12,6 +12,7 @@ from p2pspite.game.events import GameEvent, Played, Undone, Withdrew
 from p2pspite.game.jsonform import over_event, rules_object, turn_event
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
+    ByCode,
     Changed,
     Chat,
     Cheated,
@@ -51,6 +52,7 @@ class JsonPlayer:
     def __init__(self, console: Console, bot_has_seat: bool) -> None:
         self._console, self._model = console, Model(bot_has_seat)
         self._input = MatchInput(console, self._model)
+        self._code = ""  # the last that was told
         self._has_ended = False  # the input has, while the computer stands in
 
     def tell(self, event: Event) -> None:
@@ -102,6 +104,9 @@ class JsonPlayer:
                 taken = [one and {"name": one.name, "computer": one.computer} for one in seats]
                 table = rules_object(rules)
                 self.emit("lobby", seat=seat, seats=taken, rules=table, held=held, watchers=watchers, shared=shared)
+            case ByCode(code, relay, is_reached=True) if code != self._code:
+                self._code = code
+                self.emit("invitation", code=code, relay=relay.with_port)
             case Companions(people):
                 for one in [one for one in people if one.links and one.links[:1] not in links]:
                     self.emit("phone", name=one.name, url=one.links[0], number=one.number)

@@ -4,21 +4,18 @@ Each machine is a network namespace, and nothing can leave them. It needs Linux,
 namespaces, which usually means root; without those it says so and exits with 77. Name scenes to run only those.
 """
 
-import json
 import os
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 assert sys.platform != "win32"  # it needs network namespaces and a pseudo-terminal
 
 from scripts.lab.machines import Machine, can_make_namespaces, lan, switch
-from scripts.lab.process import PATIENCE, Event, Peer, finish
+from scripts.lab.matches import ask, end_fairly, play_until
+from scripts.lab.process import Event, Peer, finish
 from scripts.lab.programs import Program, install_checkout, install_release
 from scripts.lab.scenes import perform, require
 
@@ -28,7 +25,6 @@ SHORT = ("--payoff", "5", "--centre-stacks", "4")
 # It takes two wins. The guests' piles are too high to be cleared in the few turns that the host spends discarding.
 FOUR_SEATS = ("--players", "4", "--packs", "2", "--payoffs", "5,13,13,13", "--bonus", "50", "--match-to", "100")
 BOT = ("--bot", "easy")
-MOST_MOVES = 3000
 # Stops the whole process, as a lid would, while zeroconf waits for a table to be withdrawn.
 SLEEP_WHILE_WITHDRAWING = """
 import asyncio, os, signal, zeroconf
@@ -40,36 +36,6 @@ async def sleepily(self):
     await withdraw(self)
 zeroconf.Zeroconf.async_unregister_all_services = sleepily
 """
-
-
-def end_fairly(*peers: Peer) -> bool:
-    if set(finish(*peers)) != {0}:
-        print(*(peer.errors for peer in peers), file=sys.stderr)
-        return False
-    ends = [peer.all("over")[-1] for peer in peers]
-    records = {Path(end["record"]).read_bytes() for end in ends}
-    return all(end["fair"] is True and end["match_over"] for end in ends) and len(records) == 1
-
-
-def ask(machine: Machine, *arguments: str) -> tuple[int, Any]:
-    """The exit code and the JSON of a command that reads records."""
-    command, env = [*machine.program.command(0), *arguments], os.environ | {"P2PSPITE_HOME": str(machine.home)}
-    done = subprocess.run(command, capture_output=True, env=env, timeout=PATIENCE)
-    return done.returncode, json.loads(done.stdout or "{}")
-
-
-def play_until(peer: Peer, is_enough: Callable[[Event], bool]) -> Event:
-    """Follow the hints from the turn that was read last. Returns the `turn` or `over` that is enough."""
-    event = peer.all("turn")[-1]
-    for _ in range(MOST_MOVES):
-        if event["event"] == "turn":
-            peer.send("hint")
-            move = peer.next("hint")["move"]
-            peer.next("turn")
-            peer.send(move)
-        if is_enough(event := peer.next("turn", "over")):
-            return event
-    raise AssertionError("the match does not end")
 
 
 def four_seats(here: Machine, there: Machine) -> None:
@@ -172,7 +138,7 @@ def from_the_menu_alone(here: Machine, there: Machine) -> None:
 
     def open_menu(machine: Machine, name: str) -> Console:
         machine.home.mkdir(exist_ok=True)
-        command = ["ip", "netns", "exec", machine.name, *machine.program.command(name)]
+        command = [*machine.inside, *machine.program.command(name)]
         return Console(machine.home, command=command, PATH=os.environ["PATH"])
 
     with open_menu(here, "Ann") as ann, open_menu(there, "Bob") as bob:

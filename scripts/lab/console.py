@@ -13,6 +13,8 @@ from typing import ClassVar, Self
 
 import pyte
 
+from . import NO_RELAY
+
 assert sys.platform != "win32"  # which has no pseudo-terminals
 
 import fcntl
@@ -70,7 +72,7 @@ class Console:
             stdout=self._slave,
             stderr=self._slave,
             cwd=home,
-            env=usual | {"P2PSPITE_HOME": str(home), "PYTHONPATH": str(_ROOT)} | env,
+            env=usual | NO_RELAY | {"P2PSPITE_HOME": str(home), "PYTHONPATH": str(_ROOT)} | env,
             start_new_session=True,
         )
         self._open.append(self)

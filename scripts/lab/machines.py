@@ -40,8 +40,13 @@ class Machine:
         for command in commands:
             subprocess.run(["ip", "-n", self.name, *command.split()], check=True)
 
+    @property
+    def inside(self) -> list[str]:
+        """What goes before a command that is to run there."""
+        return ["ip", "netns", "exec", self.name]
+
     def start(self, *arguments: str, prelude: str = "") -> Peer:
-        command = ["ip", "netns", "exec", self.name, *self.program.command(next(self._seeds), prelude)]
+        command = [*self.inside, *self.program.command(next(self._seeds), prelude)]
         return self._cleanup.enter_context(Peer(command, self.home, *arguments, patience=LIFETIME))
 
     def another(self, name: str, program: Program | None = None) -> "Machine":
@@ -66,7 +71,7 @@ class Machine:
         return any(any(address in table for table in self.tables()) for _ in range(SEARCHES))
 
     def is_answered_by(self, address: str) -> bool:
-        command = ["ip", "netns", "exec", self.name, sys.executable, "-c", ASK, address]
+        command = [*self.inside, sys.executable, "-c", ASK, address]
         return subprocess.run(command, capture_output=True).returncode == 0
 
 

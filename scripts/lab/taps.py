@@ -25,7 +25,9 @@ _WATCH = """(() => {
 
 def time_taps(home: Path, moves: int) -> tuple[list[float], list[float], int]:
     """Seconds until a move is on one's own screen and on the other, at two seats; and the bytes of the page."""
-    own, others, settings = [], [], os.environ | {"P2PSPITE_HOME": str(home), "BROWSER": "true"}
+    own: list[float] = []
+    others: list[float] = []
+    settings = os.environ | {"P2PSPITE_HOME": str(home), "BROWSER": "true"}
     command = [*seeded_command("taps"), "play", "--bind", "127.0.0.1", "--phone", "Bob", "--ui", "web"]
     with (
         chromium("chromium") as browser,

@@ -1,13 +1,16 @@
-"""The Wi-Fi between a phone and a laptop: it records all that passes, and can fall silent."""
+"""The way between two machines: it records all that passes, and can be long, or fall silent."""
 
 import socket
 import threading
+import time
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import Self
 
 
 class Wiretap:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, delay: float = 0) -> None:
+        self._delay = delay  # seconds, each way
         self._target, self._listener = ("127.0.0.1", port), socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.up, self.down = list[bytearray](), list[bytearray]()  # by connection
@@ -37,11 +40,21 @@ class Wiretap:
                     threading.Thread(target=self._copy, args=(*ends, records, len(records) - 1), daemon=True).start()
 
     def _copy(self, source: socket.socket, sink: socket.socket, records: list[bytearray], number: int) -> None:
+        flights = SimpleQueue[tuple[float, bytes]]()
+        threading.Thread(target=self._deliver, args=(flights, sink, number), daemon=True).start()
+        connected = time.monotonic() + 2 * self._delay  # TCP's own handshake
         with suppress(OSError):
             while data := source.recv(2**16):
                 records[number] += data
+                flights.put((max(time.monotonic(), connected) + self._delay, data))
+        flights.put((0, b""))
+
+    def _deliver(self, flights: SimpleQueue[tuple[float, bytes]], sink: socket.socket, number: int) -> None:
+        with suppress(OSError):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for arrival, data in iter(flights.get, (0, b"")):
+                time.sleep(max(0, arrival - time.monotonic()))
                 if number >= self._first_heard:
                     sink.sendall(data)
-        with suppress(OSError):
             if number >= self._first_heard:
                 sink.shutdown(socket.SHUT_WR)

@@ -14,6 +14,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.net.addresses import Address
 from p2pspite.net.errors import TooFewSeats
 from p2pspite.peer import start
+from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.notices import CompanionsPlayOn
 from p2pspite.peer.player import (
@@ -192,7 +193,7 @@ async def test_a_party_that_does_not_fit_is_told_so_and_takes_no_seat(laptop, tm
     ann, addresses = await hosting(laptop, TWO)
     bob = laptop("Bob", lambda _app: until(lambda: True))
     with pytest.raises(TooFewSeats):
-        await joining.enter(bob.app, addresses, None, False, [Invited("phone", "Cy")])
+        await joining.enter(bob.app, addresses, Credentials("Bob"), False, [Invited("phone", "Cy")])
     assert ann.owner.all(Lobby)[-1].seats[1] is None
     await ann.stop(Quit())
 
@@ -201,7 +202,12 @@ async def test_a_party_that_does_not_fit_is_told_so_and_takes_no_seat(laptop, tm
 async def test_a_guests_companion_plays_on_when_the_guest_has_withdrawn_and_after_resume(laptop):
     ann, addresses = await hosting(laptop, replace(THREE, payoff=12))
     bob = laptop(
-        "Bob", joining.enter, addresses=addresses, password=None, to_watch=False, invited=[Invited("person", "Cy")]
+        "Bob",
+        joining.enter,
+        addresses=addresses,
+        credentials=Credentials("Bob"),
+        to_watch=False,
+        invited=[Invited("person", "Cy")],
     )
     assert (await ann.owner.next(Seated)).names == ("Ann", "Bob", "Cy")
     await until(lambda: bob.people[1].all(Seated) and bob.owner.all(Seated))
@@ -229,7 +235,7 @@ async def test_a_guests_companion_plays_on_when_the_guest_has_withdrawn_and_afte
 
 async def test_the_others_are_told_of_a_stand_in_which_gives_the_seat_back(laptop):
     ann, addresses = await hosting(laptop, Rules())
-    bob = laptop("Bob", joining.enter, addresses=addresses, password=None, to_watch=False)
+    bob = laptop("Bob", joining.enter, addresses=addresses, credentials=Credentials("Bob"), to_watch=False)
     await until(lambda: ann.owner.all(Turn) or bob.owner.all(Turn))
     if ann.owner.all(Turn):
         ann.owner.do(discard(await ann.owner.next(Turn)))

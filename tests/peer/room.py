@@ -35,6 +35,7 @@ from p2pspite.store.identity import identity_of, identity_path
 from p2pspite.store.seat_files import seed_path
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
+from tests.peer.relay import RELAY, Relay
 from tests.players import PATIENCE, Puppet
 
 NAMES = ("Ann", "Bob", "Cy", "Di")
@@ -160,6 +161,7 @@ class Room(Transport):
         self.addresses = {}  # of particular callers, by name
         self.unreachable = set()  # the callers whose dialling fails
         self.made = set()
+        self.relay = Relay(nursery)
         send = Channel.send
 
         async def tapped(channel, message):
@@ -323,6 +325,8 @@ class Room(Transport):
 
     async def dial(self, address):
         await trio.lowlevel.checkpoint()
+        if address == RELAY:
+            return self.relay.answer(_caller.get()), RELAY.host
         if not self._answer or _caller.get() in self.unreachable:
             raise DialFailed(address, None)
         near, far = wire = trio.testing.memory_stream_pair()

@@ -239,7 +239,7 @@ async def test_the_password_is_bound_to_the_hosts_key(tmp_path):
         await handshake.introduce(tunnel, identity, replace(NEWCOMER, has_password=True))
         relayed = tls.Tunnel(tunnel.channel, Duel().identities[0].key, tunnel.opening)
         with pytest.raises(WrongPassword):
-            await passwords.give_password(relayed, identity.key, "plum", await tunnel.channel.receive())
+            await passwords.give_password(relayed, identity.key, "plum")
 
 
 async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_the_guest_out(tmp_path):

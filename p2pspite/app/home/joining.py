@@ -10,6 +10,7 @@ from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address, address_in, parse_address
+from p2pspite.net.codes import read_code
 from p2pspite.net.errors import (
     NoMulticast,
     NoTables,
@@ -19,10 +20,13 @@ from p2pspite.net.errors import (
     TooFewSeats,
     WrongPassword,
 )
+from p2pspite.net.relay import parse_relay
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.player import Lobby, Player
 from p2pspite.protocol.errors import ungrouped
+from p2pspite.protocol.identity import PublicKey
+from p2pspite.store import meetings
 from p2pspite.store.seed_file import Companion
 from p2pspite.text import rules as rules_text
 from p2pspite.text.home import refusal, table_facts
@@ -34,10 +38,19 @@ from .seat_rows import OPEN, PERSON, PHONE, SeatRows
 _MOST_BULLETS = 9
 _HIDDEN = "?"  # a guest's name, for a visitor whom the host has not met
 _PASSWORD_TRIES = 3
+_MOST_KNOWN = 5
 
 
 def is_listed(table: discovery.FoundTable, to_watch: bool) -> bool:
     return table.announcement.watchers if to_watch else not table.announcement.tag
+
+
+def destination(text: str, relay: Callable[[], Address]) -> tuple[Address, str | None]:
+    """Of an address or a code, and with a code the password. An invitation may name its own relay."""
+    text, _option, named = text.partition("--relay")
+    if not (code := read_code(text)):
+        return parse_address(text + _option + named), None
+    return replace(parse_relay(named.strip(" =")) if named else relay(), place=code.place), code.secret
 
 
 async def _sit_down(
@@ -53,10 +66,14 @@ async def _sit_down(
 
 
 async def enter(
-    app: AppState, addresses: Sequence[Address], password: str | None, to_watch: bool, invited: Sequence[Invited] = ()
+    app: AppState,
+    addresses: Sequence[Address],
+    credentials: Credentials,
+    to_watch: bool,
+    invited: Sequence[Invited] = (),
 ) -> None:
     """For a command. A person is asked for a password that is missing or wrong."""
-    typed = [password or ""]
+    typed = [credentials.password or ""]
 
     def form(problem: str) -> Form:
         return Form(problem, [_password_row(typed[0], partial(typed.__setitem__, 0))])
@@ -64,11 +81,13 @@ async def enter(
     for tries_left in reversed(range(_PASSWORD_TRIES + 1)):
         try:
             with ungrouped():
-                return await _sit_down(app, Credentials(app.name, typed[0] or None), addresses, invited, to_watch)
+                return await _sit_down(
+                    app, replace(credentials, password=typed[0] or None), addresses, invited, to_watch
+                )
         except (PasswordNeeded, WrongPassword) as error:
             if not (app.ui.attended and tries_left):
                 raise
-            typed[0] = ""
+            typed[0], credentials = "", replace(credentials, pinned=[])
             if not await app.interface.ask(partial(form, refusal(error)), "password"):
                 return None
     return None
@@ -82,6 +101,9 @@ class JoinPage:
         self._searched, self._blocked = False, False
         self._address = self._password = self._problem = ""
         self._wanted: Sequence[Address] = ()  # the table that a password is for
+        self._secret: str | None = None  # of its code
+        self._known = {f"host {one.key.hex()}": one for one in meetings.hosts(app.folder)[:_MOST_KNOWN]}
+        self._pinned: list[PublicKey] = []
 
     async def run(self) -> None:
         """A refusal at the door is shown here, where the address and the password can be mended."""
@@ -94,7 +116,7 @@ class JoinPage:
                     return
             if outcome.error and app.model.seated:
                 raise outcome.error
-            self._problem, at = outcome.problem, answer if answer in self._tables else ""
+            self._problem, at = outcome.problem, answer if answer in {*self._tables, *self._known} else ""
             if isinstance(outcome.error, PasswordNeeded | WrongPassword):
                 self._password, at = "", "password"
             elif isinstance(outcome.error, TableNotLocked):
@@ -102,27 +124,38 @@ class JoinPage:
             elif answer == "address" and outcome.error:
                 at = "address"
 
-    async def choose(self) -> tuple[Sequence[Address], str]:
-        """For a command, which goes on by itself: a table's addresses, if any, and the password that was typed."""
+    async def choose(self) -> Sequence[Address]:
+        """For a command, which goes on by itself, with the `credentials`."""
         follow, at = partial(discovery.follow, self._found), ""
         while at := await ask_while(self._app.interface, self._form, follow, at) or "":
             with attempt() as outcome:
                 if addresses := self._addresses(at):
-                    return addresses, self._password
+                    return addresses
             self._problem = outcome.problem
-        return (), ""
+        return ()
+
+    @property
+    def credentials(self) -> Credentials:
+        password = self._secret or self._password or None
+        return Credentials(self._app.name, password, pinned=[] if password else list(self._pinned))
 
     def _addresses(self, answer: str) -> Sequence[Address]:
-        if answer not in ("address", "password"):
-            self._wanted = table.addresses if (table := self._tables.get(answer)) else ()
-        elif answer == "address" or not self._wanted:
-            self._wanted = (parse_address(text),) if (text := address_in(self._address)) else ()
+        if answer == "password" and self._wanted:
+            return self._wanted
+        self._wanted, self._secret, self._pinned = (), None, []
+        if table := self._tables.get(answer):
+            self._wanted = table.addresses
+        elif host := self._known.get(answer):
+            self._wanted, self._pinned, self._password = (Address(*host.relay),), [host.key], ""
+        elif answer in ("address", "password") and (text := address_in(self._address)):
+            address, self._secret = destination(text, lambda: self._app.relay)
+            self._wanted = (address,)
         return self._wanted
 
     async def _enter(self, addresses: Sequence[Address]) -> bool:
         """False if the player thinks better of it."""
         app, runtime = self._app, self._app.runtime
-        credentials = Credentials(app.name, self._password or None)
+        credentials = self.credentials
         if self._to_watch:
             await _sit_down(app, credentials, addresses, (), to_watch=True)
             return True
@@ -159,13 +192,17 @@ class JoinPage:
             Action(key, table.announcement.name or key, about.format(address=key), table_facts(table.announcement))
             for key, table in self._tables.items()
         ]
-        where = _("Type the address on the host's screen, or paste the whole line.")
+        again = _("You have joined them by a code, and need no new one. They have to let you in.")
+        rows += [Action(key, host.name, again, _("in another home")) for key, host in self._known.items()]
+        where = _("Type the address or the code on the host's screen, or paste the whole line.")
         rows += [
-            Text("address", _("Address"), where, self._address, self._set_address, _("not given"), submits=True),
+            Text(
+                "address", _("Address or code"), where, self._address, self._set_address, _("not given"), submits=True
+            ),
             _password_row(self._password, partial(setattr, self, "_password")),
         ]
         form = Form(self._title, rows, problem=self._problem, catch_all="address")
-        if self._tables or self._problem:
+        if self._tables or self._problem or self._known:
             return form
         if not self._searched:
             return replace(form, busy=_("Looking for tables on this network."))

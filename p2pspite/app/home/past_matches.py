@@ -150,7 +150,11 @@ class _OneMatch:
             rows.append(Action("review", _("Review"), _("Was it the cards, or the play? The turns that cost most.")))
         if item.verdict.header:
             rows.append(Action("share", _("Share"), _("Write the match as a web page, in the working folder.")))
-        if endpoint and (endpoint.kind == "guest" or (endpoint.kind == "host" and endpoint.address)):
+        if (
+            endpoint
+            and not endpoint.relay
+            and (endpoint.kind == "guest" or (endpoint.kind == "host" and endpoint.address))
+        ):
             about, set_ = _("Give it only if the host has moved."), partial(setattr, self, "_address")
             rows.append(Text("address", _("The host's address"), about, self._address, set_, _("as before")))
         state = words.paused(item) if endpoint and not item.result else summary(item.verdict, item.is_own)

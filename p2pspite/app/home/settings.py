@@ -10,6 +10,7 @@ from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
+from p2pspite.net.relay import parse_relay
 from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import last_setup, settings_file
 from p2pspite.store.last_setup import SetupKind
@@ -60,7 +61,7 @@ class SettingsPage:
 
     def _problem(self) -> str:
         if fit_name(self._name) or not self._name.strip():
-            return ""
+            return self._relay_problem()
         return _("That name is too long: it may take {most} bytes. Choose a shorter one.").format(most=LONGEST_NAME)
 
     def _name_row(self) -> Text:
@@ -78,6 +79,7 @@ class SettingsPage:
         shows, plain = _("How fast the screen shows the others' moves."), _("Plain lines suit a screen reader.")
         keys = _("Where the letters lie. Other scripts need no setting.")
         layouts = {"qwerty": _("QWERTY"), "azerty": _("AZERTY"), "qwertz": _("QWERTZ")}
+        relayed = _("For a table with a code. Everybody at it has to use the same.")
         rows: list[Row] = [
             Action("done", _("Done"), _("Save the settings, and go back.")),
             self._name_row(),
@@ -90,6 +92,7 @@ class SettingsPage:
             Choice("pace", _("Pace"), shows, pace, paces, partial(self._set, "pace")),
             Choice("ui", _("Interface"), plain, settings.ui or "screen", modes, partial(self._set, "ui")),
             self._language_row(),
+            Text("relay", _("Relay"), relayed, settings.relay or "", self._set_relay, _("the public one")),
         ]
         is_broken = app.settings_problem and not app.can_save
         unsaved = _("Until that file is mended, changes here last only until you quit.") if is_broken else ""
@@ -110,6 +113,14 @@ class SettingsPage:
 
     def _switch(self, key: str, label: str, about: str) -> Choice:
         return switch(key, label, about, getattr(self._settings.display, key), partial(self._set_display, key))
+
+    def _set_relay(self, text: str) -> None:
+        self._set("relay", text.strip() or None)
+
+    def _relay_problem(self) -> str:
+        with attempt() as outcome:
+            parse_relay(self._settings.relay)
+        return outcome.problem
 
     def _set_display(self, key: str, value: Any) -> None:
         self._settings = replace(self._settings, display=replace(self._settings.display, **{key: value}))
@@ -148,7 +159,8 @@ class SettingsPage:
     def _save(self) -> None:
         app, typed = self._app, fit_name(self._name)
         name = app.settings.name if typed in (None, app.own_name) else typed
-        new = replace(self._settings, name=name, house_rules=app.settings.house_rules)
+        relay = app.settings.relay if self._relay_problem() else self._settings.relay
+        new = replace(self._settings, name=name, relay=relay, house_rules=app.settings.house_rules)
         before = _lines(app.settings)
         self._write({place: value for place, value in _lines(new).items() if value != before[place]})
         app.settings = new
@@ -166,7 +178,9 @@ class SettingsPage:
 def _lines(settings: Settings) -> dict[tuple[str, str], object]:
     display = {"pace": settings.pace, "ui": settings.ui, "language": settings.language or AUTOMATIC}
     display |= asdict(settings.display)
-    return {("", "name"): settings.name} | {("display", key): value for key, value in display.items()}
+    return {("", "name"): settings.name, ("network", "relay"): settings.relay or ""} | {
+        ("display", key): value for key, value in display.items()
+    }
 
 
 def _draft_of(usual: Mapping[str, object]) -> RuleForm:

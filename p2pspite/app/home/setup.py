@@ -7,16 +7,17 @@ from functools import partial
 
 from p2pspite.app import lesson
 from p2pspite.app.companions import Invited, Party
-from p2pspite.app.forms import Action, Form, Row, Text, switch
+from p2pspite.app.forms import Action, Choice, Form, Row, Text, switch
 from p2pspite.app.run_context import AppState
 from p2pspite.game.rules import RULE_SETS, Rules
-from p2pspite.net import DEFAULT_PORT
+from p2pspite.net import DEFAULT_PORT, codes
+from p2pspite.net.addresses import Address
 from p2pspite.net.errors import CannotListen
 from p2pspite.peer import start
 from p2pspite.peer.host import OpenTable
 from p2pspite.peer.player import Player
 from p2pspite.protocol.errors import ungrouped
-from p2pspite.store import last_setup
+from p2pspite.store import last_setup, meetings
 from p2pspite.store.last_setup import Setup, SetupKind
 from p2pspite.store.settings import LEVELS
 from p2pspite.text.language import _, pgettext
@@ -58,6 +59,14 @@ async def host_with(
     await app.sit(way, Party(invited))
 
 
+def meeting_place(app: AppState, afresh: bool) -> Address:
+    """It stays the same, so that whoever has played here needs no new code."""
+    place = meetings.own_place(
+        app.folder, lambda: codes.digits_from(app.runtime.random(16), codes.PLACE_DIGITS), afresh
+    )
+    return replace(app.relay, place=place)
+
+
 async def learn(app: AppState, at_home: bool) -> None:
     """A person who wins is offered a game. A script is only told the command."""
     won = await app.sit(partial(lesson.teach, name=app.name, linger=not app.ui.attended))
@@ -83,6 +92,7 @@ async def host(app: AppState) -> None:
         return
     levels, invited = page.seats.levels(rules.players), page.seats.invited(rules.players)
     table = OpenTable(app.name, rules, page.password or None, levels, page.watchers, app.ui.can_ask)
+    table = replace(table, relay=meeting_place(app, page.moves)) if page.internet else table
     try:
         with ungrouped():
             await host_with(app, table, invited, DEFAULT_PORT, offered=page.offered)
@@ -111,10 +121,11 @@ class _SetupPage:
         self.seats = SeatRows([*[usual] * unsaid, *last.computers, *[usual] * 3], _TAKERS[kind])
         self.offered = "".join(secrets.choice("0123456789") for _digit in range(_PASSWORD_DIGITS * last.locked))
         self._typed, self.watchers = self.offered, last.watchers
+        self.internet, self.moves = last.internet, False
 
     @property
     def password(self) -> str:
-        return self._typed.strip()
+        return "" if self.internet else self._typed.strip()
 
     async def ask(self) -> Rules | None:
         interface = self._app.interface
@@ -125,7 +136,7 @@ class _SetupPage:
                 self._draft = usual_draft(self._app)
             elif (rules := self._draft.rules) and not self.seats.problem(rules.players):
                 takers = self.seats.stored(rules.players)
-                setup = Setup(self._draft.rule_set, rules, takers, bool(self.password), self.watchers)
+                setup = Setup(self._draft.rule_set, rules, takers, bool(self.password), self.watchers, self.internet)
                 last_setup.save(self._app.folder, self._kind, setup)
                 return rules
         return None
@@ -148,11 +159,19 @@ class _SetupPage:
             return _("Your partner")
         return seat_label(seat) if self._draft["players"] > 2 else _("Your opponent")
 
+    def _set_reach(self, reach: str) -> None:
+        self.internet = reach == "code"
+
     def _door_rows(self) -> list[Row]:
         locks = _("Only those who know it can sit down or watch.")
         watch = _("Others may watch. They see only the cards that lie face up.")
         set_password, none = partial(setattr, self, "_typed"), pgettext("a password", "none")
+        reach = {"lan": _("this network"), "code": _("anybody with the code")}
+        relayed = _("People in other homes type a code. They come through a relay, which cannot read the game.")
+        afresh = _("Those who have played with you come without a code, and you let them in. A new place ends that.")
+        new_place = switch("place", _("New meeting place"), afresh, self.moves, partial(setattr, self, "moves"))
         return [
-            Text("password", _("Password"), locks, self._typed, set_password, none),
+            Choice("reach", _("Who can join"), relayed, "code" if self.internet else "lan", reach, self._set_reach),
+            new_place if self.internet else Text("password", _("Password"), locks, self._typed, set_password, none),
             switch("watchers", _("Watchers"), watch, self.watchers, partial(setattr, self, "watchers")),
         ]

@@ -202,9 +202,9 @@ class Controls:
             case Hotkey.BELL.key:
                 self._window.bell = not self._window.bell
                 self.aside = _("The bell is on.") if self._window.bell else _("The bell is off.")
-            case Hotkey.COPY.key if not model.seated and model.listening and model.listening.invitations:
-                copy = partial(self._copy, model.listening.invitations[0].command)
-                ask(question(_("Copy the command?"), copy, lambda: not model.seated))
+            case Hotkey.COPY.key if not model.seated and model.to_copy:
+                title = _("Copy a message to send?") if model.by_code else _("Copy the command?")
+                ask(question(title, lambda: self._copy(model.to_copy or ""), lambda: not model.seated))
             case Hotkey.MOUSE.key if model.may_arrange:
                 self._mouse_switched = not self._mouse_switched
             case _ if way := next((one for one in ways_to_look_back(model) if LOOKING_BACK[one].key == key), None):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from p2pspite.app.guidance import slow
 from p2pspite.app.match_model import Model
 from p2pspite.app.moves import SLOTS
 from p2pspite.app.narration import LoggedModel
@@ -29,6 +30,7 @@ from p2pspite.text.notices import link_change, notice
 from p2pspite.text.rules import rules_line
 
 from ..board.cards import LOGO_ROWS, draw_logo
+from ..toolkit import letters
 from ..toolkit.dialogs import DialogStack, question
 from ..toolkit.grid import Button, Grid, Rect, cap
 from ..toolkit.measure import clip, pad, width
@@ -116,7 +118,7 @@ def draw_lobby(grid: Grid, within: Rect, model: LoggedModel, arranger: Arranger)
     seats = rows_of(_seats(lobby, model.may_arrange), room) if lobby else []
     offer = [Line(), Line()] if model.may_arrange else []  # kept for `_draw_choice`
     for addresses in range(_ADDRESSES, 0, -1):
-        above = rows_of(_above(model, addresses), room)
+        above = rows_of(_above(model, addresses, 0 if grid.ascii else room), room)
         below = rows_of(_below(model), room)
         if len(above + seats + offer + below) <= within.height:
             break
@@ -146,10 +148,16 @@ def _draw_choice(grid: Grid, first: Rect, lobby: Lobby, arranger: Arranger) -> N
     grid.buttons(Rect(end, row.y, min(row.right - end, sum(b.width + 3 for b in buttons)), 1), row.y, buttons)
 
 
-def _above(model: LoggedModel, addresses: int) -> list[Line]:
+def _above(model: LoggedModel, addresses: int, room: int) -> list[Line]:
+    """`room` is for large letters."""
     lobby = model.lobby
     if model.seated:
         return _shuffle(model, model.seated)
+    if model.listening and model.by_code and (not lobby or None in lobby.seats):
+        large = letters.headline(model.by_code.code.replace("-", "  "), room) if room else ()
+        lines = [Line(lobby_text.by_code(model.by_code), Ink.STRONG), *(Line(row, Ink.GOLD) for row in large)]
+        nearby = [one.command for one in model.listening.invitations[: (addresses + 1) // 3]]
+        return [*lines, Line(lobby_text.join_command(model.by_code)), *(Line(one, Ink.SOFT) for one in nearby), Line()]
     if model.listening and (not lobby or None in lobby.seats):
         lines = _invitation(model.listening, model.rules.players - 1, addresses)
         lines += [Line(notice(model.password, ()), Ink.GOLD)] if model.password else []
@@ -231,4 +239,4 @@ def _shuffle(model: LoggedModel, seated: Seated) -> list[Line]:
     doing = _("getting ready to shuffle")
     if model.started:
         doing = _("shuffled by {done} of {seats}").format(done=done, seats=seats)
-    return [*lines, Line(), Line(f"{bar} {doing}", Ink.GOOD)]
+    return [*lines, Line(), Line(f"{bar} {doing}", Ink.GOOD), Line(slow(model), Ink.SOFT)]

@@ -194,7 +194,7 @@ def keys(model: LoggedModel, covered: bool, holding: bool, has_mouse: bool, way_
 
 
 def _lobby_keys(model: LoggedModel, has_mouse: bool) -> list[Button]:
-    buttons = [Hotkey.COPY.button(_("copy"))] * bool(model.listening and model.listening.invitations)
+    buttons = [Hotkey.COPY.button(_("copy"))] * bool(model.to_copy)
     buttons += [Hotkey.PHONE.button(_("phone"))] * (model.may_add_phone and not model.may_arrange)
     if model.lobby and model.may_arrange:
         buttons.append(Hotkey.HOLD.button(_("start") if model.lobby.held else _("hold the start")))

@@ -167,6 +167,7 @@ class Menus:
         """Whose machines hold which hands, who is watching, and the code to compare."""
         model, seated = self._model, self._model.seated
         lines = [*lobby.machines(seated, model.names)] if seated else []
+        lines += [lobby.join_command(model.by_code)] if model.by_code else []
         lines += [lobby.watching(model.watchers)] * bool(model.watchers)
         lines += [lobby.check_code(seated.check_code, model.rules)] if seated and seated.check_code else []
         return [Remark(line, "soft") for line in lines]
@@ -245,6 +246,7 @@ class Menus:
         if model.seated:
             title, lines = play.line_up(model.names, model.rules.partners), [Remark(rules_line(model.rules))]
             lines += [*self._company(), guidance.waiting(model) if model.is_cut_off else guidance.fairness(model)]
+            lines.append(Remark(guidance.slow(model), "soft"))
         elif table:
             title, lines = lobby.waiting(table), self._lobby_lines(table)
             rows += self._lobby_rows(table)
@@ -254,13 +256,24 @@ class Menus:
             *self._companion_rows(),
             *[Press("chat", _("Chat"), self.show_chat)] * (model.can_chat and model.is_remote),
         ]
-        return Sheet("lobby", title, [*lines, *model.pinned], [*rows, *self._ways_out()], alerts=alerts, logo=not table)
+        sheet = Sheet(
+            "lobby", title, [*lines, *model.pinned], [*rows, *self._ways_out()], alerts=alerts, logo=not table
+        )
+        if not (table and None in table.seats):
+            return sheet
+        return replace(sheet, headline=model.by_code.code if model.by_code else "", to_copy=model.to_copy)
 
     def _lobby_lines(self, table: Lobby) -> list[Remark]:
         model, lines = self._model, list[Remark]()
         if model.listening and None in table.seats:
             commands = [Remark(one.command, "gold") for one in model.listening.invitations[:3]]
             lines = [Remark(lobby.invite(table.rules.players - 1)), *commands]
+            if model.by_code:
+                lines = [
+                    Remark(lobby.by_code(model.by_code)),
+                    Remark(lobby.join_command(model.by_code), "gold"),
+                    *commands,
+                ]
             lines += [Remark(notice(model.password, ()), "gold")] if model.password else []
             if model.has_waited_long and not model.somebody_came:
                 lines += [Remark(line, "news") for line in firewall(model.listening.port)]

@@ -38,7 +38,7 @@ export class Sheet {
     this.dialog.classList.toggle("alone", isAlone);
     const { title, headline, logo, closes, lines, stacks, link, file, alerts } = sheet;
     redraw(this.head, [title, closes, words], () => this.drawHead());
-    const grew = redraw(this.body, [headline, logo, lines, stacks, link, file?.[0]], () => this.drawWords());
+    const grew = redraw(this.body, [headline, logo, lines, stacks, link, file?.[0], sheet.to_copy], () => this.drawWords());
     redraw(this.alerts, alerts, () => alerts.map(remark));
     this.drawRows();
     if (!this.dialog.open) this.dialog.showModal();
@@ -55,7 +55,7 @@ export class Sheet {
   drawWords() {
     const { headline, logo, lines, stacks, link, code, file } = this.sheet, parts = [];
     if (logo) parts.push(html("div", { class: "logo", dir: "ltr" }, ...["AS", "2H", "KC", "4D", "5S"].map((card) => drawCard(card, card === "KC"))));
-    if (headline) parts.push(html("p", { class: "headline" }, headline));
+    if (headline) parts.push(html("p", { class: "headline", dir: "auto" }, headline));
     if (link) {
       const d = code.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
       const facts = { class: "code", role: "img", "aria-label": this.words.code, viewBox: `0 0 ${code.length} ${code.length}` };
@@ -65,6 +65,11 @@ export class Sheet {
     for (const [label, cards, told] of stacks) {
       const row = html("div", { class: "spread", role: "img", "aria-label": told, dir: "ltr" }, ...cards.map((card) => drawCard(card, false)));
       parts.push(html("h2", {}, label), cards.length ? row : html("p", { class: "soft" }, told));
+    }
+    if (this.sheet.to_copy && navigator.clipboard) {
+      const copy = html("button", { class: "row action copy", "data-key": "copy" }, this.words.copy);
+      copy.addEventListener("click", () => navigator.clipboard.writeText(this.sheet.to_copy).then(() => (copy.textContent = this.words.copied)));
+      parts.push(copy);
     }
     if (file) {
       const href = URL.createObjectURL(new Blob([file[1]], { type: "text/html" }));

@@ -35,6 +35,7 @@ class Sheet:
     stacks: Sequence[tuple[str, Stack]] = ()
     link: str = ""  # to show as a QR code
     file: tuple[str, str] | None = None  # to save: its name and text
+    to_copy: str | None = None
     headline: str = ""
     logo: bool = False
     at: str = ""
@@ -75,6 +76,7 @@ class Sheet:
             "link": self.link,
             "code": ["".join("01"[dark] for dark in row) for row in qr_code.modules(self.link)] if self.link else [],
             "file": self.file,
+            "to_copy": self.to_copy,
             "closes": self.back is not None,
             "at": self.at,
             "from_end": self.from_end,

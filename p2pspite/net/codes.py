@@ -1,0 +1,50 @@
+"""An invitation code, to read out: nine digits of meeting place, six of secret, and a check digit."""
+
+import unicodedata
+from dataclasses import dataclass, field
+
+from p2pspite.protocol.errors import Failure
+
+PLACE_DIGITS, SECRET_DIGITS, DIGITS = 9, 6, 16
+_LIKE_A_CODE = 10  # digits with nothing else between them, which no address is
+# Damm's quasigroup. Any one wrong digit, and any swap of neighbours, changes where a number ends up in it.
+_DAMM = "0317598642 7092154863 4206871359 1750983426 6123045978 3674209581 5869720134 8945362017 9438617205 2581436790"
+
+
+@dataclass(eq=False)
+class BadCode(Failure):
+    digits: int  # if there are enough, one is wrong
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    place: str
+    secret: str = field(repr=False)
+
+    def __str__(self) -> str:
+        digits = self.place + self.secret + _check_digit(self.place + self.secret)
+        return "-".join(digits[at : at + 4] for at in range(0, DIGITS, 4))
+
+
+def read_code(text: str) -> Code | None:
+    """None if it is not meant for one. Its digits may be of any script, with any spaces or dashes."""
+    kept = [
+        char for char in text if not (char.isspace() or char in "−'\"" or unicodedata.category(char) in ("Pd", "Cf"))
+    ]
+    if len(kept) < _LIKE_A_CODE or not all(map(str.isdecimal, kept)):
+        return None
+    digits = "".join(str(int(char)) for char in kept)
+    if len(digits) != DIGITS or _check_digit(digits) != "0":
+        raise BadCode(len(digits))
+    return Code(digits[:PLACE_DIGITS], digits[PLACE_DIGITS:-1])
+
+
+def digits_from(randomness: bytes, count: int) -> str:
+    return f"{int.from_bytes(randomness) % 10**count:0{count}}"
+
+
+def _check_digit(digits: str) -> str:
+    rows, last = _DAMM.split(), "0"
+    for digit in digits:
+        last = rows[int(last)][int(digit)]
+    return last
