@@ -1,7 +1,9 @@
 """The real transit relay, from PyPI, and a long way to it."""
 
+import re
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -20,7 +22,9 @@ def real_relay(address: str, port: int, inside: Sequence[str] = ()) -> Iterator[
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
-            yield process, int(next(line for line in process.stdout if "starting on" in line).split()[-1])
+            port = next(int(found[1]) for line in process.stdout if (found := re.search(r"starting on (\d+)", line)))
+            threading.Thread(target=process.stdout.read, daemon=True).start()  # or its log would fill the pipe
+            yield process, port
         finally:
             process.kill()
 
