@@ -33,7 +33,9 @@ def doing(way: str) -> str:
     return {"review": _("Judging every turn…"), "share": _("Making the page…")}.get(way, _("Checking the record…"))
 
 
-async def look_back(interface: Interface, way: str, record: Path, title: str, warnings: Sequence[str] = ()) -> None:
+async def look_back(
+    interface: Interface, way: str, record: Path, title: str, warnings: Sequence[str] = (), is_here: bool = True
+) -> None:
     """The work is done in a thread, under this `title`, and stops if the player will not wait for it."""
 
     async def wait(work: Callable[[], Awaitable[R]]) -> R | None:
@@ -51,7 +53,7 @@ async def look_back(interface: Interface, way: str, record: Path, title: str, wa
     elif verdict := await wait(partial(in_thread, verdicts.check, record, [unless_cancelled])):
         # What `verify` prints, with the finding first, since a page may have to be scrolled.
         path, *checks, finding = (line.strip() for line in checklist(record, verdict))
-        parts = [*warnings, finding], checks, [_("The record is {path}").format(path=path)]
+        parts = [*warnings, finding], checks, [_("The record is {path}").format(path=path)] * is_here
         title = _("Verify") if way == "verify" else _("The details of the check")
         await interface.read(title, [("", lines) for lines in parts if lines])
 

@@ -6,6 +6,7 @@ another seat than the one that gave them. Any of them can have the computer stan
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -65,6 +66,10 @@ class Party:
     returning: Sequence[Companion] = ()  # to a match that is resumed
     join: Callable[[Companion, Player, str], Awaitable[object]] | None = None  # how a guest's companions get a seat
 
+    @property
+    def shares_screen(self) -> bool:
+        return "person" in [one.kind for one in self.invited] + [one.kind for one in self.returning]
+
 
 class _Member:
     """A `Player` to one seat's session."""
@@ -94,9 +99,9 @@ class Company:
         self, interface: Interface, runtime: Runtime, phones: Phones, party: Party, covers: bool, nursery: trio.Nursery
     ) -> None:
         self._interface, self._runtime, self._phones, self._party = interface, runtime, phones, party
-        kinds = [one.kind for one in party.invited] + [one.kind for one in party.returning]
-        self._screen = SharedScreen(covers) if "person" in kinds else None
+        self._screen = SharedScreen(covers) if party.shares_screen else None
         self._nursery, self._changed = nursery, phones.changed
+        self._context = copy_context()  # with the screen's language, since a phone's task may be the one that invites
         self._members: list[_Member] = []  # the owner first
         self._numbers, self._running = count(), 0
         self._uninvited = list(party.invited)
@@ -129,7 +134,7 @@ class Company:
             self._changed.give()
 
         self._running += 1
-        self._nursery.start_soon(run)
+        self._context.run(self._nursery.start_soon, run)
 
     async def outlast(self, owner: Player, stays: bool) -> None:
         """The owner's seat is done with. If that is by withdrawing, the companions still need the program."""

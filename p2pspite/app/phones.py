@@ -52,9 +52,6 @@ class Browser(Interface, Protocol):
 class PageServer(Protocol):
     port: int
 
-    @property
-    def was_reached(self) -> bool: ...
-
     def browser(self, pairing: Pairing | None) -> Browser: ...
 
 
@@ -104,12 +101,12 @@ class Phones:
         self._open_server, self._folder, self._nursery = open_server, folder, nursery
         self._bind, self._port, self._pace = bind, port, pace
         self._server: PageServer | None = None
-        self._starting, self._is_late = trio.Lock(), False
+        self._starting, self._late = trio.Lock(), set[Phone]()
         self.changed = Wakeup()
 
     @property
     def unreached_port(self) -> int | None:
-        return self._server.port if self._is_late and self._server and not self._server.was_reached else None
+        return self._server.port if self._late and self._server else None
 
     @asynccontextmanager
     async def open(self, companion: Companion) -> AsyncIterator[Phone]:
@@ -117,14 +114,16 @@ class Phones:
         stored = phones.load(self._folder, companion)
         async with self._starting:
             if not self._server:
-                self._bind, self._port = (stored.bind, stored.port) if stored else (self._bind, self._port)
+                self._bind, self._port = (
+                    (self._bind or stored.bind, stored.port) if stored else (self._bind, self._port)
+                )
                 self._server = await self._nursery.start(self._serve)
         assert self._server
-        is_findable = stored and stored.port == self._server.port
+        is_findable = stored and (stored.bind, stored.port) == (self._bind, self._server.port)
         phone = Phone(self._server.browser(stored.pairing if stored and is_findable else None), self._bind)
         phone.browser.restyle(Display(), self._pace)
         try:
-            async with beside(partial(self._keep, companion, phone, stored)):
+            async with beside(partial(self._keep, companion, phone, stored), partial(self._expect, phone)):
                 with phone.browser.speaking():
                     yield phone
         finally:
@@ -143,10 +142,21 @@ class Phones:
                     await trio.to_thread.run_sync(phones.save, self._folder, companion, stored := now)
             await self.changed.since(since)
 
+    async def _expect(self, phone: Phone) -> None:
+        """At first, and after each new link."""
+        while True:
+            try:
+                with trio.move_on_after(FIREWALL_SECONDS):
+                    await self.changed.until(lambda: phone.browser.is_connected)
+                self._late |= set() if phone.browser.is_connected else {phone}
+                self.changed.give()
+                await self.changed.until(lambda: phone.browser.is_connected)
+            finally:
+                self._late.discard(phone)
+                self.changed.give()
+            await self.changed.until(lambda: not (phone.browser.pairing.is_claimed or phone.browser.is_connected))
+
     async def _serve(self, task_status: trio.TaskStatus[PageServer]) -> None:
         async with self._open_server(self._bind, self._port, self.changed.give) as server:
             task_status.started(server)
-            await trio.sleep(FIREWALL_SECONDS)
-            self._is_late = True
-            self.changed.give()
             await trio.sleep_forever()

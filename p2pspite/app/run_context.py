@@ -20,7 +20,7 @@ from p2pspite.store.settings import SCREEN_PACE, BadSettings, Display, Settings
 from p2pspite.tasks import R, beside
 from p2pspite.text.home import refusal
 from p2pspite.text.names import fit_name
-from p2pspite.text.system import SystemRefused
+from p2pspite.text.system import CannotCover, SystemRefused
 
 from .after_match import news_at_home
 from .companions import Company, Party
@@ -41,6 +41,7 @@ class UiOptions:
     bot: str | None = None
     attended: bool = True  # a person is there to answer questions
     can_ask: bool = True  # or at least to say whom to let in
+    can_wipe: bool = True  # what it has shown
 
     @property
     def draws_cards(self) -> bool:
@@ -130,6 +131,8 @@ class AppState:
 
     async def sit(self, way: Callable[[Player], Awaitable[R]], party: Party | None = None) -> R:
         ui, self.model = self.ui, Model()
+        if party and party.shares_screen and ui.attended and not ui.can_wipe:
+            raise CannotCover
         async with beside() as nursery:
             pace = ui.pace if ui.draws_cards else SCREEN_PACE
             phones = Phones(self.open_server, self.folder, self.bind, self.phone_port, pace, nursery)

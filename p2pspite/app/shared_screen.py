@@ -89,10 +89,13 @@ class _Person:
                 is_done = self.seat in seats
             case Departed():
                 self.has_departed = True
-        self._player.tell(event)
+        if is_last := isinstance(event, Changed | StandIns):  # a result is told afterwards, or it would be wiped too
+            self._player.tell(event)
         if is_done:
             self.held, screen.holder = None, None if screen.holder is self else screen.holder
             screen.follow()
+        if not is_last:
+            self._player.tell(event)
 
     async def command(self) -> Command:
         screen = self._screen

@@ -267,6 +267,7 @@ def _commands() -> list[click.Command]:
                 Option(["--address"], metavar=_("ADDRESS"), help=_("Where the host is now.")),
                 relay,
                 password,
+                for_phones,
                 *at_table,
             ],
             _(

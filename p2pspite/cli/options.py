@@ -178,13 +178,16 @@ def ui_of(
 ) -> "UiOptions":
     from p2pspite.app.run_context import UiOptions
 
-    mode = asked or ui or (usual.ui or "screen" if on_terminal() and os.environ.get("TERM") != "dumb" else "plain")
+    is_dumb = os.environ.get("TERM") == "dumb"
+    mode = asked or ui or (usual.ui or "screen" if on_terminal() and not is_dumb else "plain")
     if pace is None:
         pace = 0 if mode not in ("screen", "web") else SCREEN_PACE if usual.pace is None else usual.pace
     attended = (on_terminal() or mode == "web") and mode != "json" and not bot
     # A bot whose output goes elsewhere only has its script's terminal.
     can_ask = mode == "web" or (mode != "json" and (on_terminal() if bot else sys.stdin.isatty()))
-    return UiOptions(mode, replace(usual.display, **display), pace, bot, attended, can_ask)
+    return UiOptions(
+        mode, replace(usual.display, **display), pace, bot, attended, can_ask, mode == "web" or not is_dumb
+    )
 
 
 def companion_options() -> list[click.Parameter]:

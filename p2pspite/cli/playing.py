@@ -17,7 +17,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.net import discovery
 from p2pspite.net.addresses import Address
 from p2pspite.net.errors import NoTables, NoTablesToWatch
-from p2pspite.net.relay import parse_relay
+from p2pspite.net.relay import destination, parse_relay
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.host import OpenTable
@@ -97,7 +97,7 @@ def join(
     to_watch: bool = False,
 ) -> None:
     text, relay = " ".join(address), _relay(relay)
-    given, secret = joining.destination(text, partial(parse_relay, relay)) if address else (None, None)
+    given, secret = destination(text, partial(parse_relay, relay)) if address else (None, None)
 
     async def entering(app: AppState) -> None:
         app.named_relay = relay
@@ -119,14 +119,16 @@ def watch(address: Sequence[str], relay: str | None, password: str | None, name:
     join(address, relay, password, name, [], "", ui, to_watch=True)
 
 
-def resume(record: str | None, address: str | None, relay: str | None, password: str | None, ui: UiFor) -> None:
+def resume(
+    record: str | None, address: str | None, relay: str | None, password: str | None, bind: str, ui: UiFor
+) -> None:
     folder = Folder.usual()
     signer = start.resume_signer(Runtime(folder), None if record is None else find_record(folder, record))
-    if relay is not None:
-        start.change_relay(signer, parse_relay(relay))
     if address is not None:
-        start.redirect(signer, address)
-    run_command(ui, None, lambda app: resuming.sit_again(app, signer, password))
+        start.redirect(signer, address, lambda: parse_relay(_relay(relay)))
+    if relay is not None:
+        start.change_relay(signer, parse_relay(_relay(relay)))
+    run_command(ui, None, lambda app: resuming.sit_again(app, signer, password), bind)
 
 
 def _relay(given: str | None) -> str | None:

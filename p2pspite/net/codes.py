@@ -1,12 +1,10 @@
 """An invitation code, to read out: nine digits of meeting place, six of secret, and a check digit."""
 
-import unicodedata
 from dataclasses import dataclass, field
 
 from p2pspite.protocol.errors import Failure
 
 PLACE_DIGITS, SECRET_DIGITS, DIGITS = 9, 6, 16
-_LIKE_A_CODE = 10  # digits with nothing else between them, which no address is
 # Damm's quasigroup. Any one wrong digit, and any swap of neighbours, changes where a number ends up in it.
 _DAMM = "0317598642 7092154863 4206871359 1750983426 6123045978 3674209581 5869720134 8945362017 9438617205 2581436790"
 
@@ -27,13 +25,14 @@ class Code:
 
 
 def read_code(text: str) -> Code | None:
-    """None if it is not meant for one. Its digits may be of any script, with any spaces or dashes."""
-    kept = [
-        char for char in text if not (char.isspace() or char in "−'\"" or unicodedata.category(char) in ("Pd", "Cf"))
-    ]
-    if len(kept) < _LIKE_A_CODE or not all(map(str.isdecimal, kept)):
+    """None if it is not meant for one. Its digits may be of any script, with any spaces or punctuation.
+
+    Whatever is nearly one is refused here. Taken for a host's name, it would be sent to a name server.
+    """
+    digits, letters = "".join(str(int(char)) for char in text if char.isdecimal()), sum(map(str.isalpha, text))
+    is_part = len(digits) >= SECRET_DIGITS and not letters and "." not in text
+    if ":" in text.strip(": ") or not (is_part or (len(digits) >= DIGITS - 2 and letters <= 2)):
         return None
-    digits = "".join(str(int(char)) for char in kept)
     if len(digits) != DIGITS or _check_digit(digits) != "0":
         raise BadCode(len(digits))
     return Code(digits[:PLACE_DIGITS], digits[PLACE_DIGITS:-1])

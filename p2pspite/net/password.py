@@ -32,8 +32,9 @@ def folded(password: str) -> str:
     return "".join(str(unicodedata.decimal(char, char)) for char in text)
 
 
-async def give_password(tunnel: Tunnel, guest_key: PublicKey, password: str) -> None:
-    if isinstance(first := await tunnel.channel.receive(), Coded):
+async def give_password(tunnel: Tunnel, guest_key: PublicKey, password: str) -> bool:
+    """Whether it was a code's secret."""
+    if is_coded := isinstance(first := await tunnel.channel.receive(), Coded):
         with suppress(BadCode):
             password = code.secret if (code := read_code(password)) else password
         first = await tunnel.channel.receive()
@@ -43,6 +44,7 @@ async def give_password(tunnel: Tunnel, guest_key: PublicKey, password: str) -> 
     await tunnel.channel.send(Confirm(guest_tag))
     if not hmac.compare_digest((await hear_host(tunnel.channel, Confirm)).tag, host_tag):
         raise HostLacksPassword
+    return is_coded
 
 
 class PasswordGate:

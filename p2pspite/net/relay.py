@@ -6,6 +6,7 @@ may be its own fault or the host's absence. To tell which, we call it as both si
 """
 
 import hashlib
+import math
 import os
 import random
 from collections.abc import Callable
@@ -16,19 +17,21 @@ from functools import partial
 import trio
 
 from p2pspite.protocol.errors import ungrouped
-from p2pspite.tasks import Job, beside, unless
+from p2pspite.tasks import Allowance, Job, beside, unless
 
-from . import RELAYED
+from . import DEFAULT_PORT, RELAYED
 from .addresses import Address, parse_address
 from .channel import as_link_down, receive_exactly
+from .codes import read_code
 from .errors import Closed, DialFailed, NobodyThere, RelayFailed, UnknownHost
 from .transport import Handler, Transport
 
 PUBLIC = Address("transit.magic-wormhole.io", 4001)  # one person's server, so be sparing
 CALL_SECONDS = 10
 RENEW_SECONDS = 45  # of waiting on one connection; some routers forget an idle one after a minute
+RENEWALS_ON_TRUST = 4  # before the relay is tested again
 LONGEST_PAUSE = 20
-_DOUBT_SECONDS, _PROBE_SECONDS, _HERE_SECONDS = 2, 6, 3
+_DOUBT_SECONDS, _PROBE_SECONDS, _HERE_SECONDS, _SPARING_SECONDS = 2, 6, 3, 5
 _HOST, _GUEST = "0" * 16, "1" * 16
 _HERE = b"p2pspite here\n"  # the host's first words, since the relay may have paired a guest with a dead connection
 
@@ -37,6 +40,14 @@ def parse_relay(text: str | None) -> Address:
     """With no text, the usual one."""
     text = text or os.environ.get("P2PSPITE_RELAY")
     return parse_address(text.removeprefix("tcp:"), PUBLIC.port) if text else PUBLIC
+
+
+def destination(text: str, relay: Callable[[], Address], port: int = DEFAULT_PORT) -> tuple[Address, str | None]:
+    """Of an address or a code, and with a code the password. An invitation may name its own relay."""
+    text, option, named = text.partition("--relay")
+    if not (code := read_code(text)):
+        return parse_address(text + option + named, port), None
+    return replace(parse_relay(named.strip(" =")) if named else relay(), place=code.place), code.secret
 
 
 async def call(transport: Transport, address: Address, is_patient: bool = False) -> trio.abc.Stream:
@@ -54,6 +65,8 @@ async def call(transport: Transport, address: Address, is_patient: bool = False)
                     stream, was_paired = await _pair(transport, address, _GUEST), True
                     await _hear(stream, _HERE, RelayFailed(address, "mispaired"), _HERE_SECONDS)
                     return stream
+                if tries == 3 and is_patient:
+                    await _probe(transport, address)
                 await trio.sleep(random.uniform(0, 0.3 * tries))  # or those who were dropped together would be again
     raise RelayFailed(address, "silent") if was_paired else NobodyThere(address)
 
@@ -68,26 +81,28 @@ async def serve(
             await stream.send_all(_HERE)
         await answer(stream, RELAYED)
 
-    is_up, pause = False, 0.0
+    trusted_until, pause, calls = -math.inf, 0.0, Allowance(burst=30, per_second=1 / _SPARING_SECONDS)
     async with trio.open_nursery() as nursery:
         while True:
             began, pause = trio.current_time(), min(2 * pause or 0.5, LONGEST_PAUSE)
             try:
                 with ungrouped(), trio.move_on_after(RENEW_SECONDS):
-                    if not is_up:
+                    if began > trusted_until:
                         await _probe(transport, address)
-                        is_up = True
+                        trusted_until = began + RENEW_SECONDS * RENEWALS_ON_TRUST
                         report(None)
                     if stream := await unless(stale, partial(_pair, transport, address, _HOST)):
                         nursery.start_soon(take, stream)
                 pause = 0
             except Closed:  # as a spare, or by a relay that is ending
-                pause = pause if trio.current_time() < began + pause else 0
-                is_up = pause < 2
+                trusted_until, pause = -math.inf, pause * (trio.current_time() < began + _SPARING_SECONDS)
             except RelayFailed as error:
-                is_up = False
+                trusted_until = -math.inf
                 report(error)
             await unless(stale, partial(trio.sleep, random.uniform(0.7, 1) * pause + 0.02))
+            if not calls.spend():
+                await trio.sleep(_SPARING_SECONDS)
+                calls.spend()
 
 
 async def _probe(transport: Transport, address: Address) -> None:
@@ -118,7 +133,7 @@ async def _pair(transport: Transport, address: Address, side: str) -> trio.abc.S
 
 
 async def _hear(
-    stream: trio.abc.Stream, words: bytes, otherwise: RelayFailed, seconds: float = float("inf"), first: str = ""
+    stream: trio.abc.Stream, words: bytes, otherwise: RelayFailed, seconds: float = math.inf, first: str = ""
 ) -> None:
     """The stream is closed unless they come."""
     try:

@@ -45,7 +45,8 @@ class Admission:
         is_watcher = claim.role == "watcher"
         if is_watcher and key in self._may_watch:
             return "welcome"
-        if by_code and not (claim.has_password or key in self._may_sit or await self._has_met(runtime, key, claim)):
+        needs_code = by_code and not (claim.has_password or key in self._may_sit)
+        if needs_code and not (can_ask and await self._has_met(runtime, key, claim)):
             return "code"
         if key in self._turned_away:
             return "ask" if can_ask else "sent-away"

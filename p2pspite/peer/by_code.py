@@ -8,6 +8,8 @@ from p2pspite.net.errors import RelayFailed
 from p2pspite.net.link import SILENCE_SECONDS
 from p2pspite.net.password import PasswordGate
 from p2pspite.net.transport import Handler
+from p2pspite.store import meetings
+from p2pspite.store.seed_file import Endpoint
 from p2pspite.tasks import Wakeup, beside
 
 from .notices import CodeChanged, RelayTrouble
@@ -16,9 +18,11 @@ from .runtime import Runtime
 
 
 class CodeDoor:
-    def __init__(self, player: Player, runtime: Runtime, address: Address, invites: bool) -> None:
-        """The secret is never stored. A match that is resumed `invites` only if there can be watchers."""
-        self._player, self._runtime, self._address, self._invites = player, runtime, address, invites
+    def __init__(self, player: Player, runtime: Runtime, endpoint: Endpoint, is_resumed: bool) -> None:
+        """The secret is never stored. A match that is resumed shows one only if there can be watchers."""
+        assert endpoint.relay
+        self._player, self._runtime, self._address = player, runtime, Address(*endpoint.relay)
+        self._invites, self._is_resumed = endpoint.watchers or not is_resumed, is_resumed
         self._code = self._new_code()
         self._is_reached: bool | None = None
         self._trouble, self._stale = "", Wakeup()
@@ -32,8 +36,10 @@ class CodeDoor:
                 self._stale.give()
 
         self._tell()
-        async with beside(self._follow_addresses):
-            await relay.serve(self._runtime.transport, self._address, answer_and_doubt, self._report, self._stale.wait)
+        runtime, address = self._runtime, self._address
+        with meetings.waiting_at(runtime.folder, address.place):
+            async with beside(self._follow_addresses):
+                await relay.serve(runtime.transport, address, answer_and_doubt, self._report, self._stale.wait)
 
     async def _follow_addresses(self) -> None:
         addresses = own_addresses("")
@@ -62,4 +68,4 @@ class CodeDoor:
 
     def _tell(self) -> None:
         if self._invites:
-            self._player.tell(ByCode(str(self._code), self._address, self._is_reached))
+            self._player.tell(ByCode(str(self._code), self._address, self._is_reached, self._is_resumed))

@@ -15,11 +15,10 @@ from p2pspite.net.errors import (
     MatchClosed,
     NeverBegan,
     NoAnswer,
-    NobodyThere,
     OtherHost,
     OtherMatch,
     OtherTable,
-    RelayFailed,
+    OtherVersion,
     TableClosed,
     TableFull,
     UnknownMatch,
@@ -28,7 +27,7 @@ from p2pspite.net.errors import (
 )
 from p2pspite.net.handshake import HANDSHAKE_SECONDS, hear_host
 from p2pspite.net.link import SILENCE_SECONDS, Link
-from p2pspite.protocol.errors import LinkError
+from p2pspite.protocol.errors import Garbled, LinkError
 from p2pspite.protocol.header import HOST, pledge_of
 from p2pspite.protocol.identity import PublicKey
 from p2pspite.protocol.messages import Claim, LobbyMessage
@@ -40,6 +39,7 @@ from .dialling import (
     LOBBY_SECONDS,
     LONGEST_PAUSE,
     Credentials,
+    Patience,
     announced_at,
     calling,
     come_in,
@@ -48,12 +48,14 @@ from .dialling import (
     redial,
 )
 from .linked_match import REMATCH_SECONDS, Table
-from .notices import AtAnotherMatch, NotBegun, RelayTrouble
+from .notices import AtAnotherMatch, NotBegun
 from .player import LinkChanged, Lobby
 from .runtime import Runtime
 from .seating import GuestSeating, lobby_of
 from .session import Session
 from .signer import Signer
+
+_TRIES_AT_A_PLACE = 6
 
 
 class Guest:
@@ -61,7 +63,8 @@ class Guest:
         self._session, self._runtime, self._credentials = session, runtime, credentials
         self._tell = session.player.tell
         self._address: Address | None = None  # where this guest has sat down
-        self._trouble: type[LinkError] | str | None = None  # at the relay, since it was last linked
+        self._patience = Patience(session.player)
+        self._other_matches = 0  # that have answered at the relay, one after the other
         self._reveals = count()
 
     async def join(self, addresses: Sequence[Address]) -> None:
@@ -146,17 +149,22 @@ class Guest:
         stranger: WrongTable | None = None
         try:
             return await self._return(signer, address)
-        except LinkDown as error:
-            self._note_trouble(error)
+        except LinkDown:
+            pass
         except UnknownMatch:
+            self._other_matches += 1
+            if address.place and self._other_matches < _TRIES_AT_A_PLACE:  # the host may have two tables there
+                return None
             if not signer.has_begun:
                 raise
             stranger = OtherMatch(header.names[HOST], header.match_id)
-        except WrongTable:
+        except (WrongTable, OtherVersion, Garbled) as error:
             if address.place:  # anybody who has had the code can wait there, and must not be able to end the match
-                self._note_trouble(OtherHost())
-            else:
+                self._patience.note(error if isinstance(error, OtherVersion) else OtherHost())
+            elif isinstance(error, WrongTable):
                 stranger = OtherTable(address, header.names[HOST])
+            else:
+                raise
         for address in await announced_at(self._runtime, header.match_id) if signer.endpoint.discovery else ():
             try:
                 link = await self._return(signer, address)
@@ -170,12 +178,6 @@ class Guest:
             raise stranger
         return None
 
-    def _note_trouble(self, error: LinkError) -> None:
-        trouble = error.why if isinstance(error, RelayFailed) else type(error)
-        if trouble != self._trouble and isinstance(error, RelayFailed | OtherHost):
-            self._tell(RelayTrouble(error))
-        self._trouble = trouble
-
     async def _relocate(self, signer: Signer, address: Address) -> None:
         async def move() -> None:
             signer.move_to(replace(signer.endpoint, address=address.host, port=address.port))
@@ -183,11 +185,11 @@ class Guest:
         await self._session.ask(move)
 
     async def _return(self, signer: Signer, address: Address) -> Link:
-        async with calling(self._runtime, address, is_patient=self._trouble is NobodyThere) as (tunnel, _):
+        async with calling(self._runtime, address, self._patience) as (tunnel, _):
             if tunnel.host_key != signer.header.players[HOST].key:
                 raise OtherTable(address, signer.header.names[HOST])
             await knock(tunnel, self._runtime, claim_of(signer))
-        self._trouble = None
+        self._other_matches = 0
         return Link(tunnel.channel)
 
     async def _enter_again(self, if_full: LinkError) -> Link:
@@ -204,14 +206,14 @@ class Guest:
 
         self._tell(LinkChanged("lost", "unseated", address=str(address)))
         if not (link := await redial(attempt, address, LOBBY_SECONDS, at_once=True)):
-            raise TableClosed
+            raise self._patience.trouble or TableClosed
         return link
 
     async def _enter(self, address: Address) -> Link:
         runtime, session, credentials = self._runtime, self._session, self._credentials
         guest = runtime.participant(credentials.name)
         claim = Claim("player", guest.name, pledge=pledge_of(guest.nonce))
-        tunnel, origin = await come_in(runtime, address, claim, credentials)
+        tunnel, origin = await come_in(runtime, address, claim, credentials, self._patience if self._address else None)
         link, self._address = Link(tunnel.channel), address
         is_remote = not address.place and runtime.transport.reach(origin) != "this-machine"
         endpoint = Endpoint("guest", address.host, address.port, is_remote, companion=credentials.companion)

@@ -58,6 +58,7 @@ class ByCode:
     code: str = field(repr=False)
     relay: Address
     is_reached: bool | None  # None until the relay has been tried
+    to_watch: bool = False  # the seats are all taken
 
 
 @dataclass(frozen=True, slots=True)

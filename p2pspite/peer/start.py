@@ -1,14 +1,15 @@
 """The ways to a table: host, join, watch, play the computer, resume. Each returns when the player quits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import partial
 from pathlib import Path
 
 from p2pspite.net import DEFAULT_PORT
-from p2pspite.net.addresses import Address, is_loopback, parse_address
+from p2pspite.net.addresses import Address, is_loopback
 from p2pspite.net.errors import NotRelayed
+from p2pspite.net.relay import destination
 from p2pspite.store import matches
 from p2pspite.store.errors import SeatTaken
 from p2pspite.store.seed_file import Endpoint
@@ -65,8 +66,12 @@ def resume_signer(runtime: Runtime, record: Path | None) -> Signer:
     """For this record, or by default for the newest unfinished match that is not running."""
     for stored in matches.to_resume(runtime.folder, record):
         with suppress(SeatTaken):
-            return Signer.resume(runtime.at(stored.folder), stored.record, stored.header, stored.seat)
+            return take_up(runtime, stored)
     raise SeatTaken(every=record is None)
+
+
+def take_up(runtime: Runtime, stored: matches.StoredSeat) -> Signer:
+    return Signer.resume(runtime.at(stored.folder), stored.record, stored.header, stored.seat)
 
 
 async def resume(
@@ -93,16 +98,20 @@ async def resume(
         await session.run(Guest(session, runtime, Credentials(name, password)).come_back, looking)
 
 
-def redirect(signer: Signer, text: str) -> None:
+def redirect(signer: Signer, text: str, relay: Callable[[], Address]) -> None:
     """`resume --address`: where a guest is to dial, or a host to listen. Without a port, the old one stays.
 
     It is saved only once play goes on, so a mistyped address does not cost the right one.
     """
     endpoint = signer.endpoint
-    address = parse_address(text, DEFAULT_PORT if endpoint.relay and endpoint.kind == "guest" else endpoint.port)
-    discovery = endpoint.discovery and not is_loopback(address.host)
-    relay = endpoint.relay if endpoint.kind == "host" else None
-    signer.move_to(replace(endpoint, address=address.host, port=address.port, discovery=discovery, relay=relay))
+    is_relayed = endpoint.relay and endpoint.kind == "guest"
+    address, _secret = destination(text, relay, DEFAULT_PORT if is_relayed else endpoint.port)
+    if address.place and endpoint.kind == "guest":
+        return signer.move_to(replace(endpoint, relay=astuple(address), discovery=False))
+    if address.place:
+        return change_relay(signer, address)
+    discovery, kept = endpoint.discovery and not is_loopback(address.host), None if is_relayed else endpoint.relay
+    return signer.move_to(replace(endpoint, address=address.host, port=address.port, discovery=discovery, relay=kept))
 
 
 def change_relay(signer: Signer, relay: Address) -> None:

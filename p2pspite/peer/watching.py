@@ -40,7 +40,7 @@ from p2pspite.tasks import Wakeup, beside
 
 from . import reporting
 from .admission import Ask
-from .dialling import LOBBY_SECONDS, Credentials, announced_at, come_in, first_to_answer, redial
+from .dialling import LOBBY_SECONDS, Credentials, Patience, announced_at, come_in, first_to_answer, redial
 from .host_seating import OpenLobby
 from .linked_match import MOST_WATCHERS, REMATCH_SECONDS, Presence
 from .notices import NotLetInYet
@@ -59,6 +59,7 @@ class Watcher:
     def __init__(self, player: Player, runtime: Runtime, credentials: Credentials) -> None:
         self._player, self._runtime, self._credentials = player, runtime, credentials
         self._post, self._inbox = trio.open_memory_channel[Message | Link](_READ_AHEAD)  # a link comes when it ends
+        self._patience = Patience(player)
         self._table: tuple[Address, PublicKey] | None = None
         self._match: _Watched | None = None
         self._link_ended = Wakeup()
@@ -108,7 +109,8 @@ class Watcher:
         return None
 
     async def _enter(self, address: Address) -> Link:
-        tunnel, _ = await come_in(self._runtime, address, Claim("watcher", self._credentials.name), self._credentials)
+        claim, patience = Claim("watcher", self._credentials.name), self._patience if self._table else None
+        tunnel, _ = await come_in(self._runtime, address, claim, self._credentials, patience)
         self._table = address, tunnel.host_key
         return Link(tunnel.channel)
 

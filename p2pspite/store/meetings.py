@@ -1,8 +1,10 @@
 """Where people have met at a relay: this machine's own meeting place, and the hosts whom it has joined by a code."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+
+from filelock import FileLock
 
 from p2pspite.protocol import codec
 from p2pspite.protocol.errors import Malformed
@@ -31,9 +33,22 @@ class _Meetings:
 
 
 def own_place(folder: Folder, make: Callable[[], str], afresh: bool = False) -> str:
+    """A second table at the same time gets a place for itself, or the two would take each other's callers."""
     if afresh or not (place := _load(folder).place):
         _save(folder, replace(_load(folder), place=(place := make())))
-    return place
+    with waiting_at(folder, place) as is_alone:
+        return place if is_alone else make()
+
+
+@contextmanager
+def waiting_at(folder: Folder, place: str) -> Iterator[bool]:
+    """Gives whether no other table of this folder's does."""
+    with ExitStack() as held:
+        is_alone = False
+        with suppress(OSError, StoreError):  # a lock's `Timeout` is one
+            files.make_folder(folder.path / "locks")
+            is_alone = bool(held.enter_context(FileLock(folder.path / "locks" / f"place-{place}", blocking=False)))
+        yield is_alone
 
 
 def hosts(folder: Folder) -> tuple[KnownHost, ...]:

@@ -36,9 +36,7 @@ class Endpoint:
     watchers: bool = False  # the host admits them
     locked: bool = False  # if they give a password, which is not kept
     companion: Companion | None = None  # whose seat this is, if not the owner's
-    relay: tuple[str, int, str] | None = (
-        None  # its host and port, and the meeting place there. A guest dials only that.
-    )
+    relay: tuple[str, int, str] | None = None  # its host and port, and the meeting place. A guest dials only that.
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,9 @@ def link_is_private() -> str:
 def unreached(companions: Companions) -> list[str]:
     if (port := companions.unreached_port) is None:
         return []
-    cause = _("No phone has got through. It has to be on this machine's network: guest Wi-Fi keeps devices apart.")
+    cause = _(
+        "A phone has not got through yet. It has to be on this machine's network: guest Wi-Fi keeps devices apart."
+    )
     return [cause, *firewall(port)]
 
 

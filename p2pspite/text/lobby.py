@@ -163,6 +163,8 @@ def invite(guests: int) -> str:
 
 def by_code(invitation: ByCode) -> str:
     """To stand above the code."""
+    if invitation.is_reached and invitation.to_watch:
+        return _("The players come back by themselves. Whoever wants to watch types this code.")
     if invitation.is_reached:
         return _("From other homes, they choose Join and type this code. It is the password here too.")
     if invitation.is_reached is None:
@@ -174,12 +176,13 @@ def join_command(invitation: ByCode) -> str:
     """It names any relay but the public one."""
     relay = replace(invitation.relay, place="")
     named = f'"{relay.with_port}"' if ":" in relay.host else relay.with_port
-    return f"p2pspite join {invitation.code}" + f" --relay {named}" * (relay != PUBLIC)
+    command = "watch" if invitation.to_watch else "join"
+    return f"p2pspite {command} {invitation.code}" + f" --relay {named}" * (relay != PUBLIC)
 
 
 def message_to_send(invitation: ByCode) -> str:
     message = _("Come and play Spite and Malice! In p2pspite, choose Join and paste this message, or run: {command}")
-    return unmarked(message.format(command=join_command(invitation)))
+    return unmarked(("{command}" if invitation.to_watch else message).format(command=join_command(invitation)))
 
 
 def check_code(code: str, rules: Rules) -> str:

@@ -81,7 +81,10 @@ def link_failure(error: LinkError) -> str:
         case errors.WrongCode():
             return _("That code is not the table's, or is no longer: ask the host for the one on their screen now.")
         case errors.NotRelayed():
-            return _("This match is not played through a relay: resume it without --relay.")
+            return _(
+                "This match is not played through a relay: resume it without --relay, or if its table has a code, "
+                "give that as --address."
+            )
         case errors.PasswordNeeded():
             return _("The table is locked. Ask the host for the password, and give it with --password.")
         case errors.HostLacksPassword():
@@ -262,7 +265,8 @@ def _cannot_listen(error: errors.CannotListen) -> str:
     number = usual_errno(cause.errno)
     if number == errno.EADDRNOTAVAIL:
         message = _(
-            "{bind} is not an address of this machine. Name one that is, with `host --bind` or `resume --address`."
+            "{bind} is not an address of this machine. Name one that is with --bind, "
+            "or for a table that you resume with --address."
         )
         return message.format(bind=error.bind)
     if number == errno.EADDRINUSE:

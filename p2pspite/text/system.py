@@ -97,6 +97,10 @@ class OutputFailed(MachineFailure):
     cause: OSError
 
 
+class CannotCover(Failure):
+    """People are to share a terminal that cannot wipe what it has shown."""
+
+
 class NoWorkingFolder(MachineFailure):
     """It has been deleted."""
 
@@ -119,6 +123,8 @@ def command_failure(error: "Failure | UnsafeLibrary") -> str:
             return _("Nothing is reading the output, so p2pspite has stopped: p2pspite resume goes on with a match.")
         case OutputFailed(cause):
             return _output_failed(cause)
+        case CannotCover():
+            return _("This terminal cannot wipe a hand, so it cannot be shared: use another, or --ui web.")
         case NoWorkingFolder():
             return _("The working folder has been deleted: change to another with cd, and try again.")
         case SystemRefused(cause) if cause.filename:

@@ -187,7 +187,8 @@ def four_seats(room: Room) -> None:
     require(host.next("seated")["shared"] == [[0, 1], [2, 3]], "everybody is told whose laptop holds which hands")
     readers = [left_running(host), left_running(guest)]
     to_a_turn(phones, 14)
-    require(phones[0].driver.run("document.dir") == "rtl" and "Menü" in phones[1].text, "each speaks its own language")
+    spoken = [phone.driver.run("[document.documentElement.lang, document.dir]") for phone in phones]
+    require(spoken == [["fa", "rtl"], ["de", "ltr"]] and "Ablage" in phones[1].labels, "each has its language", spoken)
     for phone, language in zip(phones, ("fa", "de"), strict=True):
         for text in ("usual", "large"):
             for size in SIZES:
@@ -304,7 +305,7 @@ def the_whole_game(room: Room) -> None:
         picture(ann, "replay")
         ann.press("menu", "leave", "rematch", "take-over", "menu", "resign")
         picture(ann, "resign")
-        ann.press("yes", "leave", "past")
+        ann.press("yes", "leave", "yes", "past")
         ann.until(lambda now: len([key for key in now["keys"] if key.endswith(".spite")]) == 2, "two past matches")
         picture(ann, "past")
         ann.press("close", "quit")

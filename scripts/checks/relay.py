@@ -38,8 +38,8 @@ ROUTER = """
 table inet home {
     counter left {}
     chain nat { type nat hook postrouting priority 100; oifname "wan" masquerade fully-random; }
-    chain out { type filter hook forward priority 0; policy drop; iifname "lan" counter name left accept;
-                ct state established,related accept; }
+    chain out { type filter hook forward priority 0; policy drop; oifname "wan" counter name left;
+                iifname "lan" accept; ct state established,related accept; }
 }
 """
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from .browser import Tab
 
-PATIENCE = 90  # seconds; only a failure waits this long
+PATIENCE = 60  # seconds; only a failure waits this long
 
 _MIDDLE = """(() => {{
   const element = document.querySelector({selector});
@@ -74,6 +74,11 @@ class Phone:
     @property
     def text(self) -> str:
         return str(self.driver.run("document.body.innerText"))
+
+    @property
+    def labels(self) -> str:
+        """What a screen reader is told of the piles."""
+        return str(self.driver.run("[...document.querySelectorAll('.pile')].map((pile) => pile.ariaLabel).join()"))
 
     @property
     def misfits(self) -> list[str]:

@@ -211,6 +211,9 @@ async def test_a_guests_companion_plays_on_when_the_guest_has_withdrawn_and_afte
     )
     assert (await ann.owner.next(Seated)).names == ("Ann", "Bob", "Cy")
     await until(lambda: bob.people[1].all(Seated) and bob.owner.all(Seated))
+    await bob.stop()
+    bob = laptop("Bob", resume)
+    assert [(await person.next(Seated)).seat for person in bob.people[:2]] == [1, 2]
     for command in (StandIn(True, 1), Resign()):
         bob.owner.do(command)
     ann.owner.do(StandIn(True))

@@ -71,6 +71,16 @@ def test_plain_mode_leaves_no_hand_in_the_scrollback_or_the_log(home):
 
 @pytest.mark.slow
 @on_a_terminal
+def test_a_terminal_that_cannot_wipe_a_hand_is_not_shared(home):
+    from scripts.lab.console import Console
+
+    home.mkdir()
+    with Console(home, *SOLO, "--person", "Bob", TERM="dumb") as screen:
+        assert screen.wait_for_exit() == 1 and "cannot wipe a hand" in screen.output
+
+
+@pytest.mark.slow
+@on_a_terminal
 def test_the_screen_covers_a_hand_until_its_owner_takes_over_and_the_computer_can_stand_in(home):
     from scripts.lab.console import Console
 
@@ -103,7 +113,7 @@ def test_a_phone_that_does_not_get_through_is_explained_beside_its_code(home):
     home.mkdir()
     prelude = "import p2pspite.app.phones as phones; phones.FIREWALL_SECONDS = 0"
     with Console(home, *SOLO, "--phone", "Bob", prelude=prelude) as screen:
-        screen.wait_for("guest Wi-Fi")
+        screen.wait_for("keeps devices apart")
         link = re.search(r"http://\S+", screen.text)[0]
         assert "firewall" in screen.text and "add-port" in screen.text and "█▀▀▀▀▀█" in screen.text
         screen.send("n0")

@@ -19,15 +19,24 @@ CODE = Code("482109375", "562104")
         "\u2066۴۸۲۱-۰۹۳۷-۵۵۶۲-۱۰۴۳\u2069",
         "٤٨٢١ ٠٩٣٧ ５５６２ １０４３",
         '"4821-0937-5562-1043"',
+        "4821.0937.5562.1043.",
     ],
 )
 def test_a_code_is_read_however_it_is_written(text):
     assert read_code(text) == CODE and str(CODE) == "4821-0937-5562-1043"
 
 
-@pytest.mark.parametrize("text", ["192.168.100.100", "192.168.1.5:21104", "laptop-2", "2001:db8::1", "21104", ""])
+@pytest.mark.parametrize(
+    "text", ["192.168.100.100", "192.168.1.5:21104", "laptop-2", "2001:db8::1", "ip-192-168-100-100", ""]
+)
 def test_an_address_is_no_code(text):
     assert read_code(text) is None
+
+
+@pytest.mark.parametrize("text", ["4821-0937", "4821-0937-5562-1O43", "4821-0937-5562-1048."])
+def test_what_is_nearly_a_code_is_never_looked_up_as_a_name(text):
+    with pytest.raises(BadCode):
+        relay.destination(text, lambda: relay.PUBLIC)
 
 
 def test_any_wrong_digit_swap_of_neighbours_or_lost_digit_is_caught():

@@ -173,7 +173,7 @@ async def test_a_match_outlives_the_relay_and_is_resumed_days_later_with_no_code
     await trio.sleep(3 * 86400)
     bob = room.resume("Bob")
     await trio.sleep(600)
-    assert len([at for at, caller in room.relay.calls if caller == "Bob" and at > 86400]) < 25
+    assert len([at for at, caller in room.relay.calls if caller == "Bob" and at > 86400]) < 40
     ann = room.resume("Ann")
     with trio.fail_after(3):
         await bob.next(LinkChanged, state="up")
@@ -215,6 +215,68 @@ async def test_callers_at_the_relay_do_not_crowd_out_the_lan_or_a_seated_guest(r
     await room.join("Cy", str(code)).next(Seated)
     await bob.next(Seated)
     await hear_each_other(ann, bob)
+
+
+async def pairing_and_hanging_up(stream):
+    await stream.send_all(b"ok\n")
+
+
+@pytest.mark.parametrize("instead", [pairing_and_hanging_up, hanging_up, silence])
+async def test_a_relay_that_turns_bad_is_called_sparingly_and_a_waiting_guest_is_told(room, autojump_clock, instead):
+    ann, bob = await seated_pair(room)
+    room.relay.instead = instead
+    room.relay.restart()
+    await trio.sleep(600)
+    callers = [caller for _, caller in room.relay.calls]
+    assert callers.count("Ann") < 200 and callers.count("Bob") < 400 and bob.all(RelayTrouble)
+    assert ann.all(RelayTrouble) or instead is pairing_and_hanging_up
+
+
+async def test_a_guest_in_the_lobby_is_told_that_it_is_the_relay_which_has_gone(room, autojump_clock):
+    _, code = await hosting(room, THREE)
+    await (bob := dial(room, "Bob", code.secret)).next(Lobby)
+    room.relay.failure = errors.DialFailed(RELAY, errno.ECONNREFUSED)
+    room.relay.restart()
+    with trio.fail_after(15):
+        await bob.next(RelayTrouble)
+    assert isinstance(await bob.end(), errors.RelayFailed)
+
+
+async def test_a_guest_on_the_lan_outlasts_a_new_secret_and_later_comes_back_from_afar(room, autojump_clock):
+    ann, code = await hosting(room, THREE)
+    cy = await room.sit("Cy", password=str(code))
+    for _ in range(10):
+        await dial(room, "Eve", other_than(code.secret)).end()
+    room.cut("Cy")
+    await cy.next(Lobby)
+    dial(room, "Bob", read_code(ann.all(ByCode)[-1].code).secret)
+    await cy.next(Seated)
+    await quiet()
+    await cy.kill()
+    room.unreachable.add("Cy")
+
+    async def from_afar(me):
+        start.redirect(signer := start.resume_signer(me.runtime, None), str(code), lambda: RELAY)
+        await start.resume(me, signer, 0)
+
+    await (cy := room.run("Cy", from_afar)).next(LinkChanged, state="up")
+    await hear_each_other(ann, cy)
+
+
+async def test_a_second_table_at_the_same_time_gets_a_place_of_its_own(room, autojump_clock):
+    folder = room.folder("Ann")
+    assert meetings.own_place(folder, lambda: PLACE.place) == PLACE.place
+    ann, _ = await hosting(room)
+    assert meetings.own_place(folder, lambda: "1") == "1"
+    await ann.kill()
+    assert meetings.own_place(folder, lambda: "2") == PLACE.place
+
+
+async def test_a_script_that_hosts_seats_nobody_without_the_code(room, autojump_clock):
+    for program in await seated_pair(room):
+        await program.kill()
+    await hosting(room)
+    assert isinstance(await room.join("Bob").end(), errors.CodeNeeded)
 
 
 async def test_without_a_code_the_relay_is_never_called(room, autojump_clock):

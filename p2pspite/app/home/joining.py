@@ -9,8 +9,7 @@ from p2pspite.app.forms import Action, Form, Row, Text, ask_while, wait_for
 from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net import discovery
-from p2pspite.net.addresses import Address, address_in, parse_address
-from p2pspite.net.codes import read_code
+from p2pspite.net.addresses import Address, address_in
 from p2pspite.net.errors import (
     NoMulticast,
     NoTables,
@@ -20,7 +19,7 @@ from p2pspite.net.errors import (
     TooFewSeats,
     WrongPassword,
 )
-from p2pspite.net.relay import parse_relay
+from p2pspite.net.relay import destination
 from p2pspite.peer import start
 from p2pspite.peer.dialling import Credentials
 from p2pspite.peer.player import Lobby, Player
@@ -43,14 +42,6 @@ _MOST_KNOWN = 5
 
 def is_listed(table: discovery.FoundTable, to_watch: bool) -> bool:
     return table.announcement.watchers if to_watch else not table.announcement.tag
-
-
-def destination(text: str, relay: Callable[[], Address]) -> tuple[Address, str | None]:
-    """Of an address or a code, and with a code the password. An invitation may name its own relay."""
-    text, _option, named = text.partition("--relay")
-    if not (code := read_code(text)):
-        return parse_address(text + _option + named), None
-    return replace(parse_relay(named.strip(" =")) if named else relay(), place=code.place), code.secret
 
 
 async def _sit_down(
@@ -118,7 +109,7 @@ class JoinPage:
                 raise outcome.error
             self._problem, at = outcome.problem, answer if answer in {*self._tables, *self._known} else ""
             if isinstance(outcome.error, PasswordNeeded | WrongPassword):
-                self._password, at = "", "password"
+                self._password, self._secret, at = "", None, "password"
             elif isinstance(outcome.error, TableNotLocked):
                 at = "password"
             elif answer == "address" and outcome.error:

@@ -56,7 +56,7 @@ async def resume(
         signer = await trio.to_thread.run_sync(start.resume_signer, app.runtime, record)
         try:
             if address:
-                start.redirect(signer, address)
+                start.redirect(signer, address, lambda: app.relay)
             if port:
                 signer.move_to(replace(signer.endpoint, port=port))
             await sit_again(app, signer, password or None)
@@ -82,14 +82,14 @@ async def sit_again(app: AppState, signer: Signer, password: str | None) -> None
     seat = StoredSeat(signer.runtime.folder, signer.record, header, signer.seat)
     others = [(other, companion) for other, companion in seat.neighbours if companion]
 
-    async def come_back(record: Path, player: Player, _name: str) -> None:
-        theirs = signer if record == signer.record else await in_thread(start.resume_signer, app.runtime, record)
+    async def come_back(other: StoredSeat, player: Player, _name: str) -> None:
+        theirs = signer if other is seat else await in_thread(start.take_up, app.runtime, other)
         theirs.move_to(replace(signer.endpoint, companion=theirs.endpoint.companion))
         await start.resume(player, theirs, 0)
 
     async def way(player: Player) -> None:
         for other, companion in [*others, *([(seat, own)] if own else [])] if signer.endpoint.kind == "guest" else ():
-            app.company.run_beside(companion, header.names[other.seat], partial(come_back, other.record))
+            app.company.run_beside(companion, header.names[other.seat], partial(come_back, other))
         if not own:
             await start.resume(player, signer, app.ui.computer_pace, password, app.ui.can_ask, app.company.seat)
 
@@ -99,7 +99,7 @@ async def sit_again(app: AppState, signer: Signer, password: str | None) -> None
 async def _watchers_password(app: AppState, match: StoredSeat) -> str | None:
     """A match does not keep it, and the last set-up's may be that of another table, with other guests."""
     endpoint, typed = match.state.endpoint, [""]
-    if not (endpoint.kind == "host" and endpoint.locked and endpoint.watchers):
+    if not (endpoint.kind == "host" and endpoint.locked and endpoint.watchers) or endpoint.relay:
         return ""
 
     def form() -> Form:

@@ -172,10 +172,6 @@ class _Serving:
         self._server, self._on_change, self._for_phones = server, on_change, for_phones
         self._start, self.port = nursery.start_soon, server.port
 
-    @property
-    def was_reached(self) -> bool:
-        return self._server.was_reached
-
     def browser(self, pairing: Pairing | None) -> WebInterface:
         self._server.devices.append(made := WebInterface(pairing, self.port, self._on_change, self._for_phones))
         self._start(made.run)

@@ -75,7 +75,7 @@ class WebPlayer(PacedPlayer):
 
     async def look_back(self, way: LookBack, record: Path) -> None:
         with attempt() as outcome:
-            await look_back(self.interface, way, record, _("Game over"))
+            await look_back(self.interface, way, record, _("Game over"), is_here=not self.interface.is_phone)
         if outcome.error:
             await self.interface.read(_("Game over"), [("", [failure(outcome.error)])])
 

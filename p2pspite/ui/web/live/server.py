@@ -23,7 +23,7 @@ from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.typing import ASGIReceiveCallable, ASGISendCallable
 
 from p2pspite.net import tcp
-from p2pspite.net.addresses import BadAddress, as_ip, is_loopback, is_nearby, parse_address
+from p2pspite.net.addresses import BadAddress, as_ip, is_nearby, parse_address
 from p2pspite.tasks import Allowance, beside
 from p2pspite.text import browser
 from p2pspite.text.language import catalogue, for_html, speaking
@@ -75,7 +75,6 @@ class Server:
     def __init__(self, listeners: list[trio.SocketListener], for_phones: bool) -> None:
         self._listeners, self.port, self._for_phones = listeners, tcp.port_of(listeners), for_phones
         self.devices: list[Device] = []
-        self.was_reached = False
         self._config = Config.from_mapping(
             errorlog=None, include_server_header=False, keep_alive_timeout=SILENCE_SECONDS, h2_max_concurrent_streams=1
         )
@@ -126,7 +125,6 @@ class Server:
                 return await _respond(send, HTTPStatus.NO_CONTENT)
             if not self._allows(request["client"][0]):
                 raise _Refused(HTTPStatus.TOO_MANY_REQUESTS)
-            self.was_reached |= not is_loopback(request["client"][0])
             if path == "/events":
                 return await self._stream(_Stream(os.urandom(NONCE), connection, language), receive, send)
             if path == "/":
@@ -169,7 +167,6 @@ class Server:
             if not stream.holder:
                 raise _Refused(HTTPStatus.FORBIDDEN)
             stream.attached.set()
-            self.was_reached = True
             return self._trust([connection, stream.connection])
         device, channel = stream.holder
         if channel.scope.cancel_called or (message := channel.open(body)) is None:

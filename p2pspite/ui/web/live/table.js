@@ -27,7 +27,7 @@ export class Table {
     if (!view) return redraw(this.element, null, () => []);
     const isNew = redraw(this.element, [Object.keys(view.piles), view.seats.map(({ seat }) => seat)], () => this.layOut());
     if (view.turn !== last?.turn) this.picked = this.doubted = null;
-    if (view.pointed?.length && `${view.pointed}` !== `${last?.pointed}`) this.picked = null;
+    if (view.pointed?.length && `${view.pointed}` !== `${last?.pointed}`) this.picked = this.wantsHint ? view.pointed[0] : null;
     if (view.banner && !last?.banner && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
     if (!(isBehind && view.turn && view.turn === last?.turn)) this.sent = view.sent;
     this.draw();
@@ -226,13 +226,15 @@ export class Table {
     if (!view || target.closest("dialog") || altKey) return;
     const pressed = KEYS[code] ?? code.replace(/^(Key|Digit|Numpad)/, "").toLowerCase();
     const find = (keys) => Object.keys(keys ?? {}).find((place) => keys[place] === pressed);
-    const tool = { ArrowLeft: "previous", ArrowRight: "next", h: "hint" }[key];
+    const tool = { arrowleft: "previous", arrowright: "next", h: "hint" }[pressed];
+    this.wantsHint = tool === "hint"; // whose card is then picked up, unless more is typed
     if (ctrlKey || metaKey) {
-      if (key === "z") this.send({ press: "undo" });
+      if (key === "z" || pressed === "z") this.send({ press: "undo" });
     } else if (this.picked && find(view.digits)) this.move(this.picked, find(view.digits));
     else if (pressed.length === 1 || key === "Escape") {
       if (key !== "Escape") document.activeElement.blur(); // or Enter after a word would press it
-      this.pick(find(view.letters) in this.moves ? find(view.letters) : null);
+      const place = this.wantsHint ? view.pointed?.[0] : find(view.letters);
+      this.pick(place in this.moves ? place : null);
     }
     if (tool && !ctrlKey && !metaKey) this.send({ press: tool });
   }

@@ -21,6 +21,7 @@ class Keys {
     this.link = /^[\w-]{22}$/.test(given) ? asBytes(given) : null;
     this.name = this.link ? `~${asText(derive(this.link, utf8("name")).subarray(0, 6))}` : given || this.kept("last");
     this.key = this.name?.startsWith("~") ? this.kept(this.name) : null;
+    if (this.key && this.key === this.kept(`${this.name} works`)) this.link = null; // or it would replace that key
   }
 
   kept(name) {
@@ -46,6 +47,7 @@ class Keys {
 
   confirm() {
     this.link = null;
+    this.keep(`${this.name} works`, this.key);
     this.keep("last", this.name);
     history.replaceState(null, "", `#${this.name}`);
   }
