@@ -146,10 +146,10 @@ def waiting(model: Model) -> Remark:
         return Remark(link_change(model.as_shown(model.closed_link or links[0])), "bad")
     if model.awaited is not None:
         return Remark(companions.pass_to(model.names[model.awaited]), "gold")
-    if model.has_stand_in and not model.screen:
-        return Remark(_("The computer is playing for you."), "gold")
     if away := [one.name for one in model.companions.people if _holds_up(one, model)]:
         return Remark(companions.not_connected(away), "bad")
+    if model.has_stand_in and not model.screen:
+        return Remark(_("The computer is playing for you."), "gold")
     if model.is_out and model.in_match and set(model.others) <= set(model.computers):
         return Remark(_("The computers are finishing the match, and their moves are not shown…"), "gold")
     if model.departed or (model.is_out and model.in_match):

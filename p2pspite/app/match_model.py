@@ -138,7 +138,12 @@ class Model:
     @property
     def reader(self) -> int | None:
         """The seat that a sentence calls "you". At a shared screen that could be anybody, so it is nobody."""
-        return None if self.screen else self.me
+        return None if self.screen or self.has_stand_in else self.me
+
+    @property
+    def hides_hand(self) -> bool:
+        """Whoever has a stand-in has left the screen to the room."""
+        return bool(self.covered or self.has_stand_in)
 
     @property
     def is_in_front(self) -> bool:

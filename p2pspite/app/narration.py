@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from p2pspite.game.events import Drew, GameEvent, Outcome, Played, Undone, Withdrew
 from p2pspite.game.view import TableView
-from p2pspite.peer.notices import Notice
+from p2pspite.peer.notices import Notice, RelayTrouble
 from p2pspite.peer.player import (
     ByCode,
     Changed,
@@ -45,7 +45,7 @@ from .guidance import Remark, Tone, breaches, why_no_rematch
 from .match_model import Model, NamesShown, Phase
 
 _LOG_LINES = 2000  # several games; a flood of chat must not grow it without end
-_PINNED_LINES = 2
+_PINNED_LINES, _LOBBY_LINES = 2, 6
 _PINNED_TURNS = 2  # with one, a line that came just before a discard would be gone unread
 
 
@@ -58,6 +58,7 @@ class LoggedModel(Model):
         self.has_waited_long = False  # as a host, in the lobby
         self.log: list[Remark] = []
         self._pinned: list[tuple[int, Remark]] = []
+        self._relay_trouble: list[Remark] = []
 
     @property
     def speakers(self) -> list[str]:
@@ -70,7 +71,8 @@ class LoggedModel(Model):
     @property
     def pinned(self) -> list[Remark]:
         """Chat and notices, which stay in view for a while, however fast the log moves."""
-        return [line for turn, line in self._pinned if self.turns_ended < turn + _PINNED_TURNS]
+        lines = [line for turn, line in self._pinned if self.turns_ended < turn + _PINNED_TURNS]
+        return lines[-_PINNED_LINES:] if self.seated else lines
 
     def hear(self, event: Event) -> None:
         last_link, last_watchers, was_decided = self.link, self.watchers, self.result is not None
@@ -78,17 +80,16 @@ class LoggedModel(Model):
         if isinstance(event, Lobby | LinkChanged) and self.at_door:
             self._unpin_notices()
         super().hear(event)
+        if isinstance(event, Lobby | ByCode | LinkChanged) and _is_through(event):
+            self._pinned = [(turn, line) for turn, line in self._pinned if line not in self._relay_trouble]
         names = self.names
         match event:
             case LinkChanged(state) if self.seated and event != last_link:
                 self._write(Remark(link_change(self.as_shown(event)), "good" if state == "up" else "bad"))
             case Watching(watchers) if watchers != last_watchers:
                 self._write(Remark(lobby.watching(watchers), "soft"))
-            case ByCode(code, is_reached=is_reached):
-                if is_reached and by_code and by_code.is_reached is False:
-                    self._unpin_notices()
-                if not (by_code and by_code.code == code):
-                    self._write(Remark(lobby.join_command(event), "soft"))
+            case ByCode(code, to_watch=to_watch) if not (by_code and by_code.code == code):
+                (self._pin if to_watch else self._write)(Remark(lobby.join_command(event), "soft"))
             case StandIns(seats):
                 for sentence in companions.stand_ins(stand_ins, seats, self.speakers):
                     self._pin(Remark(sentence, "news"))
@@ -107,7 +108,9 @@ class LoggedModel(Model):
             case OfferedPassword():
                 self._write(Remark(notice(event, names), "news"))
             case Notice():
-                self._pin(Remark(notice(event, self.speakers), "news"))
+                self._pin(line := Remark(notice(event, self.speakers), "news"))
+                if isinstance(event, RelayTrouble):
+                    self._relay_trouble = [*self._relay_trouble, line][-_LOBBY_LINES:]
             case Decided() | Over():
                 if not was_decided:
                     self._unpin_notices()
@@ -133,7 +136,7 @@ class LoggedModel(Model):
 
     def _pin(self, line: Remark) -> None:
         self._write(line)
-        self._pinned = [*self._pinned, (self.turns_ended, line)][-_PINNED_LINES:]
+        self._pinned = [*self._pinned, (self.turns_ended, line)][-_LOBBY_LINES:]
 
     def _unpin_notices(self) -> None:
         self._pinned = [(turn, line) for turn, line in self._pinned if line.tone == "chat"]
@@ -141,6 +144,13 @@ class LoggedModel(Model):
     def _write(self, line: Remark) -> None:
         self.log.append(line)
         del self.log[:-_LOG_LINES]
+
+
+def _is_through(event: Lobby | ByCode | LinkChanged) -> bool:
+    """Whether it shows that the relay works again."""
+    if isinstance(event, Lobby):
+        return event.seat != HOST
+    return bool(event.is_reached) if isinstance(event, ByCode) else event.state == "up"
 
 
 def remark_on(game_event: GameEvent, names: Sequence[str], me: int | None) -> Remark:

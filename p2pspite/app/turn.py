@@ -9,7 +9,7 @@ from p2pspite.game.errors import MoveError
 from p2pspite.game.events import Drew
 from p2pspite.game.moves import Centre, Move
 from p2pspite.game.view import View
-from p2pspite.peer.player import Changed, Command, Covered, Decided, Event, Over, Refused, Started, Turn, Undo
+from p2pspite.peer.player import Changed, Command, Covered, Decided, Event, Over, Refused, StandIns, Started, Turn, Undo
 from p2pspite.text import hints
 from p2pspite.text.cards import sign
 from p2pspite.text.errors import failure
@@ -58,6 +58,8 @@ class TurnTaker:
                 while self._ahead and self.wanted:
                     self.act(self._ahead.pop(0))
             case Decided() | Over() | Covered():
+                self._stop()
+            case StandIns() if self._model.has_stand_in:
                 self._stop()
 
     def act(self, action: TurnAction) -> None:

@@ -233,7 +233,7 @@ def _score(model: Model) -> list[str]:
 def _about_the_cards(question: Topic, view: TableView, model: Model) -> list[str]:
     names, own = model.names, model.own_view
     match question:
-        case "hand" if model.covered:
+        case "hand" if model.hides_hand:
             return [_("The hands are covered between turns.")]
         case "hand":
             return [spoken.own_hand(own) if own else _("A watcher has no hand, and sees nobody else's.")]

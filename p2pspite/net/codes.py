@@ -1,10 +1,12 @@
 """An invitation code, to read out: nine digits of meeting place, six of secret, and a check digit."""
 
+import re
 from dataclasses import dataclass, field
 
 from p2pspite.protocol.errors import Failure
 
 PLACE_DIGITS, SECRET_DIGITS, DIGITS = 9, 6, 16
+_IN_A_MESSAGE = re.compile(r"(?<![\d:])\d{4}(?:[^\w:]{1,3}\d{4}){3}(?!\d)")
 # Damm's quasigroup. Any one wrong digit, and any swap of neighbours, changes where a number ends up in it.
 _DAMM = "0317598642 7092154863 4206871359 1750983426 6123045978 3674209581 5869720134 8945362017 9438617205 2581436790"
 
@@ -29,6 +31,7 @@ def read_code(text: str) -> Code | None:
 
     Whatever is nearly one is refused here. Taken for a host's name, it would be sent to a name server.
     """
+    text = found[0] if (found := _IN_A_MESSAGE.search(text)) else text
     digits, letters = "".join(str(int(char)) for char in text if char.isdecimal()), sum(map(str.isalpha, text))
     is_part = len(digits) >= SECRET_DIGITS and not letters and "." not in text
     if ":" in text.strip(": ") or not (is_part or (len(digits) >= DIGITS - 2 and letters <= 2)):

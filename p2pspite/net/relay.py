@@ -9,6 +9,7 @@ import hashlib
 import math
 import os
 import random
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -33,6 +34,7 @@ RENEWALS_ON_TRUST = 4  # before the relay is tested again
 LONGEST_PAUSE = 20
 _DOUBT_SECONDS, _PROBE_SECONDS, _HERE_SECONDS, _SPARING_SECONDS = 2, 6, 3, 5
 _HOST, _GUEST = "0" * 16, "1" * 16
+_NAMED = re.compile(r'--relay[\s=]+"?((?:tcp:)?(?:\[[^]]+\]|[\w.-]*\w)(?::\d+)?)')
 _HERE = b"p2pspite here\n"  # the host's first words, since the relay may have paired a guest with a dead connection
 
 
@@ -44,10 +46,10 @@ def parse_relay(text: str | None) -> Address:
 
 def destination(text: str, relay: Callable[[], Address], port: int = DEFAULT_PORT) -> tuple[Address, str | None]:
     """Of an address or a code, and with a code the password. An invitation may name its own relay."""
-    text, option, named = text.partition("--relay")
-    if not (code := read_code(text)):
-        return parse_address(text + option + named, port), None
-    return replace(parse_relay(named.strip(" =")) if named else relay(), place=code.place), code.secret
+    named = _NAMED.search(text)
+    if not (code := read_code(text[: named.start()] if named else text)):
+        return parse_address(text, port), None
+    return replace(parse_relay(named[1]) if named else relay(), place=code.place), code.secret
 
 
 async def call(transport: Transport, address: Address, is_patient: bool = False) -> trio.abc.Stream:

@@ -38,6 +38,7 @@ class Admission:
         self._may_sit: set[PublicKey] = set()
         self._may_watch: set[PublicKey] = set()  # which gives nobody a seat
         self._waiters: list[_Waiter] = []
+        self._known: set[PublicKey] = set()
         self._numbers = count(1)
 
     async def standing(self, runtime: Runtime, key: PublicKey, claim: Claim, can_ask: bool, by_code: bool) -> Standing:
@@ -48,6 +49,8 @@ class Admission:
         needs_code = by_code and not (claim.has_password or key in self._may_sit)
         if needs_code and not (can_ask and await self._has_met(runtime, key, claim)):
             return "code"
+        if needs_code:
+            self._known.add(key)
         if key in self._turned_away:
             return "ask" if can_ask else "sent-away"
         if by_code and claim.has_password:  # it is not asked for twice, since it may change meanwhile
@@ -62,7 +65,7 @@ class Admission:
     async def ask(self, link: Link, key: PublicKey, claim: Claim, address: str) -> bool:
         """Wait for the host's answer. If that is no, the caller is told so."""
         facts = printable(claim.name), address, fingerprint(key), claim.role == "watcher", key in self._turned_away
-        self._waiters.append(waiter := _Waiter(JoinRequest(next(self._numbers), *facts), key))
+        self._waiters.append(waiter := _Waiter(JoinRequest(next(self._numbers), *facts, key in self._known), key))
         if len(self._waiters) > MOST_WAITING:  # one machine must not keep the others out
             crowd = Counter(one.request.address for one in self._waiters)
             self._end(max(self._waiters, key=lambda one: crowd[one.request.address]), "full")

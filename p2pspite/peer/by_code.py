@@ -1,5 +1,7 @@
 """A host's way in for people from other homes: its code, and its wait at the relay."""
 
+from collections.abc import Callable
+
 import trio
 
 from p2pspite.net import codes, relay
@@ -18,15 +20,19 @@ from .runtime import Runtime
 
 
 class CodeDoor:
-    def __init__(self, player: Player, runtime: Runtime, endpoint: Endpoint, is_resumed: bool) -> None:
-        """The secret is never stored. A match that is resumed shows one only if there can be watchers."""
+    def __init__(self, player: Player, runtime: Runtime, endpoint: Endpoint, is_full: Callable[[], bool]) -> None:
+        """The secret is never stored. Once the seats are taken, it is shown only if there can be watchers."""
         assert endpoint.relay
         self._player, self._runtime, self._address = player, runtime, Address(*endpoint.relay)
-        self._invites, self._is_resumed = endpoint.watchers or not is_resumed, is_resumed
+        self._has_watchers, self._is_full = endpoint.watchers, is_full
         self._code = self._new_code()
         self._is_reached: bool | None = None
         self._trouble, self._stale = "", Wakeup()
         self.gate = PasswordGate(self._code.secret, self._change_code)
+
+    @property
+    def _invites(self) -> bool:
+        return self._has_watchers or not self._is_full()
 
     async def run(self, answer: Handler) -> None:
         async def answer_and_doubt(stream: trio.abc.Stream, origin: str) -> None:
@@ -54,7 +60,7 @@ class CodeDoor:
         self._is_reached, self._trouble = not error, trouble
         self._tell()
         if error:
-            self._player.tell(RelayTrouble(error, str(self._code) if self._invites else None))
+            self._player.tell(RelayTrouble(error, None if self._is_full() else str(self._code)))
 
     def _new_code(self) -> codes.Code:
         return codes.Code(self._address.place, codes.digits_from(self._runtime.random(16), codes.SECRET_DIGITS))
@@ -68,4 +74,4 @@ class CodeDoor:
 
     def _tell(self) -> None:
         if self._invites:
-            self._player.tell(ByCode(str(self._code), self._address, self._is_reached, self._is_resumed))
+            self._player.tell(ByCode(str(self._code), self._address, self._is_reached, self._is_full()))

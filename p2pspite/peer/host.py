@@ -81,7 +81,8 @@ class Host:
         self._session, self._runtime, self._endpoint, self._table = session, runtime, endpoint, table
         self._transport = runtime.transport
         self._context = tls.host_context(identity_path(runtime.folder))
-        self._door = CodeDoor(session.player, runtime, endpoint, bool(session.signer)) if endpoint.relay else None
+        door = partial(CodeDoor, session.player, runtime, endpoint, lambda: session.signer is not None)
+        self._door = door() if endpoint.relay else None
         self._gate = self._door.gate if self._door else PasswordGate(table.password) if table.password else None
         self._pending = PendingConnections()
         self._local, self._watchers = LocalSeats(session, runtime, pace, table.companions), WatcherFeeds(session)

@@ -143,6 +143,8 @@ class Table:
             old.drop()
             await self._let_go(seat, old)
         self.links[seat] = link
+        if not link.local:
+            self.signer.note_linked()
         await self.match.linked(seat, from_seating)
         self.presence.note(seat, "here", tell and not link.local)
 

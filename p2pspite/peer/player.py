@@ -99,6 +99,7 @@ class JoinRequest:
     fingerprint: str
     to_watch: bool
     was_turned_away: bool
+    is_known: bool = False  # and comes without the code
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,7 @@ class Signer:
         self.settled = False  # everybody has all that they need of this seat, so there is nothing left to resume
         self.waited_in_vain = False  # for a receipt or a seed, so the match is put by when this closes
         self._referee, self._files, self._state = referee, files, state
+        self._has_moved = False
         self._mark = _position_of(state.mark)
         self._game_prover: Prover | None = None
         self._in_step = True  # the record holds all that the referee has accepted
@@ -214,8 +215,13 @@ class Signer:
         self._save(replace(self._state, resigning=True))
 
     def move_to(self, endpoint: Endpoint) -> None:
-        """Saved with the next entry of ours."""
-        self._state = replace(self._state, endpoint=endpoint)
+        """It is saved once it has led to a link, so that a mistyped address does not cost the right one."""
+        self._state, self._has_moved = replace(self._state, endpoint=endpoint), True
+
+    def note_linked(self) -> None:
+        if self._has_moved and not self.is_behind:
+            self._has_moved = False
+            self._save(self._state)
 
     def settle(self) -> None:
         self._files.forget_seed()

@@ -99,10 +99,7 @@ async def resume(
 
 
 def redirect(signer: Signer, text: str, relay: Callable[[], Address]) -> None:
-    """`resume --address`: where a guest is to dial, or a host to listen. Without a port, the old one stays.
-
-    It is saved only once play goes on, so a mistyped address does not cost the right one.
-    """
+    """`resume --address`: where a guest is to dial, or a host to listen. Without a port, the old one stays."""
     endpoint = signer.endpoint
     is_relayed = endpoint.relay and endpoint.kind == "guest"
     address, _secret = destination(text, relay, DEFAULT_PORT if is_relayed else endpoint.port)

@@ -67,6 +67,10 @@ def stand_ins(before: Sequence[int], now: Sequence[int], names: Sequence[str]) -
     return [*came, *went]
 
 
+def ask_of_stand_in(on: bool, name: str) -> str:
+    return (_("Let the computer stand in for {name}?") if on else _("Give {name} the seat back?")).format(name=name)
+
+
 def before_standing_in() -> str:
     return _("The computer makes the moves until the seat is taken back, and they stand. The others are told.")
 

@@ -104,6 +104,10 @@ def request(asked: JoinRequest) -> str:
         message = _('Somebody you turned away, at {address}, asks to watch as "{name}".')
     elif asked.was_turned_away:
         message = _('Somebody you turned away, at {address}, asks to play as "{name}".')
+    elif asked.is_known and asked.to_watch:
+        message = _('Somebody you have played with, at {address}, asks to watch as "{name}".')
+    elif asked.is_known:
+        message = _('Somebody you have played with, at {address}, asks to play as "{name}".')
     elif asked.to_watch:
         message = _('Somebody new, at {address}, asks to watch as "{name}".')
     else:
@@ -166,7 +170,7 @@ def by_code(invitation: ByCode) -> str:
     if invitation.is_reached and invitation.to_watch:
         return _("The players come back by themselves. Whoever wants to watch types this code.")
     if invitation.is_reached:
-        return _("From other homes, they choose Join and type this code. It is the password here too.")
+        return _("People in other homes choose Join and type this code. On this network, it is the password.")
     if invitation.is_reached is None:
         return _("Calling the relay {relay}…").format(relay=invitation.relay.with_port)
     return _("The relay is out of reach, so for now this code is only the password on this network.")

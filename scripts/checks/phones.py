@@ -232,6 +232,7 @@ def keys_and_text(room: Room) -> None:
 
     phone.press("menu", "stand-in", "yes")
     require(laptop.next("stand-ins")["seats"] == [1], "the others are told of a stand-in")
+    phone.until(lambda now: "back" in now["keys"] and now["cards"]["slot-0"] in ([], ["?"]), "the hand being covered")
     phone.press("back")
     phone.until(lambda now: "back" not in now["keys"], "the seat")
     phone.press("chat")

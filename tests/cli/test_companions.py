@@ -62,11 +62,11 @@ def test_plain_mode_leaves_no_hand_in_the_scrollback_or_the_log(home):
             screen.wait_until(lambda: screen.output.count("press Enter") == turn)  # noqa: B023
             screen.send("log 99\rhand\rrepeat\r\r")
             screen.wait_until(lambda: screen.output.count("\x1b[?1049h") == turn and screen.output.endswith("move: "))  # noqa: B023
-            rank = re.search(r"Hand: (\w+)", screen.output.rpartition("\x1b[?1049h")[2])[1]
+            rank = re.search(r"Your hand: (\w+)", screen.output.rpartition("\x1b[?1049h")[2])[1]
             screen.send(f"{rank} s1\ryes\r")
         screen.wait_until(lambda: screen.output.count("\x1b[?1049l") == 3)
     lasting = re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[2J\x1b\[\?1049l", "", screen.output)
-    assert "covered" in lasting and "draws" in lasting and "Hand:" not in lasting and "You draw" not in lasting
+    assert "covered" in lasting and "draws" in lasting and "Your hand:" not in lasting and "You draw" not in lasting
 
 
 @pytest.mark.slow
@@ -97,7 +97,7 @@ def test_the_screen_covers_a_hand_until_its_owner_takes_over_and_the_computer_ca
         screen.wait_for_turn()
         assert faces() >= covered + 5
         screen.send("j")
-        screen.wait_for("stand in?")
+        screen.wait_for("stand in for")
         screen.send("0")
         screen.wait_for(f"{'Bob' if first == 'Ann' else 'Ann'}: press")
         screen.send("l")

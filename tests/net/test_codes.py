@@ -39,6 +39,21 @@ def test_what_is_nearly_a_code_is_never_looked_up_as_a_name(text):
         relay.destination(text, lambda: relay.PUBLIC)
 
 
+@pytest.mark.parametrize(
+    ("message", "named"),
+    [
+        ("At 8! Run: p2pspite join {} See you, Ann", "usual"),
+        ("The code is {}.", "usual"),
+        ("p2pspite join {} --relay box:4001See you at 8", "box"),
+        ('p2pspite join {} --relay "[::1]:4001".', "::1"),
+        ("{} --relay box.", "box"),
+    ],
+)
+def test_a_code_and_its_relay_are_found_in_a_message(message, named):
+    found = relay.destination(message.format(CODE), lambda: Address("usual", 4001))
+    assert found == (Address(named, 4001, CODE.place), CODE.secret)
+
+
 def test_any_wrong_digit_swap_of_neighbours_or_lost_digit_is_caught():
     chance = random.Random(1)
     for _ in range(40):

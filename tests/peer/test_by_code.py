@@ -203,8 +203,9 @@ async def test_whoever_has_played_here_needs_no_code_but_waits_to_be_let_in(room
     assert isinstance(await dial(room, "Eve", None).end(), errors.CodeNeeded)
     assert isinstance(await dial(room, "Bob", None, pinned=[bytes(32)]).end(), errors.OtherHost)
     await (bob := dial(room, "Bob", None, pinned=[known.key])).next(NotLetInYet)
-    ann.do(AnswerRequest((await ann.next(JoinRequests)).requests[0].number, True))
-    assert (await bob.next(Seated)).seat == 1
+    [request] = (await ann.next(JoinRequests)).requests
+    ann.do(AnswerRequest(request.number, True))
+    assert request.is_known and (await bob.next(Seated)).seat == 1
 
 
 async def test_callers_at_the_relay_do_not_crowd_out_the_lan_or_a_seated_guest(room, autojump_clock, nursery):
@@ -260,6 +261,8 @@ async def test_a_guest_on_the_lan_outlasts_a_new_secret_and_later_comes_back_fro
         await start.resume(me, signer, 0)
 
     await (cy := room.run("Cy", from_afar)).next(LinkChanged, state="up")
+    await cy.kill()
+    await (cy := room.resume("Cy")).next(LinkChanged, state="up")
     await hear_each_other(ann, cy)
 
 

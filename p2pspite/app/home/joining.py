@@ -150,7 +150,8 @@ class JoinPage:
         if self._to_watch:
             await _sit_down(app, credentials, addresses, (), to_watch=True)
             return True
-        calling = _("Calling {address}…").format(address=addresses[0])
+        calling = _("Looking for the host at the relay {address}…") if addresses[0].place else _("Calling {address}…")
+        calling = calling.format(address=addresses[0])
         visit = partial(start.visit, runtime, credentials, addresses)
         lobby = await wait_for(app.interface, self._title, calling, visit)
         seats = SeatRows([OPEN] * 2, (OPEN, PHONE, PERSON))

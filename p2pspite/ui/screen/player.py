@@ -53,7 +53,7 @@ class ScreenPlayer(PacedPlayer):
 
     def _origin(self, played: Played) -> Origin:
         assert self.model.view
-        if played.seat == self.model.me and not self.model.covered:
+        if played.seat == self.model.me and not self.model.hides_hand:
             return self.turn.mover.origin_of(played.move)
         source = played.move.source
         return Slot(self.model.view.players[played.seat].hand - 1) if isinstance(source, Card) else source

@@ -65,7 +65,8 @@ class CompanionsPage:
             renew = partial(self._send, NewLink(one.number))
             self._dialogs.open(question(_("Make a new link?"), renew, about=words.before_new_link()))
         elif key == Hotkey.STAND_IN.key and self._model.in_match:
-            self._dialogs.confirm(stand_in(self._send, not one.has_stand_in, one.number), clicked or one.has_stand_in)
+            asked = stand_in(self._send, not one.has_stand_in, words.called(one), one.number)
+            self._dialogs.confirm(asked, clicked or one.has_stand_in)
         elif key in ("esc", "right click", Hotkey.COMPANIONS.key):
             self._show(None)
             self.follow()
@@ -97,6 +98,6 @@ class CompanionsPage:
         self._offered.add(one.links if one else ())
 
 
-def stand_in(send: Callable[[Command], None], on: bool, number: int | None = None) -> Dialog:
+def stand_in(send: Callable[[Command], None], on: bool, name: str, number: int | None = None) -> Dialog:
     act = partial(send, StandIn(on, number))
-    return question(_("Let the computer stand in?"), act, about=words.before_standing_in())
+    return question(words.ask_of_stand_in(on, name), act, about=words.before_standing_in() * on)

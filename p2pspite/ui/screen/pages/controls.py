@@ -14,11 +14,14 @@ from p2pspite.app.moves import PLACES, TARGETS, Touch, is_partners
 from p2pspite.app.narration import LoggedModel
 from p2pspite.app.turn import TurnAction, TurnTaker
 from p2pspite.game.view import View
+from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
     AddPhone,
+    Chat,
     Command,
     Decided,
     Event,
+    Lobby,
     Over,
     Quit,
     Rematch,
@@ -120,6 +123,8 @@ class Controls:
                 dialogs.open(self._result)
         elif isinstance(event, Turn):
             self.aside = None if self._was_stray else self.aside  # it must not hide the turn's prompt
+        elif not self._model.seated and isinstance(event, Lobby | Chat | Notice):
+            self.aside = None  # there it would lie on what has come
         elif isinstance(event, Seated | Started):
             self.aside, dialogs.base = None if isinstance(event, Seated) else self.aside, None
             if dialogs.front in (self._result, self._piles):
@@ -194,7 +199,8 @@ class Controls:
                 self.dialogs.open(None)
                 self.companions.open()
             case Hotkey.STAND_IN.key if model.may_have_stand_in:
-                self.dialogs.confirm(stand_in(self._send, not model.has_stand_in), model.has_stand_in)
+                asked = stand_in(self._send, not model.has_stand_in, model.names[model.me or 0])
+                self.dialogs.confirm(asked, model.has_stand_in and not model.screen)  # there a `0` would show a hand
             case Hotkey.PHONE.key if model.may_add_phone and self.arranger.chosen is None:
                 ask(question(_("Seat somebody on a phone?"), partial(self._send, AddPhone()), lambda: model.lobby))
             case Hotkey.CHAT.key if model.can_chat:

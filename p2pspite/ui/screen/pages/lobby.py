@@ -119,7 +119,7 @@ def draw_lobby(grid: Grid, within: Rect, model: LoggedModel, arranger: Arranger)
     offer = [Line(), Line()] if model.may_arrange else []  # kept for `_draw_choice`
     for addresses in range(_ADDRESSES, 0, -1):
         above = rows_of(_above(model, addresses, 0 if grid.ascii else room), room)
-        below = rows_of(_below(model), room)
+        below = rows_of(_below(model, max(addresses, 2)), room)
         if len(above + seats + offer + below) <= within.height:
             break
     else:
@@ -171,7 +171,7 @@ def _above(model: LoggedModel, addresses: int, room: int) -> list[Line]:
     return [Line(heading, Ink.STRONG), Line()]
 
 
-def _below(model: LoggedModel) -> list[Line]:
+def _below(model: LoggedModel, remarks: int) -> list[Line]:
     if model.seated:
         return []
     lobby, lines = model.lobby, []
@@ -182,7 +182,7 @@ def _below(model: LoggedModel) -> list[Line]:
             lines.append(Line(lobby_text.watching(model.watchers), Ink.SOFT))
         elif lobby.watchers:
             lines.append(Line(lobby_text.watchers_allowed(), Ink.SOFT))
-    lines += map(inked, model.pinned)
+    lines += map(inked, model.pinned[-remarks:])
     if model.listening and model.has_waited_long and (not lobby or None in lobby.seats) and not model.somebody_came:
         first, *systems = firewall(model.listening.port)
         lines += [Line(), Line(first, Ink.NEWS), *(Line(system, label="  ") for system in systems)]

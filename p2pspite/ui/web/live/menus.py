@@ -152,8 +152,10 @@ class Menus:
             switch("large", _("Large text"), "", interface.is_large, partial(setattr, interface, "is_large")),
         ]
         if model.may_have_stand_in and not model.has_stand_in:
-            label, stands = _("Let the computer stand in"), lambda: model.may_have_stand_in
-            rows.append(self._asking("stand-in", label, companions.before_standing_in, StandIn(True), stands))
+            label = _("Let the computer stand in")
+            label = companions.ask_of_stand_in(True, model.names[model.me or 0]) if model.screen else label
+            about = companions.before_standing_in
+            rows.append(self._asking("stand-in", label, about, StandIn(True), lambda: model.may_have_stand_in))
         if model.can_resign and not model.is_bare:
             label, about = (
                 _("Withdraw") if model.would_withdraw else _("Resign"),

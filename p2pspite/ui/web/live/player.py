@@ -47,7 +47,7 @@ class WebPlayer(PacedPlayer):
     @property
     def hands(self) -> Hands:
         model = self.model
-        return {} if model.me is None or model.is_onlooker or model.covered else {model.me: self.turn.mover.slots}
+        return {} if model.me is None or model.is_onlooker or model.hides_hand else {model.me: self.turn.mover.slots}
 
     def give(self, command: Command) -> None:
         self.model.gave(command)

@@ -127,11 +127,10 @@ class Server:
                 raise _Refused(HTTPStatus.TOO_MANY_REQUESTS)
             if path == "/events":
                 return await self._stream(_Stream(os.urandom(NONCE), connection, language), receive, send)
-            if path == "/":
+            if path[1:] not in FILES:  # a mistyped link too gets the page, which says what to do
                 with speaking(catalogue(language)) if self._for_phones else nullcontext():
-                    return await _respond(send, HTTPStatus.OK, "text/html", _first_page())
-            if path[1:] not in FILES:
-                raise _Refused(HTTPStatus.NOT_FOUND)
+                    status = HTTPStatus.OK if path == "/" else HTTPStatus.NOT_FOUND
+                    return await _respond(send, status, "text/html", _first_page())
             await _respond(send, HTTPStatus.OK, _TYPES[path.rpartition(".")[2]], read(path[1:]))
         except _Refused as refused:
             if refused.status == HTTPStatus.TOO_MANY_REQUESTS or not self._allows(request["client"][0]):
