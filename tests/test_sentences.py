@@ -43,6 +43,9 @@ BELOW_TEXT = [name for name in TREES if name.split("/")[0] not in ("cli", "ui", 
 
 WEIGHT_NAMES = {"bots/features.py", "bots/hard.py", "bots/normal.py"}  # nobody is shown the names of a bot's weights
 NOT_SENTENCES = {
+    "please relay ",
+    " for side ",
+    "p2pspite resume",
     "house rules",  # on the wire
     ", match to ",
     "[watching: ",

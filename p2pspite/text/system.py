@@ -124,7 +124,7 @@ def command_failure(error: "Failure | UnsafeLibrary") -> str:
         case OutputFailed(cause):
             return _output_failed(cause)
         case CannotCover():
-            return _("This terminal cannot wipe a hand, so it cannot be shared: use another, or --ui web.")
+            return _("This terminal cannot wipe a hand, so it cannot be shared: use another, or play in the browser.")
         case NoWorkingFolder():
             return _("The working folder has been deleted: change to another with cd, and try again.")
         case SystemRefused(cause) if cause.filename:

@@ -158,7 +158,7 @@ def test_a_table_is_tried_at_each_of_its_addresses_until_one_seats_us(run, searc
 def test_a_person_is_asked_even_about_one_table(run, searches, ann):
     searches.append([ann])
     result = run("join", *PLAIN, typed="quit\n")
-    assert result.options == ["1. Ann: quick", "2. Address: not given", "3. Password: none"]
+    assert result.options == ["1. Ann: quick", "2. Address or code: not given", "3. Password: none"]
     assert result.code == 0 and "Connecting" not in result.out
 
 
@@ -185,7 +185,7 @@ def test_an_address_can_be_typed_or_pasted_and_a_bad_one_is_asked_for_again(run,
     assert result.dialled(wanted)
 
 
-@pytest.mark.parametrize(("typed", "question"), [("", "Type a number"), ("1\n", "Address: type it")])
+@pytest.mark.parametrize(("typed", "question"), [("", "Type a number"), ("1\n", "Address or code: type it")])
 def test_the_end_of_input_at_a_question_leaves_quietly(run, searches, typed, question):
     searches.append([])
     result = run("join", *PLAIN, typed=typed)

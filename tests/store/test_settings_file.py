@@ -38,7 +38,7 @@ WRONG = [
     (R + 'wild_barred = ["X"]', "ranks from 2 to K"),
     (R + "cheese = true", "there are set, payoff"),
     (R + "[[display]]", "display must be a section"),
-    (R + "jokers = true\n\n[dispaly]", "no section [dispaly]: there are [rules] and [display]"),
+    (R + "jokers = true\n\n[dispaly]", "no section [dispaly]: there are [rules], [display] and [network]"),
     (R + 'name = "Ann"', "above the first section"),
     (R + "bell = false", "under [display]"),
     ('name = "\u200e"', "name must be text"),

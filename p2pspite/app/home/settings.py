@@ -89,10 +89,10 @@ class SettingsPage:
             self._switch("colour", _("Colour"), _("Without it, the terminal's own two colours are used.")),
             self._switch("mouse", _("Mouse"), _("Without it, text can be selected as usual.")),
             Choice("keys", _("Keyboard"), keys, settings.display.keys, layouts, partial(self._set_display, "keys")),
+            Text("relay", _("Relay"), relayed, settings.relay or "", self._set_relay, _("the public one")),
             Choice("pace", _("Pace"), shows, pace, paces, partial(self._set, "pace")),
             Choice("ui", _("Interface"), plain, settings.ui or "screen", modes, partial(self._set, "ui")),
             self._language_row(),
-            Text("relay", _("Relay"), relayed, settings.relay or "", self._set_relay, _("the public one")),
         ]
         is_broken = app.settings_problem and not app.can_save
         unsaved = _("Until that file is mended, changes here last only until you quit.") if is_broken else ""
