@@ -43,15 +43,15 @@ BELOW_TEXT = [name for name in TREES if name.split("/")[0] not in ("cli", "ui", 
 
 WEIGHT_NAMES = {"bots/features.py", "bots/hard.py", "bots/normal.py"}  # nobody is shown the names of a bot's weights
 NOT_SENTENCES = {
-    "please relay ",
-    " for side ",
-    "p2pspite resume",
     "house rules",  # on the wire
     ", match to ",
+    "please relay ",
+    " for side ",
     "[watching: ",
     "Computer (",  # a signed name
     "Computer ",
     "p2pspite join ",  # typed
+    "p2pspite resume",
     "p2pspite resume --address ",
     "Application Support",  # a folder
 }

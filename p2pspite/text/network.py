@@ -82,8 +82,8 @@ def link_failure(error: LinkError) -> str:
             return _("That code is not the table's, or is no longer: ask the host for the one on their screen now.")
         case errors.NotRelayed():
             return _(
-                "This match is not played through a relay: resume it without --relay, or if its table has a code, "
-                "give that as --address."
+                "This match is not played through a relay: resume it without one, or if its table has a code, "
+                "give that as the address."
             )
         case errors.PasswordNeeded():
             return _("The table is locked. Ask the host for the password, and give it with --password.")
