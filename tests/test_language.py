@@ -205,7 +205,7 @@ def test_wrong_usage(run, english, arguments):
 def test_a_mistake_in_the_settings(run, english, home, data):
     home.mkdir()
     (home / "settings.toml").write_bytes(data)
-    keys = "name rules set display ui bell pace joker true false screen plain".split()
+    keys = "name rules set display ui bell pace joker true false screen plain web".split()
     assert english(run("rules", code=1), *keys, *RULE_KEYS, *CHOICES["completed"]) == []
 
 

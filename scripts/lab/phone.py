@@ -157,6 +157,6 @@ def play(phones: Sequence[Phone], until: Callable[[], object] = lambda: False) -
                 phone.move(state)
                 last_move = time.monotonic()
             elif state["cards"] and not state["sheet"]:
-                phone.driver.run("document.getElementById('band').click()")  # which skips the pauses
+                phone.driver.run("document.getElementById('band')?.click()")  # which skips the pauses
         assert time.monotonic() < last_move + PATIENCE, f"nobody has moved: {[phone.text for phone in phones]}"
         time.sleep(0.01)

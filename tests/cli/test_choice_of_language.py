@@ -154,6 +154,7 @@ def test_an_error_under_ui_json_is_in_english(cli):
     assert told[0] == told[1] and '"error"' in told[0]
 
 
+@pytest.mark.slow
 def test_peers_in_different_languages_play_together_and_keep_the_same_match(tmp_path, monkeypatch, cli):
     def peer(code, *arguments):
         monkeypatch.setenv("P2PSPITE_HOME", str(tmp_path / code))

@@ -75,6 +75,7 @@ def evening(home, seed, kills):
 
 
 @pytest.mark.parametrize("kills", [False, True], ids=["links", "kills"])
+@pytest.mark.slow
 def test_nobody_is_left_waiting_by_faults_in_rematches_withdrawals_and_watching(tmp_path, kills):
     worlds = [evening(tmp_path / str(seed), seed, kills) for seed in range(3)]
     matches = [len(world.run()) for world in worlds]

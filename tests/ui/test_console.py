@@ -140,6 +140,7 @@ JsonPlayer.emit = padded
 
 
 @pytest.mark.skipif(os.name == "nt", reason="signals")
+@pytest.mark.slow
 def test_a_host_that_nobody_reads_plays_on_and_leaves_on_a_signal(start, tmp_path):
     host = start(tmp_path / "a", "host", "--bind", "127.0.0.1", "--port", "0", "--bot", "easy", prelude=TALKATIVE)
     guest = start(tmp_path / "b", "join", f"127.0.0.1:{host.next('listening')['port']}")
@@ -158,6 +159,7 @@ def test_a_reader_who_leaves_ends_the_program_with_one_sentence(start, home):
     assert player.process.wait() == 1 and "has closed it" in sentence
 
 
+@pytest.mark.slow
 def test_a_player_whose_reader_leaves_still_says_goodbye(start, tmp_path):
     host = start(tmp_path / "a", "host", "--bind", "127.0.0.1", "--port", "0", "--bot", "easy")
     guest = start(tmp_path / "b", "join", f"127.0.0.1:{host.next('listening')['port']}")

@@ -18,6 +18,7 @@ def test_the_menu_is_there_in_plain_mode_too(tmp_path):
         assert menu.wait_for_exit() == 0 and "\x1b" not in menu.output
 
 
+@pytest.mark.slow
 def test_a_password_prompt_chat_at_any_time_the_bell_a_confirmed_resignation_and_a_rematch(tmp_path):
     hosting = ("host", "--bind", "127.0.0.1", "--port", "0", "--password", "plum", "--name", "Ann")
     with Console(tmp_path, *hosting, *PLAIN, size=TALL) as host:

@@ -200,6 +200,7 @@ async def test_the_menu_is_translated():
         check(await Dialogue.menu("?", [str(number) for number in range(30)]), "more", "choose")
 
 
+@pytest.mark.slow
 async def test_the_replay_is_translated(finished):
     for record, cards in ((finished.record(), "all cards open"), (finished.record()[:-5], "public cards only")):
         with speaking(PSEUDO):
