@@ -30,12 +30,13 @@ def time_taps(home: Path, moves: int) -> tuple[list[float], list[float], int]:
     settings = os.environ | {"P2PSPITE_HOME": str(home), "BROWSER": "true"}
     command = [*seeded_command("taps"), "play", "--bind", "127.0.0.1", "--phone", "Bob", "--ui", "web"]
     with (
-        chromium("chromium") as browser,
+        chromium("chromium") as own_browser,  # two, as on two devices: tabs would share one thread
+        chromium("chromium") as bobs_browser,
         subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, env=settings) as laptop,
     ):
         try:
             assert laptop.stdout
-            tabs = [as_phone(browser.another(), moving=True) for _ in range(2)]
+            tabs = [as_phone(browser.another(), moving=True) for browser in (own_browser, bobs_browser)]
             phones = [Phone(tabs[0], next(line.strip() for line in laptop.stdout if "http" in line))]
             phones[0].sees("http://")
             phones.append(Phone(tabs[1], tabs[0].run("document.querySelector('.link').textContent")))

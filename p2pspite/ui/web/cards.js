@@ -6,7 +6,9 @@ export const html = (tag, ...rest) => filled(document.createElement(tag), ...res
 export const svg = (tag, ...rest) => filled(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
 
 export function filled(element, attributes = {}, ...children) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, value); // even the same costs a layout
+  }
   element.append(...children);
   return element;
 }

@@ -1,6 +1,6 @@
 // Each view that comes is the whole of what there is to show.
 
-import { byId } from "../cards.js";
+import { byId, filled } from "../cards.js";
 import { Sheet } from "./sheet.js";
 import { Table } from "./table.js";
 import { Wire } from "./wire.js";
@@ -10,7 +10,7 @@ const table = new Table(byId("table"), send), sheet = new Sheet(byId("sheet"), s
 let hasLeft = false;
 
 function show(view, isBehind) {
-  Object.assign(document.documentElement, { lang: view.lang, dir: view.dir });
+  filled(document.documentElement, { lang: view.lang, dir: view.dir });
   document.documentElement.classList.toggle("large", view.large);
   document.title = view.table?.title ?? byId("game").textContent;
   hasLeft = view.left;

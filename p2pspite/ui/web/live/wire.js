@@ -5,7 +5,10 @@ import { derive, joined, seal, unseal } from "./seal.js";
 const SILENCE = 8000, PAUSES = [250, 500, 1000, 2000], PAUSE_IF_REFUSED = 4000, PADDED = 256;
 const utf8 = (text) => new TextEncoder().encode(text);
 const asText = (bytes) => btoa(String.fromCharCode(...bytes)).replace(/\+/g, "-").replace(/\//g, "_").replace(/=/g, "");
-const asBytes = (text) => Uint8Array.from(atob(text.replace(/-/g, "+").replace(/_/g, "/")), (char) => char.charCodeAt(0));
+const asBytes = (text) => {
+  const chars = atob(text.replace(/-/g, "+").replace(/_/g, "/"));
+  return new Uint8Array(chars.length).map((_, at) => chars.charCodeAt(at));
+};
 
 function nonceOf(counter) {
   const nonce = new Uint8Array(12);
