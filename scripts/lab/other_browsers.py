@@ -6,12 +6,15 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from typing import Any
+
+assert sys.platform != "win32"  # it ends whole groups of processes
 
 from .process import PATIENCE
 

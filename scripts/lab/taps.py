@@ -2,9 +2,12 @@
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
+
+assert sys.platform != "win32"  # it needs a pseudo-terminal
 
 from .browser import Tab, chromium
 from .console import Console
