@@ -11,7 +11,18 @@ from p2pspite.game.rules import RULE_KEYS, resolve_rules
 
 from .process import Peer
 from .scenes import perform, require
-from .stage import BOT, HOST, Launcher, Stage, address_of, address_on, play_a_rematch, require_fair_end, stage_for
+from .stage import (
+    BOT,
+    HOST,
+    Launcher,
+    Stage,
+    address_of,
+    address_on,
+    play_a_rematch,
+    require_fair_end,
+    stage_for,
+    type_until,
+)
 
 FORMAT = 3
 AT_ONCE = 2
@@ -70,6 +81,8 @@ def computers_and_a_rematch(stage: Stage, program: Launcher) -> None:
     table = "--partners", "--packs", "2", "--payoff", "11", "--computer", "easy", "--computer", "normal"
     host = stage.terminal(program, "host", *HOST, *table, "--ui", "plain")
     guest = stage.terminal(program, "guest", "join", address_on(host), "--ui", "plain")
+    type_until([host], [], lambda: b"admit 1" in host.output, "the host is asked about the newcomer")
+    host.type("admit 1")
     matches = play_a_rematch(stage, program, [host, guest])
     first, second = (stage.require_fair(program, records, FORMAT) for records in matches)
     is_alike = all(first[key] == second[key] for key in ("rules", "players")) and first["id"] != second["id"]
