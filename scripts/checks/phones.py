@@ -134,13 +134,17 @@ def two_seats(room: Room) -> None:
     url, reader = laptop.next("phone")["url"], left_running(laptop)
     wifi = room.stack.enter_context(Wiretap(port := urlsplit(url).port or 0))
     phone = room.phone(url.replace(f":{port}", f":{wifi.port}"))
-    mishaps: dict[str, Callable[[], object]] = {"a reload": partial(tab_of(phone).call, "Page.reload")}
-    for number, (mishap, strike) in enumerate((mishaps | {"losing the Wi-Fi": wifi.lose_all}).items(), 1):
-        before, connections = to_a_turn([phone], 3 * number), len(wifi.up)
-        strike()
-        phone.until(lambda now: now == before and b"/events" in b"".join(wifi.up[connections:]), mishap)
-        phone.sees("Your turn")
-        require(phone.state == before, f"it comes back to the same move after {mishap}")
+    before = to_a_turn([phone], 3)
+    phone.driver.run("window.isOld = true")
+    tab_of(phone).call("Page.reload")
+    phone.until(lambda now: now["movable"] and not phone.driver.run("window.isOld"), "the table after a reload")
+    require(phone.state == before, "it comes back to the same move after a reload", [before, phone.state])
+
+    before, connections = to_a_turn([phone], 6), len(wifi.up)
+    wifi.lose_all()
+    phone.until(lambda now: b"/events" in b"".join(wifi.up[connections:]) and not now["trouble"], "a new connection")
+    phone.sees("Your turn")
+    require(phone.state == before, "and after losing the Wi-Fi", [before, phone.state])
 
     before = to_a_turn([phone], 9)
     laptop.kill()
@@ -209,6 +213,8 @@ def four_seats(room: Room) -> None:
     readers[1] = left_running(guest := room.laptop("guest", "resume", "--bot", "easy"))
     tab_of(phones[1]).call("Page.reload")
     play(phones, until=lambda: not any(reader.is_alive() for reader in readers))
+    for reader in readers:
+        reader.join()
     require([host.process.returncode, guest.process.returncode] == [0, 0], "it ends", [host.errors, guest.errors])
     room.require_tidy("host")
     room.require_tidy("guest")
