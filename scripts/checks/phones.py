@@ -97,12 +97,13 @@ class Room:
         command = [sys.executable, "-m", "p2pspite", *arguments, "--json"]
         return dict(json.loads(subprocess.run(command, capture_output=True, env=settings).stdout))
 
-    def require_tidy(self, name: str, matches: int = 1) -> None:
+    def require_tidy(self, name: str, matches: int = 1, copies: int = 1) -> None:
+        """A guest's laptop keeps a copy of the record for each of its seats."""
         verdicts = [one["verdict"] for one in self.report(name, "verify", str(self.folder / name))["records"]]
         listed, left = self.report(name, "history")["matches"], [*self.folder.glob(f"{name}/phones/*")]
         require(
-            verdicts == ["fair"] * matches and len(listed) == matches and not left,
-            "one fair record, listed once",
+            verdicts == ["fair"] * matches * copies and len(listed) == matches and not left,
+            "each match is fair, and listed once",
             verdicts,
         )
 
@@ -217,7 +218,7 @@ def four_seats(room: Room) -> None:
         reader.join()
     require([host.process.returncode, guest.process.returncode] == [0, 0], "it ends", [host.errors, guest.errors])
     room.require_tidy("host")
-    room.require_tidy("guest")
+    room.require_tidy("guest", copies=2)
 
 
 def keys_and_text(room: Room) -> None:

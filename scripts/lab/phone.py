@@ -102,6 +102,7 @@ class Phone:
     def press(self, *keys: str) -> None:
         """Rows of sheets, or buttons beside the table."""
         for key in keys:
+            time.sleep(0.5 * (key == "yes"))  # which does not take the second half of a double tap
             self.driver.touch(
                 self.middle(f'#sheet[open] [data-key="{key}"], body:not(:has(dialog[open])) [data-press="{key}"]')
             )
