@@ -4,7 +4,8 @@
     python scripts/bench.py trips    one-way trips for the deal and a change of turn: counted, so a miss exits 1
     python scripts/bench.py two      two processes: the deal, a move, a completed stack, memory
     python scripts/bench.py four     the same with four, and `play --players 4`
-    python scripts/bench.py commands verify, review, resume and --help
+    python scripts/bench.py commands verify, resume and --help
+    python scripts/bench.py reviews  `review` of a game of two, and of four
     python scripts/bench.py growth   matches of 1 and 10 games, also on the screen, and `history` with 1,000 records
     python scripts/bench.py phones   a tap in Chromium, the page's size, and a laptop with three phones
     python scripts/bench.py relay    the deal and a change of turn through the real relay, with 50 ms on every leg
@@ -50,7 +51,7 @@ from scripts.lab import stopwatch
 from scripts.lab.console import Console
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
-from scripts.lab.process import Event, finish
+from scripts.lab.process import Event, Peer, finish, seeded_command
 from scripts.lab.relays import time_from_afar
 from scripts.lab.stopwatch import Span, Times, span, unit
 from scripts.lab.taps import peak_with_three_phones, time_taps
@@ -248,10 +249,22 @@ def commands(home: Path) -> None:
     whole, game = folder_of(duel.finish(), 0, home / "whole"), duel.referee.game.engine
     print(f"A usual game of two seats, of {len(game.moves)} moves and {len(game.returned)} completed stacks:")
     show("verify, the whole process", [whole_process(home, "verify", whole)[0] for _ in REPEATS], target=5000)
-    show("review, the whole process", [whole_process(home, "review", whole)[0] for _ in REPEATS])
     verifying = show("verify without its seeds, start-up aside", [timed(verdicts.check, record) for _ in REPEATS])
     show("resume of the same", [timed(resume, record) for _ in REPEATS], target=round(verifying / 3))
     show("--help", [whole_process(home, "--help")[0] for _ in REPEATS], target=1000)
+
+
+def reviews(home: Path) -> None:
+    """Of games between `normal` players, who leave it the most mistakes that it will try."""
+    for seats, target in ((2, 5), (4, 12)):
+        seconds = []
+        for seed in range(5):
+            options = "play", "--players", str(seats), "--bot", "normal", "--against", "normal"
+            with Peer(seeded_command(seed), place := home / f"review {seats} {seed}", *options) as peer:
+                peer.finish()
+            seconds.append(whole_process(place, "review")[0][1])
+        verdict = f"target {target}: {'met' if median(seconds) < target else 'MISSED'}"
+        print(f"review of a game of {seats}: median {median(seconds):.1f} s, slowest {max(seconds):.1f} s; {verdict}")
 
 
 def phones(home: Path) -> None:
@@ -347,6 +360,7 @@ if __name__ == "__main__":
         "four": four_seats,
         "commands": commands,
         "growth": growth,
+        "reviews": reviews,
         "phones": phones,
         "relay": relay,
         "bot": bot_turns,

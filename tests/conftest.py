@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from p2pspite.cli import main
+from p2pspite.review import judgement, replies
 from p2pspite.text import locales
 from scripts.lab.duel import Duel
 from scripts.lab.process import Peer, seeded_command
@@ -68,3 +69,10 @@ def cli():
     return lambda *arguments, input=None: CliRunner().invoke(
         program, [*map(str, arguments)], input, catch_exceptions=False
     )
+
+
+@pytest.fixture(autouse=True)
+def few_deals(request, monkeypatch):
+    if not request.node.get_closest_marker("all_deals"):
+        monkeypatch.setattr(replies, "MOST_DEALS", 2)
+        monkeypatch.setattr(judgement, "MOVES_FOR_A_WORKER", 10**9)  # which would not know of that

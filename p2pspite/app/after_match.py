@@ -1,6 +1,7 @@
 """What follows a match: the ways to look back at it, and what to say as the player leaves the table."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -9,14 +10,14 @@ import trio
 
 from p2pspite.protocol.printable import printable
 from p2pspite.review.judgement import Review, review_record
-from p2pspite.review.timeline import replay_record
+from p2pspite.review.timeline import StepCollector, replay_record
 from p2pspite.store import verdicts
-from p2pspite.tasks import R, in_thread
+from p2pspite.tasks import R, in_thread, unless
 from p2pspite.text import play, review
 from p2pspite.text.language import _
 from p2pspite.text.verdict import checklist
 
-from .forms import Interface, wait_for
+from .forms import Action, Form, Interface, wait_for
 from .match_model import Model
 
 LookBack = Literal["review", "replay", "share", "details", "verify"]  # the last two differ only in their titles
@@ -42,8 +43,7 @@ async def look_back(
         return await wait_for(interface, title, doing(way), work)
 
     if way == "review":
-        if found := await wait(partial(review_of, record)):
-            await interface.read(_("Review"), review.sections(found))
+        await _Reviewing(interface, record, title).run()
     elif way == "replay":
         if replay := await wait(partial(in_thread, replay_record, record, [unless_cancelled])):
             await interface.replay(replay)
@@ -56,6 +56,44 @@ async def look_back(
         parts = [*warnings, finding], checks, [_("The record is {path}").format(path=path)] * is_here
         title = _("Verify") if way == "verify" else _("The details of the check")
         await interface.read(title, [("", lines) for lines in parts if lines])
+
+
+class _Reviewing:
+    """A game at a time: what decided it, and its mistakes, each of which opens the replay at that very move."""
+
+    def __init__(self, interface: Interface, record: Path, title: str) -> None:
+        self._interface, self._record, self._title = interface, record, title
+        self._busy, self._steps, self._at = doing("verify"), StepCollector(), 0
+
+    async def run(self) -> None:
+        waiting = partial(self._interface.ask, lambda: Form(self._title, (), busy=self._busy))
+        work = partial(review_record, self._record, [unless_cancelled, self._steps.watch], self._progress)
+        found, key = await unless(waiting, partial(in_thread, work)), ""
+        while found and (key := await self._interface.ask(partial(self._form, found), key) or "back") != "back":
+            game = found.games[self._at]
+            if key == "next-game":
+                self._at = (self._at + 1) % len(found.games)
+            else:
+                replay, turn = self._steps.replay(self._record, found.verdict), game.mistakes(found.reader)[int(key)]
+                await self._interface.replay(replace(replay, reviews=found.games, opens_at=(game.script.number, turn)))
+
+    def _progress(self, game: int, done: float) -> None:
+        trio.from_thread.check_cancelled()
+        if (busy := review.judging(game, done)) != self._busy:
+            self._busy = busy
+            trio.from_thread.run_sync(self._interface.refresh)
+
+    def _form(self, found: Review) -> Form:
+        game, names = found.games[self._at], review.names_in(found)
+        rows = [
+            Action(str(at), review.cost(turn, names), " ".join(review.mistake(turn, names)[1:]))
+            for at, turn in enumerate(game.mistakes(found.reader))
+        ]
+        notes = [review.result(found, game), *review.findings(game, names), *filter(None, [review.caveat(found)])]
+        notes += [review.rough()] * game.is_rough
+        notes.append(_("Choose a mistake to see it on the table.") if rows else review.no_mistakes())
+        rows += [Action("next-game", _("Next game"))] * (len(found.games) > 1)
+        return Form(_("Review"), [*rows, Action("back", _("Back"))], notes)
 
 
 async def review_of(record: Path) -> Review:

@@ -16,6 +16,7 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
+from p2pspite.review.luck import luck_in
 from p2pspite.text import companions, play
 from p2pspite.text.cards import sign
 from p2pspite.text.faults import cheated
@@ -295,8 +296,8 @@ def _audit(model: Model, result: Decided | Over) -> list[Remark]:
     audit = Remark(
         play.audit(result.fair, model.rules), "gold" if result.fair is None else "good" if result.fair else "bad"
     )
-    cards = play.better_cards(model.edge, model.names, model.reader)
-    return [audit, Remark(cards)] if cards else [audit]
+    luck = result.script and luck_in(result.script)
+    return [audit, Remark(play.luck(luck, model.names))] if luck else [audit]
 
 
 def _rematch(model: Model) -> Remark | None:

@@ -51,7 +51,6 @@ from p2pspite.peer.player import (
     Watching,
 )
 from p2pspite.protocol.header import HOST
-from p2pspite.review.luck import Edge, edge_in
 from p2pspite.text.language import all_of
 from p2pspite.text.lobby import message_to_send, names_in, speakers
 from p2pspite.text.names import told_apart
@@ -244,11 +243,6 @@ class Model:
         """Each person's name and matches won at this sitting: by seat, and then any winner who has left."""
         people = enumerate(self._people_now())
         return [(one.shown, one.wins) for seat, one in people if one.wins or seat < len(self.names)]
-
-    @property
-    def edge(self) -> Edge | None:
-        """Who had the better cards in the game that has just passed its audit."""
-        return edge_in(self.result.opened, self.rules.seats) if isinstance(self.result, Over) else None
 
     @property
     def is_lesson(self) -> bool:

@@ -31,7 +31,7 @@ from p2pspite.peer.player import (
     Watching,
 )
 from p2pspite.protocol.header import HOST
-from p2pspite.review.luck import edge_in
+from p2pspite.review.luck import luck_in
 from p2pspite.text import companions, lobby, play, spoken
 from p2pspite.text.cards import as_typed, hand_names
 from p2pspite.text.errors import failure
@@ -283,10 +283,10 @@ def _in_full(event: Event, seated: Seated, me: int | None) -> list[str]:
             return ["", *ending(outcome, score if seated.rules.match_to else None, names, me)]
         case Cheated():
             return ["", *breaches(event, names)]
-        case Over(outcome, match_over=match_over, fair=fair, opened=opened) if seated.role not in _BARE:
+        case Over(outcome, match_over=match_over, fair=fair, script=script) if seated.role not in _BARE:
             forfeit = ending(outcome, None, names, me) if outcome.reason == "forfeit" else []
             last = play.match_result(outcome, seated.rules, names, me) if match_over else None
-            luck = play.better_cards(edge_in(opened, seated.rules.seats), names, me)
+            luck = play.luck(found, names) if script and (found := luck_in(script)) else None
             return [*forfeit, *filter(None, (last, play.audit(fair, seated.rules), luck))]
         case RematchOffered(seat):
             return [_("{name} asks for a rematch.").format(name=names[seat])]

@@ -17,6 +17,7 @@ from p2pspite.game.events import GameEvent
 from p2pspite.game.moves import Move
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.scoreboard import Scoreboard
+from p2pspite.game.script import Script, decision_points
 from p2pspite.game.view import View
 from p2pspite.peer.player import (
     Changed,
@@ -36,7 +37,6 @@ from p2pspite.peer.player import (
     Turn,
     Undo,
 )
-from p2pspite.review.bare_game import Script, decision_points
 from p2pspite.text.direction import unmarked
 from p2pspite.text.language import _
 
@@ -93,7 +93,7 @@ class BareGame:
         self._tell(Decided(outcome, board.score, match_over=True))
         if farewell:
             self._tell(Coaching(farewell, None))
-        self._tell(Over(outcome, board.score, match_over=True, fair=None, opened=None, can_rematch=False))
+        self._tell(Over(outcome, board.score, match_over=True, fair=None, script=None, can_rematch=False))
 
     @property
     def _position(self) -> Position:

@@ -2,18 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
 import trio
 
 from p2pspite.game.open_game import OpenGame
-from p2pspite.review.bare_game import Script
-from p2pspite.review.judgement import GameReview, TurnReview, review_game
+from p2pspite.game.script import Script
+from p2pspite.game.view import TableView
+from p2pspite.review.judgement import GameReview, Slip, TurnReview, review_game
 from p2pspite.review.timeline import Replay, Step
 from p2pspite.tasks import in_thread
 from p2pspite.text.play import result
-from p2pspite.text.review import no_mistakes, unfinished
+from p2pspite.text.review import judging, no_mistakes, unfinished
 from p2pspite.text.verdict import summary
 
 from .guidance import Remark
@@ -29,7 +32,7 @@ class Replayer:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.at = replay, 0
         self._scripts = {script.number: script for script in replay.scripts}
-        self._reviews: dict[int, GameReview] = {}
+        self._reviews = {review.script.number: review for review in replay.reviews}
         # Of the steps with so many moves standing, the last is the one from which the game went on.
         self._before = {(step.game, step.moves): at for at, step in enumerate(replay.steps)}
         pairs = list(enumerate(pairwise(replay.steps), 1))
@@ -39,18 +42,22 @@ class Replayer:
             "game": [0, *(at for at, (a, b) in pairs if a.game != b.game)],
         }
         self.last = len(replay.steps) - 1
-        self.done = 0.0  # the share of the present game that has been judged
+        self.progress = judging(0, 0)
+        self.home = replay.reader or 0  # the seat at the bottom of the table
+        self._shown: TurnReview | None = None
+        if replay.opens_at:
+            self._show(*replay.opens_at)
 
     async def work(self, changed: Callable[[], None]) -> None:
-        def progress(done: int, moves: int) -> None:
+        def note(game: int, done: float) -> None:
             trio.from_thread.check_cancelled()
-            if (share := 10 * done // max(moves, 1) / 10) != self.done:
-                self.done = share
+            if (progress := judging(game, done)) != self.progress:
+                self.progress = progress
                 trio.from_thread.run_sync(changed)
 
         while waiting := [number for number in self._scripts if number not in self._reviews]:
             script = self._scripts[min(waiting, key=lambda number: (number < self.game, number))]
-            found = await in_thread(review_game, script, progress)
+            found = await in_thread(review_game, script, partial(note, script.number))
             self._reviews[script.number] = found
             changed()
 
@@ -61,11 +68,16 @@ class Replayer:
         self.at = max((at for at in self._starts[by] if at < self.at), default=0)
 
     def go_to_mistake(self) -> str:
-        """To the step before the next one of this game, or else before its first. Gives the reason if there is none."""
-        if not (steps := [self._slip_of(turn) for turn in self.review.mistakes] if self.review else []):
-            return no_mistakes() if self.review else unfinished()
-        self.at = next((at for at in steps if at > self.at), steps[0])
+        """To the next of this game, the reader's worst first. Gives the reason if there is none."""
+        if not (mistakes := self.review.mistakes(self.replay.reader) if self.review else []):
+            return no_mistakes() if self.review else self.progress if self.is_busy else unfinished()
+        after = mistakes.index(self._shown) + 1 if self._shown in mistakes else 0
+        self._show(self.game, mistakes[after % len(mistakes)])
         return ""
+
+    def _show(self, game: int, turn: TurnReview) -> None:
+        assert turn.slip
+        self.at, self.home, self._shown = self._before[game, turn.slip.after], turn.seat, turn
 
     def table_to_practise(self) -> OpenGame | None:
         return table_at(self.script, self.standing)
@@ -114,17 +126,22 @@ class Replayer:
         return turns[begun - 1] if begun else None
 
     @property
+    def table(self) -> TableView:
+        return replace(self.step.table, seat=self.home)
+
+    @property
     def mistake(self) -> TurnReview | None:
         """The one that is about to be made, or has just been."""
-        turn, mistakes = self.turn, self.review.mistakes if self.review else []
-        if not (turn and turn.slip and turn in mistakes):
+        if not ((turn := self.turn) and turn.named and turn.slip):
             return None
-        made = self._before[self.game, turn.slip.after + len(turn.slip.instead) - 1] + 1
-        return turn if self._slip_of(turn) <= self.at <= made else None
+        made = self._before[self.game, turn.slip.after + len(turn.slip.played) - 1] + 1
+        return turn if self._before[self.game, turn.slip.after] <= self.at <= made else None
+
+    @property
+    def advice(self) -> Slip | None:
+        """The mistake that is about to be made, whose better play can be drawn on this very table."""
+        slip = self.mistake and self.mistake.slip
+        return slip if slip and self.at == self._before[self.game, slip.after] else None
 
     def start_of(self, turn: TurnReview) -> int:
         return self._before[self.game, turn.after]
-
-    def _slip_of(self, turn: TurnReview) -> int:
-        assert turn.slip
-        return self._before[self.game, turn.slip.after]

@@ -5,8 +5,10 @@ import random
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
+from p2pspite import workers
 from p2pspite.game.events import Outcome
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import Rules
@@ -16,6 +18,9 @@ from .entrants import Entrant, enter
 
 # The rules let two bots that never touch their pay-off piles go on for ever. This limit calls that a draw.
 LONGEST_GAME = 10_000  # moves; a usual game has 175
+# Outside bots start afresh for each batch, and the batches do not depend on the number of workers. That keeps a run
+# repeatable even when a bot carries something, such as a seeded generator, from one game to the next.
+MOST_BATCHES = 64
 
 Winner = int | None  # 0 for A, 1 for B, None for a draw
 
@@ -27,6 +32,17 @@ class Contest:
     games: int  # a multiple of the teams; whole matches if the rules have `match_to`
     seed: int
     timeout: float  # seconds for one move of an outside bot
+
+
+def run(contest: Contest, jobs: int | None = None, on_game: Callable[[], None] = lambda: None) -> "Tally":
+    """Play the whole contest on `jobs` cores, or on all."""
+    deals, tally = range(contest.games // len(contest.rules.seats.teams)), Tally()
+    batches = [partial(play_deals, contest, deals[first::MOST_BATCHES]) for first in deals[:MOST_BATCHES]]
+    with workers.started(min(jobs or workers.cores(), len(batches))) as started:
+        for winner in started.run(batches):
+            tally = tally.plus(winner)
+            on_game()
+    return tally
 
 
 def play_deals(contest: Contest, deals: range, watch: Callable[[], None]) -> Generator[Winner, None, None]:

@@ -53,12 +53,3 @@ class Exited(ArenaError):
     bot: str
     status: int  # if negative, the signal that killed it
     last_words: str
-
-
-@dataclass(eq=False)
-class WorkerNotStarted(ArenaError):
-    cause: OSError
-
-
-class WorkerDied(ArenaError):
-    pass

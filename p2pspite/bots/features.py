@@ -15,7 +15,7 @@ from .ranks import Ladder, Ranks
 from .search_context import Outlook, Rival
 
 # A plan runs until something is about to be shown: the next pay-off card, five new cards, or the next seat's turn.
-End = Literal["payoff", "refill", "discard"]
+End = Literal["payoff", "refill", "discard", "start"]  # the last is for a table from which no line has been tried
 Features = Iterator[tuple[str, float]]
 
 

@@ -1,4 +1,4 @@
-"""Where a line of moves ends, and the chance of winning from there. `chances` says what a line is."""
+"""Where a line of moves ends, and the chance of winning from there. `win_chance` says what a line is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,10 +13,6 @@ from .features import End
 from .heuristic import Ending
 from .network_view import Inputs, Sight
 from .search import Candidate, Search
-
-# The network is too hopeful. This line, in log-odds, corrects that without changing the order of any two endings.
-# It is fitted to the weights: set it to 1 and 0, and read it off `scripts/bots/measure_expert.py chances standard`.
-SLOPE, OPTIMISM = 0.87, 0.37
 
 
 def judge(view: View, sight: Sight, search: Search, candidates: Sequence[Candidate]) -> list[float]:
@@ -58,8 +54,7 @@ def predict(view: View, sight: Sight, endings: Sequence[tuple[Ending, Inputs]]) 
     for (ending, _), (edge, decided) in zip(endings, outputs([inputs for _, inputs in endings]), strict=True):
         ours = left - (ending.end == "payoff")
         odds = 1.4 * (theirs - ours + edge) / sqrt(ours + theirs + 1) - field
-        hoped = 1 / (1 + exp(-odds)) / (1 + exp(-3 - decided))
-        chances.append(hoped**SLOPE / (hoped**SLOPE + (1 - hoped) ** SLOPE * exp(OPTIMISM)))
+        chances.append(1 / (1 + exp(-odds)) / (1 + exp(-3 - decided)))
     return chances
 
 

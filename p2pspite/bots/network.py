@@ -24,7 +24,7 @@ if not _chosen:
     os.environ.pop(_THREADS, None)
 
 FILE = "expert.bin"
-WIDE, NARROW = 128, 32
+WIDE, NARROW = 192, 32
 WEIGHTS = INPUTS * WIDE + WIDE * NARROW + NARROW + 2 * NARROW
 ONE = 4096  # a weight of 1
 _BATCH = 16  # endings at once; more would only take memory
@@ -33,7 +33,7 @@ _Reals = NDArray[np.float64]
 
 
 def outputs(endings: Sequence[tuple[int, ...]]) -> list[list[float]]:
-    """For the inputs that are on at each ending, the two numbers that `lines` makes a chance of."""
+    """For the inputs that are on at each ending, the two numbers that `line_endings` makes a chance of."""
     first, second, bias, last = _layers()
     found: list[list[float]] = []
     for start in range(0, len(endings), _BATCH):

@@ -38,8 +38,8 @@ class Plan:
     goal: PayOff | None  # the pile whose card is played, or can be as soon as the hand has been filled again
 
     @property
-    def reaches_goal(self) -> bool:
-        return self.goal is not None
+    def played(self) -> PayOff | None:
+        return self.goal if self.ending.end == "payoff" else None
 
 
 def _is_plain_pair(rules: Rules) -> bool:

@@ -12,6 +12,7 @@ luck, or another seat's play.
       .best                      the best line, as a `Plan`
       .chance                    the chance after it
       .chance_after(moves)       the chance after a line, or after its first moves and the best play from there
+    Estimator(view)            rougher and quicker answers, for a review
     ends_line(view, move)      whether a move is the last of its line
     is_calibrated(rules)       whether these chances have been measured against what happens
 
@@ -21,16 +22,16 @@ by the first call that needs it.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby, islice
-from typing import NamedTuple
 
 from p2pspite.game.moves import Move, PayOff, Side
-from p2pspite.game.rules import HAND_SIZE, RULE_SETS, SIDE_STACKS, Rules
+from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS, Rules, resolve_rules
 from p2pspite.game.view import View
 
 from .heuristic import Ending
-from .line_endings import end_of, judge, pile_played, predict, settled, view_after
-from .network_view import Inputs, Sight
+from .line_endings import end_of, judge, predict, settled, view_after
+from .network_view import Sight
 from .ranks import Ranks
 from .search import Candidate, Plan, Search, table_of
 
@@ -38,12 +39,13 @@ MOST_TABLES = 1000
 MOST_DISCARDING = 100
 SHORTLIST = 4
 _MOST_ENDINGS = MOST_TABLES + MOST_DISCARDING * HAND_SIZE * SIDE_STACKS
-CALIBRATED = ("standard",)  # for two players; scripts/bots/measure_expert.py checks each
+SEATINGS: tuple[dict[str, object], ...] = ({"players": 2}, {"players": 3}, {"players": 4}, {"partners": True})
 
 
 def is_calibrated(rules: Rules) -> bool:
-    """Whether each tenth of the chances has been found within 5 points of what happened. If not, they are rough."""
-    return replace(rules, match_to=0, undo=True, bonus=0) in (replace(RULE_SETS[one], bonus=0) for one in CALIBRATED)
+    """Whether scripts/bots/measure_expert.py has found each tenth of the chances within 5 points of what happened."""
+    measured = (replace(resolve_rules(given=seating), bonus=0) for seating in SEATINGS)
+    return replace(rules, match_to=0, undo=True, bonus=0) in measured
 
 
 def ends_line(view: View, move: Move) -> bool:
@@ -64,33 +66,17 @@ class Analysis:
         """Never above `chance`. Raises IllegalMove, or ValueError if the moves go on after the end of a line."""
         if tuple(moves) == self.best.moves[: len(moves)]:
             return self.chance
-        view, end = self.view, None
-        for move in moves:
-            if end:
-                raise ValueError("a line ends where a card is about to be shown")
-            view, end = view_after(view, move), end_of(view, move)
-        search = Search(view, MOST_TABLES, MOST_DISCARDING)
-        if end:
-            source = moves[-1].source
-            plays = ((source, 0),) if isinstance(source, PayOff) else ()
-            [found] = judge(self.view, self._sight, search, [(Ending(end, *table_of(view)), plays)])
+        if plan := plan_of(self.view, moves):
+            found = Estimator(self.view, self._sight).weigh(plan)
         else:
+            search = Search(reduce(view_after, moves, self.view), MOST_TABLES, MOST_DISCARDING)
             found = max(chance for _, chance in self._promising(search))
         # The search is bounded, and never passes over a pay-off card, so a player may find a line that it did not.
         return min(self.chance, found)
 
-    def best_if(self, pretend: Callable[[Sight, Ending, PayOff | None], Inputs | None]) -> Plan | None:
-        """The line that would beat `best`, if any, with the inputs that `pretend` gives for some of the endings."""
-        changed = [
-            (candidate, inputs)
-            for candidate, _ in self._judged
-            if settled(self.view, self._sight, candidate[0], False) is None
-            and (inputs := pretend(self._sight, candidate[0], pile_played(candidate)))
-        ]
-        chances = predict(self.view, self._sight, [(ending, inputs) for (ending, _), inputs in changed])
-        if max(chances, default=0) <= self.chance:
-            return None
-        return self._search.plan(*changed[chances.index(max(chances))][0])
+    def best_of(self, wanted: Callable[[Candidate], bool]) -> Plan | None:
+        best = max((one for one in self._judged if wanted(one[0])), key=lambda one: one[1], default=None)
+        return best and self._search.plan(*best[0])
 
     def _promising(self, search: Search) -> list[tuple[Candidate, float]]:
         """Most endings are the twenty ways to discard at each table, and a good discard at one is good at most.
@@ -112,43 +98,51 @@ class Analysis:
         return found + trials + judged([one for at in shortlist for one in tables[at] if one is not trials[at][0]])
 
 
-# A glance is taken a dozen times for every card that is shown, so it looks at far less than an `Analysis`.
+def plan_of(view: View, moves: Sequence[Move]) -> Plan | None:
+    """None if the moves stop short of the end of their line."""
+    after, end = view, None
+    for move in moves:
+        if end:
+            raise ValueError("a line ends where a card is about to be shown")
+        after, end = view_after(after, move), end_of(after, move)
+    if not end:
+        return None
+    ending, source = Ending(end, *table_of(after)), moves[-1].source
+    plays = ((source, 0),) if isinstance(source, PayOff) else ()
+    return Plan(tuple(moves), ending, Search(view, 0, 0).goal_reached(ending, plays))
+
+
+# A glance is taken hundreds of times to confirm one mistake, so it looks at far less than an `Analysis`.
 _TABLES = 120
 _DISCARDING = 8
 _CHAINS = 2
 
 
-class LineEnd(NamedTuple):
-    """What a line leaves behind."""
-
-    ending: Ending
-    played: PayOff | None
-
-
 class Estimator:
     """For a seat that is to move."""
 
-    def __init__(self, view: View) -> None:
-        self._view, self._sight = view, Sight(view, view.seats.after(view.seat))
+    def __init__(self, view: View, sight: Sight | None = None) -> None:
+        self._view, self._sight = view, sight or Sight(view, view.seats.after(view.seat))
 
-    def left_by(self, moves: Sequence[Move]) -> LineEnd | None:
-        """None if the moves stop short of the end of their line."""
-        view, end = self._view, None
-        for move in moves:
-            view, end = view_after(view, move), end_of(view, move)
-        if not end:
-            return None
-        return LineEnd(Ending(end, *table_of(view)), source if isinstance(source := moves[-1].source, PayOff) else None)
-
-    def weigh(self, left: LineEnd, offered: Ranks | None = None) -> float:
-        """The chance after a line that does not win. `offered` pretends that the rivals find other centre stacks."""
+    def weigh(self, plan: Plan, offered: Ranks | None = None) -> float:
+        """The chance after it. `offered` pretends that the rivals find other centre stacks."""
         view, sight = self._view, self._sight
-        if (known := settled(view, sight, left.ending, False)) is not None:
+        wins = plan.goal is not None and view.payoff_left(view.seat) == 1
+        if (known := settled(view, sight, plan.ending, wins)) is not None:
             return known
-        return predict(view, sight, [(left.ending, sight.inputs(*left, offered))])[0]
+        return predict(view, sight, [(plan.ending, sight.inputs(plan.ending, plan.played, offered))])[0]
 
-    def glance(self) -> float:
-        """Nearly `Analysis.chance`, in far less time: it tries the shortest chains, and the likely discards."""
+    def once_shown(self, cards: Sequence[Ranks], pile: PayOff | None) -> list[float]:
+        """The chance after each of these draws, or with each on top of a `pile`. It takes no search."""
+        start, sight = Ending("start", *table_of(self._view)), self._sight
+        endings = [start if pile else start._replace(hand=tuple(sorted(start.hand + ranks))) for ranks in cards]
+        inputs = (
+            sight.inputs(one, pile, turned=ranks[0] if pile else 0) for one, ranks in zip(endings, cards, strict=True)
+        )
+        return predict(self._view, sight, list(zip(endings, inputs, strict=True)))
+
+    def glance(self) -> tuple[Plan, float]:
+        """Nearly the best line, and its chance. It tries only the shortest chains, and the likely discards."""
         view = self._view
         search = Search(view, _TABLES, _DISCARDING)
         found = list(search.candidates())
@@ -158,7 +152,8 @@ class Estimator:
             for number, (_, table) in enumerate(groupby(discards, key=lambda one: one[1][:-1])):
                 neatest = [min(ways, key=_untidiness) for _, ways in groupby(table, key=lambda one: one[1][-1][0])]
                 tried += neatest if number == 0 else [min(neatest, key=_untidiness)]
-        return max(judge(view, self._sight, search, tried))
+        chances = judge(view, self._sight, search, tried)
+        return search.plan(*tried[chances.index(max(chances))]), max(chances)
 
 
 def _untidiness(candidate: Candidate) -> int:

@@ -6,12 +6,13 @@ import sys
 import click
 from click.core import ParameterSource
 
-from p2pspite.arena import entrants, workers
-from p2pspite.arena.contest import Contest, Tally
+from p2pspite.arena import entrants
+from p2pspite.arena.contest import Contest, Tally, run
 from p2pspite.arena.errors import ArenaError, UnknownBot
 from p2pspite.game.rules import Rules
 from p2pspite.text.arena import arena_failure, standings
 from p2pspite.text.language import _
+from p2pspite.workers import WorkerFailed
 
 
 def _whole_deals(games: int, teams: int) -> int:
@@ -34,10 +35,10 @@ def arena(a: str, b: str, games: int, seed: int, jobs: int | None, timeout: floa
         with click.progressbar(
             length=contest.games, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
         ) as bar:
-            tally = workers.run(contest, jobs, lambda: bar.update(1))
+            tally = run(contest, jobs, lambda: bar.update(1))
     except UnknownBot as error:
         raise click.UsageError(arena_failure(error)) from None
-    except ArenaError as error:
+    except (ArenaError, WorkerFailed) as error:
         raise click.ClickException(arena_failure(error)) from None
     click.echo(_as_json(contest, tally) if as_json else "\n".join(standings(contest, tally)))
 

@@ -39,8 +39,10 @@ class Progress:
         )
         self._show(line.format(number=self._number, total=self._total, game=accepted.game.number + 1))
 
-    def judging(self, game: int, done: int, moves: int) -> None:
-        self._show(_("Judging game {game}, move {number} of {total}").format(game=game + 1, number=done, total=moves))
+    def judging(self, game: int, done: float) -> None:
+        from p2pspite.text.review import judging
+
+        self._show(judging(game, done))
 
     def grading(self, number: int) -> None:
         self._show(_("Judging your play, game {number}").format(number=number))

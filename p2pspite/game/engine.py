@@ -301,9 +301,9 @@ class Game:
         self.outcome = Outcome.conceded_by(seat, self.playing, reason, points)
         self._go_on([])
 
-    def take_up(self, turn: int) -> None:
+    def take_up(self, turn: int, restocked: int = 0) -> None:
         """Go on from cards that the caller has laid out itself, with a seat that has drawn already."""
-        self.shuffles, self.turn = 1, turn
+        self.shuffles, self.turn, self._restocked = 1, turn, restocked
         self._go_on([])
 
     def _next_need(self) -> Need | None:

@@ -25,9 +25,10 @@ from p2pspite.game.errors import IllegalMove
 from p2pspite.game.events import GameEvent, Outcome
 from p2pspite.game.moves import Move
 from p2pspite.game.rules import Rules
+from p2pspite.game.script import Script
 from p2pspite.game.view import TableView, View
 from p2pspite.net.addresses import Address, AddressKind
-from p2pspite.protocol.audit import Findings, Opened
+from p2pspite.protocol.audit import Findings
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.messages import Parting
 from p2pspite.store.seed_file import Companion
@@ -213,7 +214,7 @@ class Over:
     score: tuple[int, ...]
     match_over: bool
     fair: bool | None  # None if a seed has not come, and in a lesson
-    opened: Opened | None  # which cards each seat got, once the game has passed its audit
+    script: Script | None  # with every card, once the game has passed its audit
     can_rematch: bool  # whenever everybody is linked
 
 

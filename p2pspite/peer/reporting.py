@@ -14,9 +14,9 @@ from p2pspite.protocol.header import HOST
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, Log
+from p2pspite.protocol.scripts import script_of
 from p2pspite.store import known, meetings
 
-from . import reporting
 from .notices import AuditedLate, TornEntryDropped
 from .player import Changed, Cheated, Decided, Event, Over, Player, Role, Seated, Shuffling, Started
 from .signer import Signer
@@ -65,10 +65,9 @@ def for_seat(signer: Signer, accepted: Accepted) -> list[Event]:
     return [Changed(signer.view(), ()), *events] if accepted.decided else events
 
 
-def over(log: Log, number: int, result: Decided, can_rematch: bool) -> Over:
-    report = next(iter(log.audited[number:]), None)
-    fair, opened = (True, report.opened) if report else (None, None)
-    return Over(result.outcome, result.score, result.match_over, fair, opened, can_rematch)
+def over(log: Log, game: HiddenGame, result: Decided, can_rematch: bool) -> Over:
+    fair, script = (True, script_of(game, is_open=True)) if len(log.audited) > game.number else (None, None)
+    return Over(result.outcome, result.score, result.match_over, fair, script, can_rematch)
 
 
 def _meet(signer: Signer) -> tuple[tuple[int, str], ...]:
@@ -106,7 +105,7 @@ SEED_SECONDS = 15
 
 @dataclass(frozen=True, slots=True)
 class _Wait:
-    game: int
+    game: HiddenGame
     result: Decided
     until: float | None  # None once the player has been told that a seed is missing
 
@@ -146,7 +145,7 @@ class AuditWait:
         if not (wait := self._wait):
             return []
         is_last = wait.result.match_over
-        if len(self._log.audited) > wait.game and (settled or not is_last):
+        if len(self._log.audited) > wait.game.number and (settled or not is_last):
             self._wait = None
             if wait.until is None and not is_last:
                 return [AuditedLate()]
@@ -154,10 +153,10 @@ class AuditWait:
             self._wait = _Wait(wait.game, wait.result, None)
         else:
             return []
-        return [reporting.over(self._log, wait.game, wait.result, can_rematch and settled)]
+        return [over(self._log, wait.game, wait.result, can_rematch and settled)]
 
     def _begin(self, result: Decided) -> None:
-        self._wait = _Wait(self._log.game.number, result, trio.current_time() + SEED_SECONDS)
+        self._wait = _Wait(self._log.game, result, trio.current_time() + SEED_SECONDS)
 
     def _verdict(self, settled: bool) -> list[Event]:
         """A host first waits for its other guests to take the evidence."""
@@ -169,5 +168,5 @@ class AuditWait:
             events.append(Cheated(log.violation, log.findings))
         if (wait := self._wait) and wait.until is not None and (settled or trio.current_time() >= wait.until):
             self._wait = None if settled else _Wait(wait.game, wait.result, None)
-            events.append(Over(log.result, log.score, True, fair=False, opened=None, can_rematch=False))
+            events.append(Over(log.result, log.score, True, fair=False, script=None, can_rematch=False))
         return events

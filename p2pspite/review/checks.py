@@ -96,6 +96,21 @@ def is_claim(record: Path, verdict: Verdict) -> bool:
     return ends_unconfirmed(verdict) and not _is_own(record, verdict)
 
 
+def reader_of(record: Path, verdict: Verdict) -> int | None:
+    """The seat for which a record was written, going by its name; or else the first that has this folder's key."""
+    seats = (
+        {f"{verdict.header.match_id.hex()}-{at}": one for at, one in enumerate(verdict.header.players)}
+        if verdict.header
+        else {}
+    )
+    if record.stem in seats:
+        return list(seats).index(record.stem)
+    with suppress(NoHome, StoreError):
+        if identity := existing_identity(Folder.usual()):
+            return next((seat for seat, player in enumerate(seats.values()) if player.key == identity.key), None)
+    return None
+
+
 def _is_own(record: Path, verdict: Verdict) -> bool:
     with suppress(NoHome, StoreError, OSError):
         if (header := verdict.header) and (identity := existing_identity(folder := Folder.usual())):

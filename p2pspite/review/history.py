@@ -1,4 +1,4 @@
-"""One's matches, the score against each opponent, and one's luck over them all."""
+"""One's matches, the score against each opponent, and the wild cards and aces in them all."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -15,9 +15,9 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.identity import existing_identity
 from p2pspite.store.matches import is_abandoned
 
+from .card_counts import Counts, counts_of
 from .checks import ends_unconfirmed
 from .conflicts import Conflict, Dispute, disputes_among
-from .luck import Luck, luck_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ class History:
             copies[match].append(Item(record, when, verdict, seat, match in abandoned, disputed))
         self.items = list(map(_believed, copies.values()))
         self._standings: dict[tuple[bytes, str], Standing] = {}
-        self.luck = self.opponents_luck = Luck()
+        self.counts = self.opponents_counts = Counts()
         for item in self.items:
             self._count(item)
 
@@ -124,9 +124,9 @@ class History:
             standing.drawn += item.result == "drawn"
             standing.points_for += verdict.score[seat]
             standing.points_against += theirs
-        if luck := luck_of(verdict):
-            self.luck += luck[seat]
-            self.opponents_luck = sum((luck[opponent] for opponent in opponents), self.opponents_luck)
+        if counts := counts_of(verdict):
+            self.counts += counts[seat]
+            self.opponents_counts = sum((counts[opponent] for opponent in opponents), self.opponents_counts)
 
 
 def _own_seat(header: Header, own_key: PublicKey | None, stems: Collection[str]) -> int | None:

@@ -1,82 +1,75 @@
-"""Was it the cards or the play? A finished game, measured in chances of winning.
+"""A finished game, measured in chances of winning: what each turn gave away, and which of them were mistakes.
 
-A turn is cut into *lines*, each of which ends where a card is about to be shown. So a chance moves in two ways.
+A turn is cut into *lines*, each of which ends where a card is about to be shown. At the start of each, the judge of
+`bots.win_chance` is given the mover's view, and nothing else. What separates the line that was played from the best
+that it finds is the *loss*. So a good choice that turned out badly loses nothing. Moves taken back do not count.
 
-*Play.* At the start of each line the judge of `bots.chances` is given the mover's view, and nothing else. What
-separates the line that was played from the best that it finds is the *loss*. Neither line is followed beyond the next
-card to be shown, so a good choice that turned out badly loses nothing. Moves that were taken back do not count.
+The judge can be wrong. So each seat's costliest lines are tried again by `replies`, and only one that stands up to that
+is *named* as a mistake.
 
-*Luck.* Whenever a card is drawn or turned up, the mover's chance with that card is compared with the average over the
-cards that could have come instead (`luck_at`). The mover's team gains the difference, and the other teams lose it.
-
-It would be cheaper to call luck whatever play leaves unexplained. But then every error of the judge would count as
-luck, and a weak player would seem lucky or unlucky for life. Measured directly, luck averages zero whatever the judge
-and the players are like. The price is that the two do not add up to the result exactly.
-
-Without all the seeds only the shown cards are known. A turn is then judged if every card of its hand was shown later,
-and luck is not measured.
+Without all the seeds only the shown cards are known. A turn is then judged if every card of its hand was shown later.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from random import Random
-from typing import Literal
+from statistics import fmean
 
-from p2pspite.bots.hints import cards_of
-from p2pspite.bots.ranks import ladder_of
-from p2pspite.bots.win_chance import Analysis, Estimator, ends_line, is_calibrated
-from p2pspite.game.cards import Card
-from p2pspite.game.engine import Handle
+from p2pspite import workers
+from p2pspite.bots.reasons import Reason, why_better
+from p2pspite.bots.win_chance import Analysis, ends_line, is_calibrated, plan_of
 from p2pspite.game.errors import IllegalMove
 from p2pspite.game.moves import Move
+from p2pspite.game.script import Script, decision_points
 from p2pspite.game.seats import Team
 from p2pspite.game.view import View
+from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
-from .bare_game import DecisionPoint, Script, ScriptCollector, decision_points
-from .checks import NothingFinished, Unsound, is_claim
-from .reasons import MistakeReason, why_better
+from . import replies
+from .checks import NothingFinished, Unsound, is_claim, reader_of
+from .luck import CLEAR, luck_in, shares_of_the_rest
 
-MISTAKE = 0.02  # a smaller loss is too near the judge's own error to be named
-MOST_MISTAKES = 3  # for each seat
-CLEAR = 0.1  # a smaller difference in a game's luck or play is called even
-_PLAY_COUNTS = 0.5  # against luck: a loss includes the judge's own errors, so a sum of them overstates
+MISTAKE = 0.02  # a smaller loss is not worth a player's thought
+_SUSPECT, _HARMLESS = 0.015, 0.002
+MOST_TRIED = 4  # for each seat
+MOVES_FOR_A_WORKER = 50  # fewer are judged sooner than it starts
 
-Lean = Literal["for", "even", "against"]
-GameProgress = Callable[[int, int], None]  # is told the moves done, out of all; it may raise to stop the work
+GameProgress = Callable[[float], None]  # is told the share that is done; it may raise to stop the work
+MatchProgress = Callable[[int, float], None]  # is told the game's number too
 
 
 @dataclass(frozen=True, slots=True)
 class Slip:
-    """The line of a turn that lost most, and the better one."""
+    """The line of a turn that lost most, from where it went wrong, and the better one."""
 
     after: int  # the moves of the game before it
-    loss: float
-    moves: tuple[Move, ...]
-    cards: tuple[Card, ...]  # that those moves take
-    instead: tuple[Card, ...]  # that the line which was played took
-    reason: MistakeReason | None
+    view: View
+    chance: float  # with the better line
+    played: tuple[Move, ...]
+    better: tuple[Move, ...]
+    reason: Reason | None
 
 
 @dataclass(frozen=True, slots=True)
 class TurnReview:
-    number: int  # from 0, among all the turns of the game in which a move was made
     seat: int
     after: int  # the moves of the game before it
     moves: tuple[Move, ...]
-    chance: float  # as it begins, with the cards drawn
-    loss: float  # over all its lines
-    slip: Slip | None
+    chance: float  # as it begins, with the cards drawn; or just before a mistake that is named
+    loss: float = 0.0  # by its slip
+    slip: Slip | None = None
+    named: bool = False
+    number: int = 0  # from 0, among all the turns of the game in which a move was made
+    chances: Mapping[Team, float] = field(default_factory=dict)  # `chance`, and the rest shared among the other teams
 
     @property
     def best(self) -> tuple[Move, ...]:
         """From the start of the turn: as it was played up to its slip, and then the better line."""
-        return self.moves[: self.slip.after - self.after] + self.slip.moves if self.slip else self.moves
+        return self.moves[: self.slip.after - self.after] + self.slip.better if self.slip else self.moves
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +77,7 @@ class GameReview:
     script: Script
     turns: tuple[TurnReview, ...]
     unjudged: int  # turns that are left out, since a hand is not known
-    luck: tuple[float, ...] | None  # by seat, and the same for partners
+    luck: Mapping[Team, float] | None
     gave_up: tuple[tuple[int, float], ...]  # each seat that resigned or withdrew, with the chance that it still had
 
     @property
@@ -97,96 +90,83 @@ class GameReview:
         seat = self.script.outcome.conceded
         return seat is not None and dict(self.gave_up).get(seat, 1) >= CLEAR
 
+    def turns_of(self, team: Collection[int]) -> list[TurnReview]:
+        return [turn for turn in self.turns if turn.seat in team]
+
+    def loss_per_turn(self, team: Collection[int]) -> float:
+        return fmean([turn.loss for turn in self.turns_of(team)] or [0])
+
     @property
-    def teams(self) -> tuple[Team, ...]:
-        return self.script.rules.seats.without(self.script.out).teams
+    def play(self) -> dict[Team, float]:
+        """What each team gained over the game by giving away less in a turn than the others did."""
+        losses = {team: self.loss_per_turn(team) for team in self.script.teams if self.turns_of(team)}
+        others = {team: fmean([losses[one] for one in losses if one != team] or [losses[team]]) for team in losses}
+        return {team: (others[team] - loss) * len(self.turns_of(team)) for team, loss in losses.items()}
 
-    def loss(self, *seats: int) -> float:
-        return sum(turn.loss for turn in self.turns if turn.seat in seats)
+    def mistakes(self, reader: int | None = None) -> list[TurnReview]:
+        """Seat by seat, from the reader's and its partner's on, and the worst first."""
+        seats = self.script.rules.seats
+        ours = () if reader is None else seats.team(reader)
 
-    @property
-    def mistakes(self) -> list[TurnReview]:
-        """Each seat's few worst turns, in the order of play."""
-        worst = sorted((turn for turn in self.turns if turn.loss >= MISTAKE), key=lambda turn: -turn.loss)
-        by_seat = ([turn for turn in worst if turn.seat == seat] for seat in self.script.rules.seats)
-        return sorted((turn for turns in by_seat for turn in turns[:MOST_MISTAKES]), key=lambda turn: turn.number)
+        def place(turn: TurnReview) -> tuple[bool, bool, Team, int, float]:
+            return turn.seat != reader, turn.seat not in ours, seats.team(turn.seat), turn.seat, -turn.loss
 
-    def curve(self, team: Team) -> list[float | None]:
-        """For each turn of the game, the chance with which the team began its own latest; or None, if unknown."""
-        chances: list[float | None] = [None] * (len(self.turns) + self.unjudged)
-        for turn in self.turns:
-            if turn.seat in team:
-                end = min(turn.number + len(self.teams), len(chances))
-                chances[turn.number : end] = [turn.chance] * (end - turn.number)
-        return chances
-
-    def edges(self, team: Team) -> tuple[float, float]:
-        """What luck and play did for a team. It gains its share of what each other team gives away."""
-        assert self.luck is not None
-        others = [self.loss(*other) for other in self.teams if other != team]
-        return self.luck[team[0]], _PLAY_COUNTS * (sum(others) / len(others) - self.loss(*team))
+        return sorted((turn for turn in self.turns if turn.named), key=place)
 
 
-def lean(edge: float) -> Lean:
-    return "for" if edge >= CLEAR else "against" if edge <= -CLEAR else "even"
-
-
-def review_game(script: Script, progress: GameProgress = lambda _done, _all: None) -> GameReview:
-    lines = _lines(script, with_luck=script.is_open, progress=progress)
-    turns: list[TurnReview] = []
-    luck, gave_up, number = [0.0] * script.rules.players, [], 0
-    standing: dict[Team, float] = defaultdict(lambda: 1 / len(script.rules.seats.teams))
-    for seat, found in groupby(lines, key=lambda line: line.view.seat):
-        own = list(found)
-        for line in own:
-            _share_out(line, standing, luck)
-        judged = _judged(own)
-        if judged and own[-1].gave_up:
-            gave_up.append((seat, judged[-1].left))
-        if own[0].moves:
-            turns += [_turn(number, judged)] if judged else []
-            number += 1
-        if judged:
-            standing[script.rules.seats.team(seat)] = judged[-1].left
-    return GameReview(
-        script, tuple(turns), number - len(turns), tuple(luck) if script.is_open else None, tuple(gave_up)
-    )
-
-
-def losses(script: Script, seats: Collection[int], progress: GameProgress = lambda _done, _all: None) -> list[float]:
-    """Of each turn of these seats. It skips the luck, which is most of a review's work."""
-    lines = _lines(script, with_luck=False, progress=progress)
-    turns = (_judged(list(own)) for seat, own in groupby(lines, key=lambda line: line.view.seat) if seat in seats)
-    return [sum(one.loss for one in turn) for turn in turns if turn and turn[0].line.moves]
+def review_game(
+    script: Script, progress: GameProgress = lambda _done: None, seats: Collection[int] | None = None, cores: int = 0
+) -> GameReview:
+    """With `seats`, only their turns are judged. It works on so many `cores`, or on all."""
+    count = min(cores or workers.cores(), len(script.moves) // MOVES_FOR_A_WORKER)
+    try:
+        with workers.started(count * (count > 1)) as started:
+            turns = [list(lines) for _, lines in groupby(_lines(script), key=lambda line: line.view.seat)]
+            luck, winners = luck_in(script), script.outcome.winners if script.outcome.reason == "payoff" else ()
+            asked = [lines for lines in turns if seats is None or lines[0].view.seat in seats]
+            calls = [
+                partial(judge_turn, lines, lines is turns[-1] and lines[0].view.seat in winners) for lines in asked
+            ]
+            judged = started.each(calls, lambda done: progress(done / len(calls) / 3))
+            tried = suspects([one[0] for one in judged if one])
+            confirmed = started.each(
+                [partial(confirm, turn) for turn in tried], lambda done: progress((1 + 2 * done / len(tried)) / 3)
+            )
+    except workers.WorkerFailed:
+        return review_game(script, progress, seats, cores=1)
+    revised = {turn.after: turn for turn in confirmed}
+    standing, reviews, gave_up, number = dict.fromkeys(script.teams, 1 / len(script.teams)), [], [], 0
+    for lines, found in zip(asked, judged, strict=True):
+        if found:
+            turn, left = revised.get(found[0].after, found[0]) if lines[0].moves else found[0], found[1]
+            teams, ours = lines[0].view.seats.teams, script.rules.seats.team(turn.seat)
+            rest = shares_of_the_rest(teams, ours, standing)
+            chances = {team: share * (1 - turn.chance) for team, share in rest.items()} | {ours: turn.chance}
+            reviews += [replace(turn, number=number, chances=chances)] * bool(turn.moves)
+            gave_up += [(turn.seat, left)] * lines[-1].gave_up
+            standing[ours] = left
+        number += bool(lines[0].moves)
+    return GameReview(script, tuple(reviews), number - len(reviews), luck, tuple(gave_up))
 
 
 @dataclass(slots=True)
-class _Line:
-    view: View
+class Line:
     after: int
-    luck: float  # of the cards that were shown just before it
+    views: list[View] = field(default_factory=list)  # before each move
     moves: list[Move] = field(default_factory=list)
     gave_up: bool = False  # in place of its next move
 
-
-@dataclass(frozen=True, slots=True)
-class _Judged:
-    line: _Line
-    choice: Analysis
-    left: float  # the chance after it
-
     @property
-    def loss(self) -> float:
-        return self.choice.chance - self.left
+    def view(self) -> View:
+        return self.views[0]
 
 
-def _lines(script: Script, with_luck: bool, progress: GameProgress) -> Iterator[_Line]:
+def _lines(script: Script) -> Iterator[Line]:
     line = None
     for point in decision_points(script):
         view = point.game.view(point.seat, script.faces)
-        if line is None:
-            progress(len(point.game.moves), len(script.moves))
-            line = _Line(view, len(point.game.moves), luck_at(point, script.faces) if with_luck and point.shown else 0)
+        line = line or Line(len(point.game.moves))
+        line.views.append(view)
         line.moves += [point.move] if point.move else []
         line.gave_up = not point.move
         if not point.move or ends_line(view, point.move):
@@ -196,91 +176,51 @@ def _lines(script: Script, with_luck: bool, progress: GameProgress) -> Iterator[
         yield line
 
 
-def _judged(lines: Sequence[_Line]) -> list[_Judged]:
-    """Of one turn. Empty if any of its hands is not known."""
+def judge_turn(lines: Sequence[Line], wins: bool) -> tuple[TurnReview, float] | None:
+    """With the chance that it left. None if a hand is not known. A turn that `wins` the game has lost nothing."""
     if any(len(line.view.hand) < line.view.mine.hand for line in lines):
-        return []
+        return None
     choices = [Analysis(line.view) for line in lines]
     try:
-        return [_Judged(line, one, one.chance_after(line.moves)) for line, one in zip(lines, choices, strict=True)]
+        left = [choice.chance_after(line.moves) for line, choice in zip(lines, choices, strict=True)]
     except IllegalMove:  # an ace was kept, which only the audit holds against a player
-        return []
+        return None
+    moves = tuple(move for line in lines for move in line.moves)
+    turn = TurnReview(lines[0].view.seat, lines[0].after, moves, choices[0].chance)
+    losses = [choice.chance - after for choice, after in zip(choices, left, strict=True)]
+    line, choice = lines[at := losses.index(max(losses))], choices[at]
+    if losses[at] and not wins and (slip := _slip(line, choice, is_worth_finding=losses[at] >= MISTAKE)):
+        turn = replace(turn, loss=min(replies.believed(slip.view) * losses[at], turn.chance), slip=slip)
+    return turn, left[-1]
 
 
-def _turn(number: int, judged: Sequence[_Judged]) -> TurnReview:
-    first, worst, slip = judged[0], max(judged, key=lambda one: one.loss), None
-    if worst.loss > 0:
-        line, best = worst.line, worst.choice.best
-        cards, instead = cards_of(line.view, best.moves), cards_of(line.view, line.moves)
-        slip = Slip(line.after, worst.loss, best.moves, cards, instead, why_better(line.view, line.moves, best))
-    moves = tuple(move for one in judged for move in one.line.moves)
-    loss = sum(one.loss for one in judged)
-    return TurnReview(number, first.line.view.seat, first.line.after, moves, first.choice.chance, loss, slip)
+def _slip(line: Line, choice: Analysis, is_worth_finding: bool) -> Slip | None:
+    """It begins at the very move that went wrong: the first after which the best could no longer be had."""
+    start, best = 0, choice.chance
+    for view in line.views[1 : len(line.moves)] * is_worth_finding:
+        if (later := Analysis(view)).chance < best - _HARMLESS:
+            break
+        start, choice = start + 1, later
+    played = plan_of(choice.view, line.moves[start:])
+    if not played or played.moves == choice.best.moves:
+        return None
+    reason = why_better(choice.view, played, choice.best)
+    return Slip(line.after + start, choice.view, choice.chance, played.moves, choice.best.moves, reason)
 
 
-def _share_out(line: _Line, standing: dict[Team, float], luck: list[float]) -> None:
-    """The other teams lose what the mover's gains, each in proportion to the chance that it was last left with."""
-    ours = line.view.seats.team(line.view.seat)
-    stakes = {team: max(standing[team], 1e-6) for team in line.view.seats.teams if team != ours}
-    shares = {team: -stake / sum(stakes.values()) for team, stake in stakes.items()} | {ours: 1.0}
-    for team, share in shares.items():
-        for seat in team:
-            luck[seat] += share * line.luck
+def suspects(turns: Sequence[TurnReview]) -> list[TurnReview]:
+    """Each seat's few costliest."""
+    worst = sorted((turn for turn in turns if turn.loss >= _SUSPECT), key=lambda turn: -turn.loss)
+    return [turn for at, turn in enumerate(worst) if sum(one.seat == turn.seat for one in worst[:at]) < MOST_TRIED]
 
 
-_SAMPLES = 12  # of a draw of several cards. For one card, every rank is tried.
-
-
-def luck_at(point: DecisionPoint, faces: Mapping[Handle, Card]) -> float:
-    """In the mover's chance of winning. Its average over fair shuffles is zero, however good or bad the judge is."""
-    view, ladder = point.game.view(point.seat, faces), ladder_of(point.game.rules)
-    is_draw = point.shown[0] in point.game.hands[point.seat]
-    owner = view.owner(point.game.moves[-1].source) if not is_draw else point.seat
-    worths: dict[tuple[int, ...], float] = {}
-
-    def worth(cards: tuple[Card, ...]) -> float:
-        if (ranks := tuple(sorted(ladder.ranks(cards)))) not in worths:
-            other = replace(view, hand=view.hand[: -len(cards)] + cards) if is_draw else _topped(view, owner, cards[0])
-            worths[ranks] = Estimator(other).glance()
-        return worths[ranks]
-
-    others = Counter(_in_its_place(point, faces))
-    average = sum(worth(cards) * count for cards, count in others.items()) / others.total()
-    return worth(tuple(faces[handle] for handle in point.shown)) - average
-
-
-def _in_its_place(point: DecisionPoint, faces: Mapping[Handle, Card]) -> Iterator[tuple[Card, ...]]:
-    """Each as likely as what came: a card could have been any of its own shuffle that nobody had yet seen."""
-    game, pools = point.game, defaultdict(list)
-    for card in (*point.shown, *game.stock, *(card for pile in game.payoffs for card in pile)):
-        if isinstance(card, Handle):
-            pools[card.shuffle].append(faces[card])
-    wanted = Counter(handle.shuffle for handle in point.shown)
-    if len(point.shown) == 1:
-        yield from ((card,) for card in pools[point.shown[0].shuffle])
-        return
-    # Sorted, so that the samples owe nothing to where the cards really lay; seeded, so that a review never changes.
-    unseen = {shuffle: sorted(pools[shuffle], key=str) for shuffle in wanted}
-    chance = Random(" ".join([str(len(game.moves)), *(str(card) for pool in unseen.values() for card in pool)]))
-    deals = [_deals(unseen[shuffle], count, chance) for shuffle, count in wanted.items()]
-    for _ in range(_SAMPLES):
-        yield tuple(card for deal in deals for card in next(deal))
-
-
-def _deals(pool: list[Card], count: int, chance: Random) -> Iterator[list[Card]]:
-    """Right through the pool before any card comes again, which makes a small sample more even."""
-    while True:
-        chance.shuffle(pool)
-        yield from (pool[at : at + count] for at in range(0, len(pool) - count + 1, count))
-
-
-def _topped(view: View, seat: int, card: Card) -> View:
-    players = list(view.players)
-    players[seat] = replace(players[seat], payoff_top=card)
-    return replace(view, players=tuple(players))
-
-
-MatchProgress = Callable[[int, int, int], None]  # is told the game's number, and then as `GameProgress`
+def confirm(turn: TurnReview) -> TurnReview:
+    slip = turn.slip
+    assert slip
+    found = replies.confirm(slip.view, slip.played, slip.better, turn.loss)
+    if found.is_sure and min(found.loss, slip.chance) >= MISTAKE:
+        return replace(turn, chance=slip.chance, loss=min(found.loss, slip.chance), named=True)
+    return replace(turn, loss=min(found.loss, turn.chance), slip=slip if found.loss else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -288,11 +228,11 @@ class Review:
     verdict: Verdict
     games: tuple[GameReview, ...]
     is_claim: bool  # the record's last ending is only its signer's word
+    reader: int | None  # the seat of whoever has the record, if they played
 
 
-def review_of(verdict: Verdict, scripts: Sequence[Script], claim: bool, progress: MatchProgress) -> Review:
-    """`scripts` come from a `ScriptCollector` that watched the check which gave this verdict."""
-    return Review(verdict, tuple(review_game(script, partial(progress, script.number)) for script in scripts), claim)
+def review_games(scripts: Sequence[Script], progress: MatchProgress) -> tuple[GameReview, ...]:
+    return tuple(review_game(script, partial(progress, script.number)) for script in scripts)
 
 
 def review_record(
@@ -303,4 +243,5 @@ def review_record(
     verdict = verdicts.check(record, [*observers, collector.watch])
     if not collector.scripts:
         raise Unsound(record, verdict) if verdict.flaw else NothingFinished(record, verdict)
-    return review_of(verdict, collector.scripts, is_claim(record, verdict), progress)
+    games = review_games(collector.scripts, progress)
+    return Review(verdict, games, is_claim(record, verdict), reader_of(record, verdict))

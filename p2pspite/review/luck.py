@@ -1,122 +1,100 @@
-"""How many wild cards and aces a player got, against what chance predicts."""
+"""What the cards did for each team, in chances of winning. Whatever speaks of luck gets it from here.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
-from math import comb, sqrt
-from statistics import NormalDist
+Whenever a card is drawn or turned up, the mover's chance with that card is compared with the average over the cards
+that could have come instead. The mover's team gains the difference, and the other teams lose it.
 
-from p2pspite.game.cards import ACE, FACES
-from p2pspite.game.seats import Seats
-from p2pspite.protocol.audit import Opened
-from p2pspite.protocol.verdict import Verdict
+It would be cheaper to call luck whatever play leaves unexplained. But then every error of the judge would count as
+luck, and a weak player would seem lucky or unlucky for life. Measured directly, luck averages zero whatever the judge
+and the players are like. The price is that luck and play do not add up to the result exactly.
+"""
 
-_ACES = bytes(face for face, card in enumerate(FACES) if card.rank == ACE)
-ONE_IN = 20  # of fair games, at most this share has a gap that is called unusual
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
 
+from p2pspite.bots.ranks import ladder_of
+from p2pspite.bots.win_chance import Estimator
+from p2pspite.game.cards import Card
+from p2pspite.game.engine import Handle
+from p2pspite.game.moves import PayOff
+from p2pspite.game.script import DecisionPoint, Script, decision_points
+from p2pspite.game.seats import Team
 
-@dataclass(frozen=True, slots=True)
-class CardCount:
-    cards: int = 0
-    wild: int = 0
-    wild_expected: float = 0.0
-    aces: int = 0
-    aces_expected: float = 0.0
-
-    def __add__(self, other: "CardCount") -> "CardCount":
-        return CardCount(
-            self.cards + other.cards,
-            self.wild + other.wild,
-            self.wild_expected + other.wild_expected,
-            self.aces + other.aces,
-            self.aces_expected + other.aces_expected,
-        )
+CLEAR = 0.1  # a smaller lead in a game's luck or play is called even
+_SAMPLES = 12  # of a draw of several cards. For one card, every rank is tried.
 
 
-@dataclass(frozen=True, slots=True)
-class Luck:
-    dealt: CardCount = CardCount()  # the pay-off pile
-    drawn: CardCount = CardCount()
-
-    def __add__(self, other: "Luck") -> "Luck":
-        return Luck(self.dealt + other.dealt, self.drawn + other.drawn)
-
-    @property
-    def lean(self) -> int:
-        """1 if there were unusually many wild cards and aces, -1 if unusually few, and else 0."""
-        total = self.dealt + self.drawn
-        expected = total.wild_expected + total.aces_expected
-        surplus = total.wild + total.aces - expected
-        limit = NormalDist().inv_cdf(1 - 1 / (2 * ONE_IN)) * sqrt(expected * (1 - expected / max(total.cards, 1)))
-        return (surplus - 0.5 > limit) - (surplus + 0.5 < -limit)
-
-
-@dataclass(frozen=True, slots=True)
-class Edge:
-    """Who had the better cards in a game, going only by how many were wild or aces, and not by when they came."""
-
-    seats: tuple[int, ...]  # of the teams within one such card of the luckiest; empty if that is all of them
-    ordinary: bool  # no two teams were further apart than chance usually puts them
-
-
-def edge_in(game: Opened | None, seats: Seats) -> Edge | None:
-    """None unless the game lies open. A team's surplus is its good cards, less what chance predicts for as many cards.
-
-    Cards come out of a shuffle without replacement, which gives the variance of the gap between two surpluses. Every
-    pair of teams could show a wide gap, so the pairs share the one chance in `ONE_IN`.
-    """
-    teams = [team for team in seats.teams if game and any(game.dealt[seat] for seat in team)]
-    if not game or len(teams) < 2:
+@lru_cache(1)  # every seat on a machine asks as a game ends
+def luck_in(script: Script) -> Mapping[Team, float] | None:
+    """None unless the game lies open, and a move was made."""
+    if not (script.is_open and script.moves):
         return None
-    good = game.wild + _ACES
-    shares = [sum(map(shuffle.count, good)) / len(shuffle) for shuffle in game.shuffles]
-    taken = [[_taken(game, team, number) for number in range(len(shares))] for team in teams]
-    surplus = [
-        sum(sum(map(cards.count, good)) - share * len(cards) for cards, share in zip(by_shuffle, shares, strict=True))
-        for by_shuffle in taken
-    ]
-
-    def deviation(one: int, other: int) -> float:
-        variance = 0.0
-        for size, share, ours, theirs in zip(map(len, game.shuffles), shares, taken[one], taken[other], strict=True):
-            spread = size * (len(ours) + len(theirs)) - (len(ours) - len(theirs)) ** 2
-            variance += share * (1 - share) * spread / max(size - 1, 1)
-        return sqrt(variance)
-
-    limit = NormalDist().inv_cdf(1 - 1 / (2 * ONE_IN * comb(len(teams), 2)))
-    ordinary = all(
-        abs(surplus[one] - surplus[other]) - 0.5 <= limit * deviation(one, other)  # half a card, as cards are whole
-        for one, other in combinations(range(len(teams)), 2)
-    )
-    ahead = [team for team, own in zip(teams, surplus, strict=True) if max(surplus) - own < 0.999]
-    return Edge(() if ahead == teams else tuple(sorted(seat for team in ahead for seat in team)), ordinary)
+    luck, standing = dict.fromkeys(script.teams, 0.0), dict.fromkeys(script.teams, 1 / len(script.teams))
+    # The draw before a resignation counts too: to leave out the draws that make people give up would be a bias.
+    for point in decision_points(replace(script, resigned_to_move=True)):
+        if point.shown:
+            ours = script.rules.seats.team(point.seat)
+            standing[ours], gain = luck_at(point, script.faces)
+            for team, share in shares_of_the_rest(point.game.playing.teams, ours, standing).items():
+                luck[team] -= share * gain
+            luck[ours] += gain
+    return luck
 
 
-def _taken(game: Opened, team: Sequence[int], shuffle: int) -> bytes:
-    return b"".join((b"" if shuffle else game.dealt[seat]) + game.drawn[seat][shuffle] for seat in team)
+def shares_of_the_rest(teams: tuple[Team, ...], ours: Team, standing: Mapping[Team, float]) -> dict[Team, float]:
+    """The other teams', each in proportion to the chance that it last had."""
+    stakes = {team: max(standing[team], 1e-6) for team in teams if team != ours}
+    return {team: stake / sum(stakes.values()) for team, stake in stakes.items()}
 
 
-def luck_in(games: Iterable[Opened | None]) -> list[Luck]:
-    """By seat, over those of the games that lie open. Empty if none does."""
-    by_game = [
-        [Luck(_count([dealt], game), _count(drawn, game)) for dealt, drawn in zip(game.dealt, game.drawn, strict=True)]
-        for game in games
-        if game
-    ]
-    return [sum(lucks, Luck()) for lucks in zip(*by_game, strict=True)]
+def leaders(edges: Mapping[Team, float]) -> tuple[int, ...]:
+    """The seats that lead in luck or in play, together with any that are close behind. None if all are about even."""
+    best = max(edges.values(), default=0)
+    if best - min(edges.values(), default=0) < 2 * CLEAR:
+        return ()
+    return tuple(seat for team, edge in edges.items() if edge > max(0, best - CLEAR) for seat in team)
 
 
-def luck_of(verdict: Verdict) -> list[Luck]:
-    """By seat, over all the audited games. Empty if there are none."""
-    return luck_in(game.opened for game in verdict.games)
+def luck_at(point: DecisionPoint, faces: Mapping[Handle, Card]) -> tuple[float, float]:
+    """The mover's chance with the cards that have just been shown, and how far that is above the average."""
+    view, ladder, pile = point.game.view(point.seat, faces), ladder_of(point.game.rules), None
+    if point.shown[0] in point.game.hands[point.seat]:
+        view = replace(view, hand=view.hand[: -len(point.shown)])
+    else:
+        source, players = point.game.moves[-1].source, list(view.players)
+        assert isinstance(source, PayOff)
+        pile = source
+        players[view.owner(pile)] = replace(players[view.owner(pile)], payoff_top=None)
+        view = replace(view, players=tuple(players))
+    others = Counter(tuple(sorted(ladder.ranks(cards))) for cards in _in_its_place(point, faces))
+    came, *worths = Estimator(view).once_shown([ladder.ranks(faces[one] for one in point.shown), *others], pile)
+    return came, came - sum(
+        worth * count for worth, count in zip(worths, others.values(), strict=True)
+    ) / others.total()
 
 
-def _count(taken: Sequence[bytes], game: Opened) -> CardCount:
-    """A card's chance of being wild is the share of wild cards in the shuffle that it came out of."""
+def _in_its_place(point: DecisionPoint, faces: Mapping[Handle, Card]) -> Iterator[tuple[Card, ...]]:
+    """Each as likely as what came: a card could have been any of its own shuffle that nobody had yet seen."""
+    game, pools = point.game, defaultdict(list)
+    for card in (*point.shown, *game.stock, *(card for pile in game.payoffs for card in pile)):
+        if isinstance(card, Handle):
+            pools[card.shuffle].append(faces[card])
+    wanted = Counter(handle.shuffle for handle in point.shown)
+    if len(point.shown) == 1:
+        yield from ((card,) for card in pools[point.shown[0].shuffle])
+        return
+    # Sorted, so that the samples owe nothing to where the cards really lay; seeded, so that a review never changes.
+    unseen = {shuffle: sorted(pools[shuffle], key=str) for shuffle in wanted}
+    chance = Random(" ".join([str(len(game.moves)), *(str(card) for pool in unseen.values() for card in pool)]))
+    deals = [_deals(unseen[shuffle], count, chance) for shuffle, count in wanted.items()]
+    for _ in range(_SAMPLES):
+        yield tuple(card for deal in deals for card in next(deal))
 
-    def tally(faces: bytes) -> tuple[int, float]:
-        shares = (sum(map(shuffle.count, faces)) / len(shuffle) for shuffle in game.shuffles)
-        expected = float(sum(share for cards, share in zip(taken, shares, strict=False) for _ in cards))
-        return sum(map(b"".join(taken).count, faces)), expected
 
-    return CardCount(sum(map(len, taken)), *tally(game.wild), *tally(_ACES))
+def _deals(pool: list[Card], count: int, chance: Random) -> Iterator[list[Card]]:
+    """Right through the pool before any card comes again, which makes a small sample more even."""
+    while True:
+        chance.shuffle(pool)
+        yield from (pool[at : at + count] for at in range(0, len(pool) - count + 1, count))

@@ -7,6 +7,7 @@ from pathlib import Path
 from p2pspite.game.cards import Card
 from p2pspite.game.engine import Handle
 from p2pspite.game.events import GameEvent, Outcome
+from p2pspite.game.script import Script
 from p2pspite.game.view import Stack, TableView
 from p2pspite.protocol.audit import redo
 from p2pspite.protocol.entries import SeedEntry
@@ -14,11 +15,12 @@ from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.hands import origins_in
 from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.referee import Accepted, Referee
+from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.store import verdicts
 
-from .bare_game import Script, ScriptCollector
-from .checks import Unsound, is_claim
+from .checks import Unsound, is_claim, reader_of
+from .judgement import GameReview, TurnReview
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,9 @@ class Replay:
     verdict: Verdict
     steps: list[Step]  # never empty
     scripts: Sequence[Script] = ()  # of the games that were played to their end
+    reader: int | None = None  # the seat of whoever has the record
+    reviews: Sequence[GameReview] = ()  # those that have been made already
+    opens_at: tuple[int, TurnReview] | None = None  # a game's number, and a mistake in it
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,8 +70,11 @@ class StepCollector:
         self._scripts = ScriptCollector()
         self._face_down: list[FaceDown] = []  # for each step of the present game
 
-    def replay(self, verdict: Verdict) -> Replay:
-        return Replay(verdict, self.steps, self._scripts.scripts)
+    def replay(self, record: Path, verdict: Verdict) -> Replay:
+        steps = [*self.steps]
+        if steps[1:] and steps[-1].outcome and is_claim(record, verdict):
+            steps[-1] = replace(steps[-1], outcome=None, score=steps[-2].score)
+        return Replay(verdict, steps, self._scripts.scripts, reader_of(record, verdict))
 
     def watch(self, referee: Referee, accepted: Accepted) -> None:
         self._scripts.watch(referee, accepted)
@@ -105,9 +113,7 @@ def replay_record(record: Path, observers: Sequence[Observer] = ()) -> Replay:
         raise Unsound(record, verdict)
     if not collector.steps:
         raise NothingDealt(record)
-    if collector.steps[1:] and collector.steps[-1].outcome and is_claim(record, verdict):
-        collector.steps[-1] = replace(collector.steps[-1], outcome=None, score=collector.steps[-2].score)
-    return collector.replay(verdict)
+    return collector.replay(record, verdict)
 
 
 @dataclass(eq=False)

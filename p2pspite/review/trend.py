@@ -18,6 +18,7 @@ from typing import Literal
 
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.referee import GameReport, Referee
+from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import hear
 from p2pspite.store import verdicts
 from p2pspite.store.errors import StoreError
@@ -25,6 +26,8 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.records import reading
 
 from .history import Item
+from .judgement import GameReview, review_game
+from .luck import leaders
 
 WINDOW = 20  # games
 FEWEST = 8  # games; with fewer, no difference could pass the test
@@ -32,12 +35,16 @@ _LEAST_MOVES = 20  # a game that was given up sooner says nothing of how one pla
 _SURE = 1.96  # standard deviations
 _ALL = 2**32  # entries
 
+Favoured = Literal["us", "them", "nobody"]
+
 
 @dataclass(frozen=True, slots=True)
 class Trend:
     rules: Rules
     costs: tuple[float, ...]  # for each game, the oldest first: the chance of winning that a turn gave away on average
     waiting: int  # games of the window that have not been judged yet
+    luck: tuple[Favoured, ...] = ()  # for each game
+    kinds: tuple[str, ...] = ()  # the reason of each named mistake that has one
 
     @property
     def halves(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
@@ -57,8 +64,15 @@ class Trend:
 
 
 @dataclass(frozen=True, slots=True)
-class _Costs:
-    games: tuple[float, ...]
+class _Game:
+    cost: float
+    luck: Favoured
+    kinds: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Games:
+    games: tuple[_Game, ...]
 
 
 def trend_of(
@@ -68,7 +82,7 @@ def trend_of(
 
     `progress` is told now and then which of those games is being judged, from 1, and may raise to stop the work.
     """
-    costs: list[float] = []
+    games: list[_Game] = []
     rules, waiting, judged = None, 0, 0
     for item in items:
         if not (count := _count(item)) or not item.verdict.header or item.seat is None:
@@ -77,16 +91,18 @@ def trend_of(
         if theirs != (rules := rules or theirs):
             continue
         judge = partial(_judge, item.record, item.seat, partial(progress, judged + 1)) if judged < budget else None
-        found, is_fresh = verdicts.recall_about(folder, item.record, f"play-{item.seat}", judge_stamp(), _Costs, judge)
+        found, is_fresh = verdicts.recall_about(folder, item.record, f"play-{item.seat}", judge_stamp(), _Games, judge)
         judged += count * is_fresh
-        room = WINDOW - len(costs) - waiting
+        room = WINDOW - len(games) - waiting
         if found:
-            costs += found.games[::-1][:room]
+            games += found.games[::-1][:room]
         else:
             waiting += min(count, room)
-        if len(costs) + waiting >= WINDOW:
+        if len(games) + waiting >= WINDOW:
             break
-    return Trend(rules, tuple(reversed(costs)), waiting) if rules else None
+    costs, luck = tuple(game.cost for game in reversed(games)), tuple(game.luck for game in reversed(games))
+    kinds = tuple(kind for game in games for kind in game.kinds)
+    return Trend(rules, costs, waiting, luck, kinds) if rules else None
 
 
 def _count(item: Item) -> int:
@@ -100,18 +116,23 @@ def _counts(game: GameReport, seat: int | None) -> bool:
     return game.opened is not None and game.moves >= _LEAST_MOVES and seat not in left
 
 
-def _judge(record: Path, seat: int, tick: Callable[[], None]) -> _Costs | None:
+def _judge(record: Path, seat: int, tick: Callable[[], None]) -> _Games | None:
     """The record's verdict is known, so its proofs are not checked again."""
-    from .bare_game import ScriptCollector
-    from .judgement import losses
-
     collector = ScriptCollector()
     with suppress(StoreError), reading(record) as (header, reader):  # it may have gone meanwhile
         verdict = hear(reader, Referee(header, audited_below=_ALL), _ALL, [collector.watch, lambda *_: tick()])
         scripts = [script for script in collector.scripts if _counts(verdict.games[script.number], seat)]
-        turns = (losses(script, [seat], lambda *_: tick()) for script in scripts[-WINDOW:])
-        return _Costs(tuple(fmean(lost) for lost in turns if lost))
+        reviews = (review_game(script, lambda _done: tick(), [seat]) for script in scripts[-WINDOW:])
+        return _Games(tuple(_summed_up(review, seat) for review in reviews if review.turns))
     return None
+
+
+def _summed_up(review: GameReview, seat: int) -> _Game:
+    favoured = review.luck and leaders(review.luck)
+    kinds = tuple(turn.slip.reason.kind for turn in review.mistakes() if turn.slip and turn.slip.reason)
+    return _Game(
+        review.loss_per_turn([seat]), "nobody" if not favoured else "us" if seat in favoured else "them", kinds
+    )
 
 
 @cache

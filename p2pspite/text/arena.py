@@ -5,6 +5,7 @@ from p2pspite.arena.contest import Contest, Tally
 from p2pspite.bots import LEVELS
 from p2pspite.game.errors import UnreadableMove
 from p2pspite.protocol.printable import printable
+from p2pspite.workers import WorkerFailed
 
 from .direction import presentable
 from .language import _, fine_percent, ngettext, one_of
@@ -40,12 +41,12 @@ def standings(contest: Contest, tally: Tally) -> list[str]:
     return lines
 
 
-def arena_failure(error: errors.ArenaError) -> str:
+def arena_failure(error: errors.ArenaError | WorkerFailed) -> str:
     """Safe to show, whatever an outside bot has written."""
     return presentable(_failure(error))
 
 
-def _failure(error: errors.ArenaError) -> str:
+def _failure(error: errors.ArenaError | WorkerFailed) -> str:
     one_line = _("answer each turn with one line, and print anything else on standard error")
     match error:
         case errors.UnknownBot(bot, why):
@@ -77,9 +78,9 @@ def _failure(error: errors.ArenaError) -> str:
             return _("{bot} closed its output without a move: keep it open until the input ends").format(bot=bot)
         case errors.Exited():
             return _exit(error)
-        case errors.WorkerNotStarted(cause):
+        case WorkerFailed(OSError() as cause):
             return _("a worker could not be started ({reason}): try fewer --jobs").format(reason=system_reason(cause))
-        case errors.WorkerDied():
+        case WorkerFailed():
             return _("a worker process died, perhaps for lack of memory: try fewer --jobs")
     raise TypeError(error)
 

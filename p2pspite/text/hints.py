@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from p2pspite.bots.hints import EmptyHand, EndTurn, HelpsRival, HintReason, KeepWild, NothingFits, ReachGoal
+from p2pspite.bots.hints import Discard, EmptyHand, HintReason, PlayFirst, ReachGoal
 from p2pspite.game.cards import Card
 from p2pspite.game.rules import Rules
 
 from .cards import short_name, the_rank, your_card
 from .language import _, all_of
+from .reasons import why
 
 
 def reason(facts: HintReason, rules: Rules, sides: Sequence[str] = "1234") -> str:
@@ -28,32 +29,25 @@ def reason(facts: HintReason, rules: Rules, sides: Sequence[str] = "1234") -> st
         case EmptyHand(cards):
             message = _("Play {cards} to empty your hand. The stock cannot fill it, so that ends the game.")
             return message.format(cards=_listed(cards, rules))
-        case EndTurn():
-            return _end_of_turn(facts, rules, sides[facts.stack])
-
-
-def _end_of_turn(facts: EndTurn, rules: Rules, side: str) -> str:
-    cards, goal = facts.cards, ""
-    match facts.why:
-        case NothingFits():
-            message = _("Discard {card} on side stack {number}: nothing fits.")
-        case KeepWild():
-            message = _("Discard {card} on side stack {number}: a wild card is worth keeping for later.")
-        case HelpsRival(cards, their_goal) if rules.players > 2:
-            message = _(
-                "Discard {card} on side stack {number}: playing {cards} would help an opponent to their {goal}."
-            )
-            goal = short_name(their_goal)
-        case HelpsRival(cards, their_goal):
-            message = _(
-                "Discard {card} on side stack {number}: playing {cards} would help your opponent to their {goal}."
-            )
-            goal = short_name(their_goal)
-        case None if cards:
+        case PlayFirst(cards, discard, stack):
             message = _("Play {cards}, then discard {card} on side stack {number}.")
-        case None:
-            message = _("Discard {card} on side stack {number}.")
-    return message.format(cards=_listed(cards, rules), card=your_card(facts.discard), number=side, goal=goal)
+            advice = message.format(cards=_listed(cards, rules), card=your_card(discard), number=sides[stack])
+            return " ".join([advice, _("An ace that fits has to be played.") if facts.is_forced else why(facts.why)])
+        case Discard():
+            return _discard(facts, sides[facts.stack])
+
+
+def _discard(facts: Discard, side: str) -> str:
+    if facts.holds_back:
+        message = _("Stop here, and discard {card} on side stack {number}.")
+    elif not facts.under:
+        message = _("Discard {card} on side stack {number}: it covers nothing there.")
+    elif facts.in_order:
+        message = _("Discard {card} on side stack {number}: it comes off in order with the {under}.")
+    else:
+        message = _("Discard {card} on side stack {number}: covering the {under} does the least harm.")
+    advice = message.format(card=your_card(facts.card), number=side, under=facts.under and short_name(facts.under))
+    return f"{advice} {why(facts.why)}" if facts.why or facts.holds_back else advice
 
 
 def _listed(cards: Sequence[Card], rules: Rules) -> str:

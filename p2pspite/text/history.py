@@ -1,17 +1,18 @@
-"""One's matches, a line each, and then the standings and the luck."""
+"""One's matches, a line each, and then the standings and how one plays."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from p2pspite.bots.win_chance import is_calibrated
 from p2pspite.protocol.printable import printable, short
 from p2pspite.review.history import History, Item, Standing
-from p2pspite.review.luck import Luck
 from p2pspite.review.trend import FEWEST, Trend
 
 from . import play, rules
 from .language import _, all_of, fine_percent, isolated, joined, ngettext, pgettext
 from .names import opponents_of, told_apart
+from .reasons import habit
 from .review import rough
 from .verdict import dispute_lines, ending, status_word
 
@@ -46,18 +47,10 @@ def overall(history: History) -> list[str]:
             count,
         )
         lines.append(message.format(count=count))
-    if history.luck.dealt.cards:
-        lines += ["", _("Your luck: {luck}").format(luck=_luck(history.luck))]
-        lines += [_("Your opponents' luck: {luck}").format(luck=_luck(history.opponents_luck))]
+    if history.counts.dealt.cards:
+        lines += ["", _("Your cards: {counts}").format(counts=play.counts(history.counts))]
+        lines += [_("Your opponents' cards: {counts}").format(counts=play.counts(history.opponents_counts))]
     return [*lines, *(line for told in dispute_lines(history.disputes) for line in ("", told))]
-
-
-def _luck(luck: Luck) -> str:
-    total = luck.dealt + luck.drawn
-    word = {1: _("unusually good"), 0: _("ordinary"), -1: _("unusually bad")}[luck.lean]
-    message = _("{word}. Wild cards and aces: {count}, where about {usual} is usual.")
-    usual = round(total.wild_expected + total.aces_expected)
-    return message.format(word=word, count=total.wild + total.aces, usual=usual)
 
 
 def trend_lines(trend: Trend | None) -> list[str]:
@@ -70,7 +63,18 @@ def trend_lines(trend: Trend | None) -> list[str]:
     )
     is_rough = bool(trend.costs) and not is_calibrated(trend.rules)
     lines = [*_trend(trend), *[rough()] * is_rough, *[waiting.format(count=trend.waiting)] * bool(trend.waiting)]
-    return [" ".join(lines)]
+    return [" ".join(lines), *_lessons(trend)]
+
+
+def _lessons(trend: Trend) -> Iterator[str]:
+    if trend.luck:
+        message = _(
+            "Games in which the luck of the cards was with you: {us}; with an opponent: {them}; about even: {nobody}."
+        )
+        yield message.format(**{who: trend.luck.count(who) for who in ("us", "them", "nobody")})
+    for words, count in Counter(map(habit, trend.kinds)).most_common(1):
+        message = _("The mistake that you make most: {habit} ({count} of {total}).")
+        yield message.format(habit=words, count=count, total=len(trend.kinds))
 
 
 def _trend(trend: Trend) -> list[str]:

@@ -1,6 +1,6 @@
 """What happens in a game and how it ends, told to seat `me`, or to an onlooker if that is None."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from p2pspite.game.cards import JOKER, Card
@@ -19,9 +19,10 @@ from p2pspite.game.events import (
 )
 from p2pspite.game.moves import PayOff, Side
 from p2pspite.game.rules import MOST_DRAWS, Rules
-from p2pspite.game.seats import Seats
+from p2pspite.game.seats import Seats, Team
 from p2pspite.protocol.printable import short
-from p2pspite.review.luck import ONE_IN, Edge, Luck
+from p2pspite.review.card_counts import Counts
+from p2pspite.review.luck import leaders
 
 from .cards import a_rank, card_count, the_card
 from .language import _, all_of, isolated, ngettext, series
@@ -207,7 +208,7 @@ def audit(fair: bool | None, rules: Rules) -> str:
     return _("The game was not fair. The record holds the proof.")
 
 
-def luck(of: Luck) -> str:
+def counts(of: Counts) -> str:
     """To stand after a name and a colon."""
     message = _(
         "wild cards {wild_dealt} dealt and {wild_drawn} drawn (usually about {wild_dealt_expected} and "
@@ -220,10 +221,10 @@ def luck(of: Luck) -> str:
     return message.format(**facts)
 
 
-def luck_lines(lucks: Sequence[Luck], names: Sequence[str]) -> list[str]:
+def count_lines(found: Sequence[Counts], names: Sequence[str]) -> list[str]:
     """A seat that had withdrawn was dealt nothing, and has no line."""
-    message, seats = _("Luck of {name}: {luck}"), zip(lucks, names, strict=False)
-    return [message.format(name=name, luck=luck(one)) for one, name in seats if one.dealt.cards]
+    message, seats = _("Cards of {name}: {counts}"), zip(found, names, strict=False)
+    return [message.format(name=name, counts=counts(one)) for one, name in seats if one.dealt.cards]
 
 
 def tally(wins: Sequence[tuple[str, int]], matches: int, after_one: bool = False) -> str | None:
@@ -234,25 +235,11 @@ def tally(wins: Sequence[tuple[str, int]], matches: int, after_one: bool = False
     return message.format(count=matches, wins=scores([won for _name, won in wins], [name for name, _won in wins]))
 
 
-def better_cards(edge: Edge | None, names: Sequence[str], me: int | None) -> str | None:
-    """Of one game. None if its cards do not lie open."""
-    if edge is None:
-        return None
-    if not edge.seats:
-        return _("Going by wild cards and aces, the cards were about even.")
-    others = [names[seat] for seat in edge.seats if seat != me]
-    if not others:
-        who = _("Going by wild cards and aces, you had the better cards.")
-    elif me in edge.seats:
-        who = _("Going by wild cards and aces, you and {names} had the better cards.")
-    elif others[1:]:
-        who = _("Going by wild cards and aces, {names} had the better cards.")
-    else:
-        who = _("Going by wild cards and aces, {name} had the better cards.")
-    how = _("The gap was ordinary.")
-    if not edge.ordinary:
-        how = _("The gap was unusual: fair shuffles give one like it in up to 1 game in {count}.").format(count=ONE_IN)
-    return f"{who.format(name=all_of(others), names=all_of(others))} {how}"
+def luck(found: Mapping[Team, float], names: Sequence[str]) -> str:
+    """The one verdict on a game's cards."""
+    if not (team := leaders(found)):
+        return _("The luck of the cards was about even.")
+    return _("The luck of the cards was with {names}.").format(names=all_of([names[seat] for seat in team]))
 
 
 def what_to_type(can_rematch: bool) -> str:

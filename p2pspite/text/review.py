@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
+from p2pspite.bots.reasons import cards_of
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move, PayOff, Side
 from p2pspite.game.seats import Team
-from p2pspite.review.judgement import GameReview, Review, TurnReview, lean
-from p2pspite.review.reasons import Buried, Hasty, HelpedRival, MissedGoal, MissedRefill, OtherDiscard, SpentWild
+from p2pspite.game.view import View
+from p2pspite.review.judgement import GameReview, Review, TurnReview
+from p2pspite.review.luck import leaders
 
-from .cards import card_count, short_name
-from .language import _, all_of, ngettext, series
+from . import play
+from .cards import short_name
+from .language import _, all_of, fine_percent, ngettext, series
 from .names import told_apart
+from .reasons import why
 from .verdict import ending, summary
 
 _POINTS_TOLD = 8
@@ -25,45 +29,41 @@ def review_lines(review: Review) -> list[str]:
     """An empty line stands between the parts."""
     names, lines = names_in(review), []
     for game in review.games:
-        heading = [_("Game {number}.").format(number=game.script.number + 1)] * (len(review.verdict.games) > 1)
-        lines += [" ".join([*heading, _result(review, game)]), *findings(game, names), ""]
-        for turn in game.mistakes:
+        lines += [result(review, game), *findings(game, names), ""]
+        for turn in game.mistakes(review.reader):
             first, *rest = mistake(turn, names)
             lines += [first, *(f"  {line}" for line in rest)]
-        lines += [""] if game.mistakes else [no_mistakes(), ""] if game.turns else []
-    return [*lines, *notes(review)]
+        lines += [""] if game.mistakes() else [no_mistakes(), ""] if game.turns else []
+    return [*lines, notes(review)]
 
 
-def sections(review: Review) -> list[tuple[str, list[str]]]:
-    """The same as headings with their paragraphs, for a page."""
-    names, parts = names_in(review), []
-    for game in review.games:
-        heading = _("Game {number}").format(number=game.script.number + 1) * (len(review.verdict.games) > 1)
-        parts.append((heading, [_result(review, game), *findings(game, names)]))
-        parts += [(first, rest) for first, *rest in (mistake(turn, names) for turn in game.mistakes)]
-        parts += [("", [no_mistakes()])] * bool(game.turns and not game.mistakes)
-    more = _("The replay has a graph of the chances, and lets you play on from any turn.")
-    return [*parts, ("", [*notes(review), *filter(None, [caveat(review)]), more])]
+def result(review: Review, game: GameReview) -> str:
+    is_last = game.script.number == len(review.verdict.games) - 1
+    heading = [_("Game {number}.").format(number=game.script.number + 1)] * (len(review.verdict.games) > 1)
+    return " ".join([*heading, ending(game.script.outcome, names_in(review), review.is_claim and is_last)])
 
 
 def findings(game: GameReview, names: Sequence[str]) -> list[str]:
     """What decided it, and each team's figures."""
     message = _("{name} gave up with a chance of {chance} left.")
     gave_up = [message.format(name=names[seat], chance=percent(chance)) for seat, chance in game.gave_up]
-    if not (game.turns or game.unjudged):
+    if not game.script.moves:
         return [_("No move was made, so there is nothing to judge.")]
+    figures = [_figures(game, team, names) for team in game.script.teams if game.turns_of(team)]
     if game.luck is None:
-        return [*gave_up, *_unopened(game), *(_figures(game, team, names) for team in game.teams if game.turns)]
-    return [_decided_by(game, names), *gave_up, *(_figures(game, team, names) for team in game.teams)]
+        return [*gave_up, *_unopened(game), *figures]
+    return [" ".join([play.luck(game.luck, names), *_decided_by(game, names)]), *gave_up, *figures]
 
 
-def notes(review: Review) -> list[str]:
+def notes(review: Review) -> str:
     """How far to trust it."""
     measured = _("The figures are chances of winning, as the computer judges them from what each player could see.")
-    over = _("A chance that is won back can be lost again, so a sum may pass 100%.")
-    sums = (one for game in review.games for team in game.teams for one in (game.loss(*team), *(game.luck or ())))
-    is_rough = any(game.is_rough for game in review.games)
-    return [" ".join([measured, *[rough()] * is_rough, *[over] * any(abs(one) > 1 for one in sums)])]
+    return " ".join([measured, *[rough()] * any(game.is_rough for game in review.games)])
+
+
+def judging(game: int, done: float) -> str:
+    """It goes by tenths, since it may be read aloud."""
+    return _("Judging game {number}… {done}").format(number=game + 1, done=percent(int(10 * done) / 10))
 
 
 def rough() -> str:
@@ -79,96 +79,57 @@ def caveat(review: Review) -> str | None:
 
 
 def no_mistakes() -> str:
-    return _("No turn that was judged gave much away.")
+    return _("No clear mistake was found.")
 
 
 def mistake(turn: TurnReview, names: Sequence[str]) -> list[str]:
-    """A heading, the reason, and the better play."""
+    """What it cost, the moves from the point where it was made, and the better ones with the reason."""
     assert turn.slip
-    heading = _("Turn {number}: {name} had a chance of {chance}, and gave away {loss}.").format(
-        number=turn.number + 1, name=names[turn.seat], chance=percent(turn.chance), loss=percent(turn.loss)
+    played = _("Played: {moves}.").format(moves=_typed(turn.slip.view, turn.slip.played))
+    better = _("Better: {moves}.").format(moves=_typed(turn.slip.view, turn.slip.better))
+    return [cost(turn, names), played, f"{better} {reason(turn)}"]
+
+
+def advice(turn: TurnReview, names: Sequence[str], room: int = 170) -> str:
+    """To follow its `cost`, beside a table on which the better play is drawn: as much as fits in so many letters."""
+    _cost, played, better = mistake(turn, names)
+    drawn = " ".join([_("The better play is numbered on the table."), reason(turn)])
+    return next((one for one in (f"{played} {better}", f"{played} {drawn}") if len(one) <= room), drawn)
+
+
+def cost(turn: TurnReview, names: Sequence[str]) -> str:
+    return _("Turn {number}: {name}'s chance fell from {before} to {after}.").format(
+        number=turn.number + 1,
+        name=names[turn.seat],
+        before=percent(turn.chance),
+        after=percent(turn.chance - turn.loss),
     )
-    return [heading, reason(turn, names), better(turn)]
 
 
-def briefly(turn: TurnReview, names: Sequence[str]) -> list[str]:
-    """A mistake, for a few rows beside its table."""
-    assert turn.slip
-    cost = _("{name} gave away {loss}.").format(name=names[turn.seat], loss=percent(turn.loss))
-    return [
-        f"{cost} {reason(turn, names)}",
-        _("Better: {better}.").format(better=_typed(turn.slip.moves, turn.slip.cards)),
-    ]
-
-
-def better(turn: TurnReview) -> str:
-    """It is set against the moves that were made from the same point."""
-    assert turn.slip
-    played = turn.moves[turn.slip.after - turn.after :][: len(turn.slip.instead)]
-    message = _("Better: {better}. Played: {played}.")
-    if turn.slip.after > turn.after:
-        message = _("Better, later in the turn: {better}. Played: {played}.")
-    return message.format(better=_typed(turn.slip.moves, turn.slip.cards), played=_typed(played, turn.slip.instead))
-
-
-def reason(turn: TurnReview, names: Sequence[str]) -> str:
+def reason(turn: TurnReview) -> str:
     if not turn.slip:
         return _("No better play was found.")
-    match turn.slip.reason:
-        case MissedGoal((), goal, wins):
-            message = (
-                _("The pay-off {goal} could have been played, and would have won the game.")
-                if wins
-                else _("The pay-off {goal} could have been played at once.")
-            )
-            return message.format(goal=short_name(goal))
-        case MissedGoal(chain, goal, wins):
-            message = (
-                _("Playing {cards} would have reached the pay-off {goal}, and won the game.")
-                if wins
-                else _("Playing {cards} would have reached the pay-off {goal}.")
-            )
-            return message.format(cards=all_of([_the(card) for card in chain]), goal=short_name(goal))
-        case MissedRefill():
-            return _("The whole hand could have been played, for five new cards.")
-        case HelpedRival(seat, goal, ended_turn=False):
-            message = _("This brought a centre stack nearer to {name}'s pay-off {goal}.")
-            return message.format(name=names[seat], goal=short_name(goal))
-        case HelpedRival(seat, goal, 0):
-            message = _("This left a centre stack ready for {name}'s pay-off {goal}.")
-            return message.format(name=names[seat], goal=short_name(goal))
-        case HelpedRival(seat, goal, gap, better_gap):
-            message = _("This left a centre stack {gap} short of {name}'s pay-off {goal}, instead of {better}.")
-            return message.format(gap=card_count(gap), name=names[seat], goal=short_name(goal), better=better_gap)
-        case SpentWild(card):
-            return _("This used up a {card}, which is wild and was worth keeping.").format(card=short_name(card))
-        case Buried(card, under):
-            return _("This buried the {card} under the {discard}.").format(
-                card=short_name(card), discard=short_name(under)
-            )
-        case Hasty(cards):
-            message = _("Playing {cards} could have waited until the next pay-off card had been seen.")
-            return message.format(cards=all_of([_the(card) for card in cards]))
-        case OtherDiscard():
-            return _with_loss(_("Another discard was better, by {loss}."), turn.slip.loss, turn.loss)
-        case None:
-            return _with_loss(_("Another play was better, by {loss}."), turn.slip.loss, turn.loss)
-
-
-def _with_loss(message: str, loss: float, in_all: float) -> str:
-    """The heading gives the whole turn's loss, of which this may be only the largest part."""
-    rest = [_("The rest was lost elsewhere in the turn.")] * (percent(loss) != percent(in_all))
-    return " ".join([message.format(loss=percent(loss)), *rest])
+    return why(turn.slip.reason)
 
 
 def chance_at(turn: TurnReview, names: Sequence[str]) -> str:
-    message = _("Turn {number}: {name} has a chance of {chance}.")
-    return message.format(number=turn.number + 1, name=names[turn.seat], chance=percent(turn.chance))
+    message = _("{name}: {chance}")
+    chances = [message.format(name=team_name(team, names), chance=told) for team, told in shares(turn).items()]
+    return _("Turn {number}. The chances are {chances}.").format(number=turn.number + 1, chances=series(chances))
+
+
+def shares(turn: TurnReview) -> dict[Team, str]:
+    """Rounded so that they add up: the likeliest of the other teams makes up the difference."""
+    whole = {team: round(100 * chance) for team, chance in sorted(turn.chances.items())}
+    whole[max((team for team in whole if turn.seat not in team), key=lambda team: whole[team])] += 100 - sum(
+        whole.values()
+    )
+    return {team: percent(share / 100 if 0 < share < 100 else turn.chances[team]) for team, share in whole.items()}
 
 
 def curve(game: GameReview, team: Team, names: Sequence[str]) -> list[str]:
     """A graph in words."""
-    if not (turns := [turn for turn in game.turns if turn.seat in team]):
+    if not (turns := game.turns_of(team)):
         return []
     count = min(len(turns), _POINTS_TOLD)
     told = [turns[round(at * (len(turns) - 1) / max(count - 1, 1))] for at in range(count)]
@@ -202,46 +163,34 @@ def percent(share: float) -> str:
     return _("over 99%") if 0.995 <= share < 1 else _("{number}%").format(number=round(100 * share))
 
 
-def _result(review: Review, game: GameReview) -> str:
-    is_last = game.script.number == len(review.verdict.games) - 1
-    return ending(game.script.outcome, names_in(review), review.is_claim and is_last)
-
-
-def _decided_by(game: GameReview, names: Sequence[str]) -> str:
-    if not (winners := game.script.outcome.winners) or game.was_cut_short:
-        luckiest, best = (max(game.teams, key=lambda team: game.edges(team)[which]) for which in (0, 1))
-        luck, skill = lean(game.edges(luckiest)[0]), lean(game.edges(best)[1])
-        cards = _("The cards were kindest to {names}.") if luck == "for" else _("The cards were about even.")
-        played = _("The best play came from {names}.") if skill == "for" else _("The play was about even.")
-        return f"{cards.format(names=team_name(luckiest, names))} {played.format(names=team_name(best, names))}"
-    lucky, skilful = game.edges(winners)
-    match lean(lucky), lean(skilful):
-        case "for", "for" if lucky > 2 * skilful:
-            message = _("It was mostly the cards: {names} had more luck, and also played better.")
-        case "for", "for" if skilful > 2 * lucky:
-            message = _("It was mostly the play: {names} played better, and also had more luck.")
-        case "for", "for":
-            message = _("It was both: {names} had more luck, and played better.")
-        case "for", "even":
-            message = _("It was the cards: {names} had more luck, and the play was about even.")
-        case "for", "against":
-            message = _("It was the cards: {names} played worse, but had more luck.")
-        case "even", "for":
-            message = _("It was the play: {names} played better, and the luck was about even.")
-        case "against", "for":
-            message = _("It was the play: {names} had less luck, but played better.")
-        case _:
-            message = _("Neither the cards nor the play explain it: {names} had no clear lead in either.")
-    return message.format(names=team_name(winners, names))
+def _decided_by(game: GameReview, names: Sequence[str]) -> list[str]:
+    """Who played best; and what the result came of, if the game was played out and either explains it."""
+    assert game.luck is not None
+    luckiest, best, winners = leaders(game.luck), leaders(game.play), game.script.outcome.winners
+    played = _("The best play came from {names}.") if best else _("The play was about even.")
+    causes = {
+        (True, True): [_("Both the cards and the play decided it.")],
+        (True, False): [_("The cards decided it.")],
+        (False, True): [_("The play decided it.")],
+    }
+    cause = (
+        []
+        if game.was_cut_short or not winners
+        else causes.get((set(winners) <= set(luckiest), set(winners) <= set(best)), [])
+    )
+    return [played.format(names=team_name(best, names)), *cause]
 
 
 def _figures(game: GameReview, team: Team, names: Sequence[str]) -> str:
-    facts = {"names": team_name(team, names), "loss": percent(game.loss(*team))}
+    """For an average turn. Over a game a chance can be won and lost many times, so a sum would mean little."""
+    facts = {"names": team_name(team, names), "loss": fine_percent(game.loss_per_turn(team))}
     if game.luck is None:
-        return _("{names}: the turns that were judged gave away {loss} in all.").format(**facts)
-    if (luck := game.luck[team[0]]) >= 0:
-        return _("{names}: the cards gave {luck}, and mistakes cost {loss}.").format(**facts, luck=percent(luck))
-    return _("{names}: the cards took {luck}, and mistakes cost {loss}.").format(**facts, luck=percent(-luck))
+        return _("{names}, in an average turn: the play gave away {loss}.").format(**facts)
+    if (luck := game.luck[team] * len(game.luck) / len(game.turns)) >= 0:
+        message = _("{names}, in an average turn: the cards gave {luck}, and the play gave away {loss}.")
+    else:
+        message = _("{names}, in an average turn: the cards took {luck}, and the play gave away {loss}.")
+    return message.format(**facts, luck=fine_percent(min(abs(luck), 1)))
 
 
 def _unopened(game: GameReview) -> list[str]:
@@ -254,12 +203,8 @@ def _unopened(game: GameReview) -> list[str]:
     return [unmeasured, *[left_out.format(count=game.unjudged)] * bool(game.unjudged)]
 
 
-def _the(card: Card) -> str:
-    return _("the {card}").format(card=short_name(card))
-
-
-def _typed(moves: Sequence[Move], cards: Sequence[Card]) -> str:
-    return series([_step(move, card) for move, card in zip(moves, cards, strict=True)])
+def _typed(view: View, moves: Sequence[Move]) -> str:
+    return series([_step(move, card) for move, card in zip(moves, cards_of(view, moves), strict=True)])
 
 
 def _step(move: Move, card: Card) -> str:
@@ -267,6 +212,8 @@ def _step(move: Move, card: Card) -> str:
         message = _("{card} to side {number}")
     elif isinstance(move.source, PayOff):
         message = _("pay-off {card} to centre {number}")
+        if move.source.partner:
+            message = _("the partner's pay-off {card} to centre {number}")
     elif isinstance(move.source, Side):
         message = _("{card} from side {side} to centre {number}")
         if move.source.partner:

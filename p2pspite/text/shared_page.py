@@ -1,10 +1,12 @@
 """Every word of the page that `share` writes. Its reader may never have seen p2pspite."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from p2pspite import __version__
 from p2pspite.game.cards import FACES, RANK_SIGNS
 from p2pspite.game.rules import SIDE_STACKS, Rules
+from p2pspite.game.scoreboard import Scoreboard
 from p2pspite.protocol.referee import GameReport
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.review.checks import breaches_in, ends_unconfirmed
@@ -13,8 +15,8 @@ from . import play
 from .cards import a_rank, card_name
 from .language import _, for_html, ngettext, pgettext, series
 from .names import told_apart
-from .review import no_mistakes, percent
-from .rules import summary as rules_summary
+from .review import no_mistakes, team_name
+from .rules import clauses
 from .verdict import ending as game_ending
 from .verdict import summary
 
@@ -22,7 +24,21 @@ from .verdict import summary
 def names_in(verdict: Verdict) -> tuple[str, ...]:
     """By seat, each isolated, so that a name in another script cannot reorder the sentence around it."""
     assert verdict.header
-    return tuple(map(_isolated, told_apart(verdict.header.names)))
+    return tuple(map(_isolated, told_apart([*map(_translated, verdict.header.names)])))
+
+
+def _translated(name: str) -> str:
+    """A computer's name is signed in English."""
+    levels = {
+        "easy": pgettext("a computer's level", "easy"),
+        "normal": pgettext("a computer's level", "normal"),
+        "hard": pgettext("a computer's level", "hard"),
+        "expert": pgettext("a computer's level", "expert"),
+    }
+    if not (found := re.fullmatch(rf"Computer(?: ([0-9]))? \(({'|'.join(levels)})\)", name)):
+        return name
+    computer = _("Computer {number}").format(number=found[1]) if found[1] else _("Computer")
+    return f"{computer} ({levels[found[2]]})"
 
 
 def caveat(verdict: Verdict) -> str:
@@ -42,7 +58,45 @@ def result(verdict: Verdict) -> list[str]:
         headline = _("The sound part of the record has no result.")
     else:
         headline = _("The record ends before the match has a result.")
-    return [headline, *([play.score_line(verdict.score, names)] if rules.match_to else [])]
+    return [headline, *_score(verdict.score, verdict)]
+
+
+def score_after(verdict: Verdict, count: int) -> list[str]:
+    """So many games."""
+    assert verdict.header
+    board = Scoreboard(verdict.header.rules, None)
+    for outcome in filter(None, (game.outcome for game in verdict.games[:count])):
+        board.add(outcome)
+    return _score(board.score, verdict)
+
+
+def _score(score: Sequence[int], verdict: Verdict) -> list[str]:
+    """For each team. Empty unless the match is played to a number of points."""
+    assert verdict.header
+    rules, names, message = verdict.header.rules, names_in(verdict), _("{names}: {points}")
+    teams = rules.seats.teams if rules.match_to else ()
+    return [message.format(names=team_name(team, names), points=play.points(score[team[0]])) for team in teams]
+
+
+def games(verdict: Verdict) -> Iterator[tuple[int, list[str]]]:
+    """Of a match of several, each one's result and the score after it."""
+    for number, game in enumerate(verdict.games if verdict.games[1:] else ()):
+        if game.shuffles:
+            told = _("Game {number}: {result}").format(number=number + 1, result=ending(verdict, number))
+            yield number, [told, *score_after(verdict, number + 1) * bool(game.outcome)]
+
+
+def aim(verdict: Verdict) -> Iterator[str]:
+    assert verdict.header
+    rules = verdict.header.rules
+    race = _(
+        "Each player has a pay-off pile, and tries to be the first to play it all onto the centre stacks, which are "
+        "built up from the ace. Cards from the hand and from four side stacks fill the gaps."
+    )
+    yield " ".join([race, *[_("Partners win together, and may play each other's piles.")] * rules.partners])
+    points = _("The winner of a game scores a point for each card that is left in the losers' pay-off piles.")
+    goal = _("The match is won with {points}.").format(points=play.points(rules.match_to))
+    yield " ".join([points, *[goal] * bool(rules.match_to)])
 
 
 def finding(verdict: Verdict) -> list[str]:
@@ -76,7 +130,7 @@ def ending(verdict: Verdict, number: int) -> str:
 def facts(verdict: Verdict) -> Iterator[str]:
     assert verdict.header
     rules, names = verdict.header.rules, names_in(verdict)
-    yield _("Rules: {rules}").format(rules=rules_summary(rules))
+    yield _("Rules: {rules}").format(rules=series(clauses(rules)))
     for number, game in enumerate(verdict.games):
         for one in game.withdrawals:
             message = ngettext(
@@ -85,8 +139,6 @@ def facts(verdict: Verdict) -> Iterator[str]:
                 one.after,
             )
             yield message.format(name=names[one.seat], number=number + 1, count=one.after)
-        if rules.match_to and game.outcome:
-            yield _("Game {number}: {result}").format(number=number + 1, result=ending(verdict, number))
 
 
 def limits() -> list[str]:
@@ -116,23 +168,16 @@ def labels(verdict: Verdict, dealt: bool) -> dict[str, str]:
         "line_up": play.line_up(names_in(verdict), verdict.header.rules.partners),
         "no_replay": no_script if dealt else _("No card was turned up, so there is nothing to replay."),
         "replay": pgettext("a heading", "Replay"),
-        "which_game": _("The game to show"),
         "closed": _("This game has not passed its audit, so only the cards that everybody saw are shown."),
         "slider": _("Place in the game"),
-        "first": _("To the start"),
-        "previous_turn": _("Back one turn"),
-        "previous": _("Back one move"),
-        "next": _("Next move"),
-        "next_turn": _("Next turn"),
-        "last": _("To the end"),
         "keys": _("The left and right arrow keys go by move, and with Shift by turn."),
         "every_card": _("Every pile at this step, top card first"),
         "chances": _("Was it the cards or the play?"),
         "not_judged": _("Only a game that was played to a result is judged, so this one has no chances or mistakes."),
         "graph": _("A graph of the chances of winning, turn by turn. The list after it has the same figures."),
         "about_chances": _(
-            "Each line shows a side's chance as its own turns begin, so the lines need not add up to 100%. "
-            "The numbers mark the mistakes. Choose any point to see it in the replay."
+            "The taller a side's band, the better its chance, as the player to move could see it. The marks below "
+            "are mistakes. Choose any point to see it in the replay."
         ),
         "as_list": _("The chances as a list"),
         "mistakes": _("The mistakes that cost most"),
@@ -140,10 +185,9 @@ def labels(verdict: Verdict, dealt: bool) -> dict[str, str]:
         "check_title": _("Was the shuffle fair?"),
         "about_check": _(
             "Before the deal, each player picked a secret number, the seed, and published its fingerprint, the "
-            "commitment. The seeds together decide every shuffle, and are shown after the game. Your browser can "
-            "redo it all from them, and sends nothing anywhere."
+            "commitment. The seeds together decide every shuffle, and are shown after the game. Your browser redoes "
+            "it all from them, and sends nothing anywhere."
         ),
-        "check": _("Redo the shuffles"),
         "proves_title": _("What a pass proves"),
         "proves": _(
             "Each seed fits its commitment, and every card at every step of the replay is the one that those seeds "
@@ -167,18 +211,20 @@ def script_words(rules: Rules, names: Sequence[str]) -> dict[str, object]:
         "ranks": {sign: a_rank(rank) for rank, sign in RANK_SIGNS.items()},
         "face_down": ["", *face_down],
         "places": dict(places(rules, names)),
-        "scale": {share: percent(share / 100) for share in (0, 50, 100)},
         "comma": series(["", ""]),
         "empty": _("empty"),
         "pile": _("{place}: {cards}"),
         "stands_for": _("{card}, as {rank}"),
-        "payoff": pgettext("a short label on the table", "Pay-off"),
-        "sides": pgettext("a short label on the table", "Side stacks"),
-        "hand": pgettext("a short label on the table", "Hand"),
-        "stock": pgettext("a short label on the table", "Stock"),
-        "centre": pgettext("a short label on the table", "Centre stacks"),
-        "aside": pgettext("a short label on the table", "Set aside"),
         "withdrawn": pgettext("a short label on the table", "withdrawn"),
+        "partner": pgettext("after a name", "partner"),
+        "tools": {
+            "previous-turn": _("Previous turn"),
+            "previous": _("Back"),
+            "next": _("Next"),
+            "next-turn": _("Next turn"),
+        },
+        "turn": _("Turn {number}"),
+        "mistakes": _("{name}, the worst first"),
         "step": _("Step {number} of {last}."),
         "id": _("The match's id"),
         "key": _("{name}'s key"),
@@ -188,7 +234,9 @@ def script_words(rules: Rules, names: Sequence[str]) -> dict[str, object]:
         "found": {
             "passed": _("Passed: the cards in the replay are the ones that the seeds give."),
             "partly": _("Only some of the games could be checked. In those, the cards follow from the seeds."),
-            "failed": _("Failed: this page does not agree with its seeds."),
+            "failed": _(
+                "Failed: this page does not agree with its seeds. It has been changed or damaged, so do not rely on it."
+            ),
             "impossible": _("Nothing has been checked."),
         },
         "game_matches": _(
@@ -208,11 +256,6 @@ def script_words(rules: Rules, names: Sequence[str]) -> dict[str, object]:
 
 def game_title(number: int) -> str:
     return _("Game {number}").format(number=number + 1)
-
-
-def partner(seat: int, rules: Rules, names: Sequence[str]) -> str:
-    other = rules.seats.partner(seat)
-    return "" if other is None else _("partner: {name}").format(name=names[other])
 
 
 def places(rules: Rules, names: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -240,5 +283,5 @@ def _all_seeds_out(game: GameReport) -> bool:
 
 
 def _isolated(text: str) -> str:
-    """`printable` has taken any such marks out of a name, so it cannot close these."""
-    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+    """`printable` has taken any such marks out of a name, so it cannot close these. No line breaks inside it."""
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}".replace(" ", "\N{NO-BREAK SPACE}")

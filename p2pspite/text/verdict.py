@@ -11,9 +11,9 @@ from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.printable import printable, short
 from p2pspite.protocol.verdict import Flaw, Status, Verdict
+from p2pspite.review.card_counts import counts_of
 from p2pspite.review.checks import breaches_in, checks_of, deciding_breach, ends_unconfirmed, is_claim
 from p2pspite.review.conflicts import Conflict, Dispute, Parting
-from p2pspite.review.luck import luck_of
 
 from . import faults, play, rules
 from .cards import card_count
@@ -194,7 +194,7 @@ def checklist(record: Path, verdict: Verdict) -> list[str]:
             lines.append(_("Seat {seat}: {name}, key {key}").format(seat=seat, name=name, key=fingerprint(player.key)))
         lines.append(_("Rules: {rules}").format(rules=rules.summary(header.rules)))
         lines += [*_checks(verdict), *_results(verdict, claimed)]
-        lines += play.luck_lines(luck_of(verdict), told_apart(header.names))
+        lines += play.count_lines(counts_of(verdict), told_apart(header.names))
     return [printable(str(record)), *(f"  {line}" for line in [*lines, summary(verdict, not claimed)])]
 
 

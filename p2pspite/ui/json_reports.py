@@ -16,11 +16,11 @@ from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, GameReport, Referee
 from p2pspite.protocol.verdict import Verdict
+from p2pspite.review.card_counts import counts_of
 from p2pspite.review.checks import breaches_in, deciding_breach, is_claim
 from p2pspite.review.conflicts import Conflict, Dispute, Parting
 from p2pspite.review.derivation import Derivation
 from p2pspite.review.history import History
-from p2pspite.review.luck import luck_of
 from p2pspite.review.trend import Trend
 from p2pspite.text import faults
 from p2pspite.text.derivation import explanation
@@ -70,21 +70,24 @@ def history_object(history: History, trend: Trend | None) -> dict[str, object]:
         ],
         **disputes_object(history.disputes),
         "opponents": [asdict(standing) for standing in history.standings],
-        "luck": {"you": asdict(history.luck), "opponents": asdict(history.opponents_luck)},
+        "luck": {"you": asdict(history.counts), "opponents": asdict(history.opponents_counts)},
         "trend": trend and {"loss_per_turn": trend.costs, "direction": trend.direction, "waiting": trend.waiting},
     }
 
 
 def review_object(found: "Review") -> dict[str, object]:
-    from p2pspite.text.review import names_in
-
     with speaking(ENGLISH):
-        games = [_game_review(game, names_in(found)) for game in found.games]
+        games = list(map(_game_review, found.games))
         return {"games": games, "verdict": found.verdict.status, "message": summary(found.verdict, not found.is_claim)}
 
 
-def _game_review(game: "GameReview", names: Sequence[str]) -> dict[str, object]:
+def _game_review(game: "GameReview") -> dict[str, object]:
     from p2pspite.text.review import reason
+
+    def totals(seat: int) -> dict[str, object]:
+        team = game.script.rules.seats.team(seat)
+        luck = game.luck and game.luck.get(team, 0) / max(1, *map(abs, game.luck.values()))
+        return {"loss": min(1, sum(turn.loss for turn in game.turns_of([seat]))), "luck": luck}
 
     turns = [
         {
@@ -93,13 +96,14 @@ def _game_review(game: "GameReview", names: Sequence[str]) -> dict[str, object]:
             "chance": turn.chance,
             "loss": turn.loss,
             "best": list(map(str, turn.best)),
-            "reason": reason(turn, names),
+            "reason": reason(turn),
+            "named": turn.named,
         }
         for turn in game.turns
     ]
     return {
         "turns": turns,
-        "seats": [{"loss": game.loss(seat), "luck": game.luck and game.luck[seat]} for seat in game.script.rules.seats],
+        "seats": list(map(totals, game.script.rules.seats)),
         "game": game.script.number,
         "rough": game.is_rough,
         "unjudged": game.unjudged,
@@ -157,7 +161,7 @@ def verdict_facts(verdict: Verdict) -> dict[str, object]:
         "confirmed": verdict.confirmed,
         "unproven": verdict.unproven,
         "left": verdict.left,
-        "luck": [asdict(luck) for luck in luck_of(verdict)],
+        "luck": [asdict(counts) for counts in counts_of(verdict)],
         "due": verdict.due and {"seat": verdict.due.seat, "duty": verdict.due.duty},
         "torn": verdict.torn,
     }

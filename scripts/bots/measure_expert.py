@@ -8,12 +8,10 @@ turns      the product itself against `hard`, with the time that its turns take
 import argparse
 import random
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from itertools import product
-from pathlib import Path
-from statistics import mean
+from itertools import groupby, product
+from statistics import fmean, mean
 
 from p2pspite import bots
 from p2pspite.arena.contest import LONGEST_GAME, Tally
@@ -23,7 +21,8 @@ from p2pspite.game.rules import RULE_SETS, Rules, resolve_rules
 from p2pspite.game.seats import Team
 from scripts.bots.training.simulator import Simulator
 
-LEAST_SHARE = 0.58  # of decided games under `standard`; elsewhere, an equal player's share
+# Of decided games. At other tables it is an equal player's share.
+LEAST_SHARE = {"standard": 0.65, "three": 0.41, "four": 0.30, "partners": 0.60}
 MEAN_TURN, SLOWEST_TURN = 0.1, 1.0  # seconds
 WORST_TENTH = 0.05
 UNSEEN = 10**9  # the first seed; training takes small ones
@@ -60,29 +59,26 @@ def described(tally: Tally) -> str:
     return f"won, lost {tally.wins}, drawn {tally.draws}: {tally.share or 0:.1%} ({low:.1%} to {high:.1%})"
 
 
-def simulator() -> Simulator:
-    with tempfile.TemporaryDirectory() as folder:
-        return Simulator(Path(folder))
-
-
 def strength(names: list[str], deals: int) -> Iterator[bool]:
     """Each deal is played with `expert` in each place."""
-    games = simulator()
+    games = Simulator()
     for name in names:
         rules, tally = TABLES[name], Tally()
         for deal, team in product(range(deals), range(len(rules.seats.teams))):
             games.seed(UNSEEN + deal)
             tally = tally.plus(games.contest(rules, team))
-        least = LEAST_SHARE if name == "standard" else 1 / len(rules.seats.teams)
+        least = LEAST_SHARE.get(name, 1 / len(rules.seats.teams))
         print(f"{name}: {described(tally)}, target {least:.0%}", flush=True)
         yield (tally.share or 0) >= least
 
 
 def chances(names: list[str], deals: int) -> Iterator[bool]:
-    games = simulator()
+    games = Simulator()
     for name in names:
-        games.seed(2 * UNSEEN)  # not the games to which the correction was fitted
-        tenths = [(said / count, won / count) for count, said, won in games.predictions(TABLES[name], deals) if count]
+        games.seed(2 * UNSEEN)
+        said = sorted(choice for _ in range(deals) for choice in games.play(TABLES[name])[1])
+        groups = (zip(*group, strict=True) for _, group in groupby(said, key=lambda one: min(int(one[0] * 10), 9)))
+        tenths = [(fmean(chances), fmean(wins)) for chances, wins in groups]
         worst, claimed = max(abs(said - won) for said, won in tenths), is_calibrated(TABLES[name])
         print(f"{name}: said/won", *(f"{said * 100:.1f}/{won * 100:.1f}" for said, won in tenths))
         print(f"{name}: off by at most {worst * 100:.1f} points; {'calibrated' if claimed else 'rough'}", flush=True)

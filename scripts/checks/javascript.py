@@ -6,7 +6,7 @@ import sys
 
 from p2pspite.ui.web import read
 from p2pspite.ui.web.live.server import FILES
-from p2pspite.ui.web.shared_page import SCRIPTS
+from p2pspite.ui.web.shared_page import SCRIPTS, joined_script
 from scripts.setup.environment import ROOT
 
 CANNOT_RUN = 77
@@ -27,7 +27,7 @@ if strays := {path.relative_to(web).as_posix() for path in web.rglob("*.js")} - 
     sys.exit(f"No page has {', '.join(sorted(strays))}.")
 shutil.rmtree(PLACE / "pages", ignore_errors=True)
 (PLACE / "pages" / "live").mkdir(parents=True)
-for name, text in (linted | {"shared-page.js": "\n".join(map(read, SCRIPTS))}).items():  # joined, as on the page
+for name, text in (linted | {"shared-page.js": joined_script()}).items():  # joined, as on the page
     (PLACE / "pages" / name).write_text(text, encoding="utf-8")
 (PLACE / "eslint.config.mjs").write_text(CONFIG, encoding="utf-8")
 subprocess.run([npm, "install", "--silent", "--no-audit", "--prefix", PLACE, *PACKAGES], check=True)

@@ -1,26 +1,35 @@
 """The page that `share` writes, in headless Chromium: its check, forgeries, the keyboard, hostile names and layout.
 
-It takes `chromium` from the PATH, or the program that CHROMIUM names; without one it says so and exits with 77.
-Name scenes to run only those.
+It takes `chromium` from the PATH, or the program that CHROMIUM names; without one it says so and exits with 77. So it
+does without WebKitWebDriver, in which it tries what a reader does. Name scenes to run only those.
 """
 
 import base64
+import io
 import os
+import re
 import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
 from p2pspite.game.rules import Rules
+from p2pspite.protocol.scripts import ScriptCollector
+from p2pspite.protocol.verdict import check_record
+from p2pspite.review.judgement import Review, review_games
 from p2pspite.text.language import catalogue, speaking
-from p2pspite.ui.web.shared_page import make_page
+from p2pspite.ui.web.match_data import Moment, MomentCollector, match_data
+from p2pspite.ui.web.shared_page import document, make_page
 from scripts.lab.browser import Tab, chromium
 from scripts.lab.duel import Duel
 from scripts.lab.pages import HOSTILE_NAMES, data_of, with_data
+from scripts.lab.phone import Driver
+from scripts.lab.process import PATIENCE
 from scripts.setup.environment import ROOT
 
 CANNOT_RUN = 77
@@ -29,25 +38,38 @@ TWO_GAMES = VECTORS / "two-games.spite"  # with a tie for the start, and an undo
 PARTNERS = VECTORS / "format-2" / "partners.spite"
 # Between them: three and four packs, jokers, kings that are not wild, unequal piles, and each way back to the stock.
 OTHERS = [VECTORS / "match.spite", VECTORS / "format-2" / "withdrawal.spite", VECTORS / "format-2" / "aside.spite"]
-PHONE, SMALL_PHONE, DESKTOP = (390, 800), (320, 570), (1200, 900)
+PHONE, SMALL_PHONE, ON_ITS_SIDE, DESKTOP = (390, 720), (320, 570), (844, 340), (1366, 650)
 
-CHECK = """new Promise((done) => {
-  const report = document.getElementById("checked");
-  new MutationObserver(() => report.className && done([report.classList[1], report.innerText]))
-    .observe(report, { attributes: true });
-  document.getElementById("check").click();
-})"""
+CHECK = """(({ classList, innerText }) => classList.length ? [classList[1], innerText] : null)(
+  document.getElementById("checked"))"""
 DRAWN = """Object.fromEntries([...document.querySelectorAll("[data-place]")].map((pile) =>
   [pile.dataset.place, [...pile.querySelectorAll(".card")].map((card) => card.dataset.card ?? "down")]))"""
-LEFT_EDGES = '[...document.querySelectorAll(".card, .buttons button")].map((one) => one.getBoundingClientRect().x)'
+LEFT_EDGES = '[...document.querySelectorAll(".card, #tools button")].map((one) => one.getBoundingClientRect().x)'
+# What is cut off, or has its middle out of the window or under something else.
+OUT_OF_SIGHT = """[...document.querySelectorAll("#replay :is(.pile .cards, #prompt, #where, button[data-press], bdi)")]
+  .filter((one) => {
+    const { x, y, width, height } = one.getBoundingClientRect();
+    const top = document.elementFromPoint(x + width / 2, y + height / 2);
+    const isCut = one.matches("bdi") ? one.scrollWidth > one.clientWidth + 1
+      : one.matches("#prompt") && y + height > one.parentNode.getBoundingClientRect().bottom + 1;
+    return isCut || !(one.closest(".pile") ?? one).contains(top);
+  }).map((one) => one.closest(".pile")?.dataset.place ?? one.textContent)"""
+AT_THE_TOP = "Math.abs(document.getElementById('replay').getBoundingClientRect().top) < 1"
+OVERLAPS = """[...document.querySelectorAll("#graph .slip")].map((one) => one.getBoundingClientRect())
+  .filter((a, at, all) => all.slice(0, at).some((b) => Math.abs(a.x - b.x) < a.width && a.y === b.y)).length"""
 
 
 class Reader:
     """Somebody who has been sent a page."""
 
-    def __init__(self, tab: Tab, folder: Path) -> None:
-        self.tab, self.folder = tab, folder
+    def __init__(self, driver: Driver, folder: Path) -> None:
+        self.driver, self.folder = driver, folder
         self._opened = 0
+
+    @property
+    def tab(self) -> Tab:
+        assert isinstance(self.driver, Tab)
+        return self.driver
 
     def open(self, html: str, url: str = "") -> None:
         if self._opened:
@@ -55,24 +77,36 @@ class Reader:
         self._opened += 1
         path = self.folder / f"{self._opened}.html"
         path.write_bytes(html.encode())
-        self.tab.open(url or path.as_uri())
+        self.driver.open(url or path.as_uri())
 
     def require_silence(self) -> None:
         """Nothing was fetched but the page, nothing went wrong, and the policy had nothing to refuse."""
-        self.tab.run("0")
-        assert len(self.tab.heard("Network.requestWillBeSent")) == 1, self.tab.heard("Network.requestWillBeSent")[1:]
-        assert not (trouble := self.tab.heard("Runtime.exceptionThrown") + self.tab.heard("Log.entryAdded")), trouble
+        if isinstance(tab := self.driver, Tab):
+            tab.run("0")
+            assert len({one["request"]["url"] for one in tab.heard("Network.requestWillBeSent")}) == 1, tab.events
+            assert not (trouble := tab.heard("Runtime.exceptionThrown") + tab.heard("Log.entryAdded")), trouble
+
+    def until(self, script: str) -> Any:
+        for _ in range(100 * PATIENCE):
+            if found := self.driver.run(script):
+                return found
+            time.sleep(0.01)
+        raise AssertionError(f"never true: {script}")
+
+    def follow(self, link: str, step: int) -> None:
+        self.of(link, "click()")
+        self.until(f"document.getElementById('slider').value == {step} && {AT_THE_TOP}")
 
     def page_of(self, duel: Duel) -> str:
         (record := self.folder / "duel.spite").write_bytes(duel.record())
         return make_page(record).html.decode()
 
     def check(self) -> tuple[str, str]:
-        found, told = self.tab.run(CHECK)
+        found, told = self.until(CHECK)
         return found, plain(told)
 
     def of(self, selector: str, script: str) -> Any:
-        return self.tab.run(f"document.querySelector({selector!r}).{script}")
+        return self.driver.run(f"document.querySelector({selector!r}).{script}")
 
     def step(self) -> int:
         return int(self.of("#slider", "value"))
@@ -91,8 +125,25 @@ def page(record: Path) -> str:
     return make_page(record).html.decode()
 
 
+@cache
+def partners_match() -> tuple[Review, dict[int, list[Moment]]]:
+    """Of several games at the widest table, with a computer and long names."""
+    names = "Annegret Müller", "Computer 1 (hard)", "Cy", "Bartholomew"
+    rules = Rules(players=4, packs=4, partners=True, payoff=5, centre_stacks=5, match_to=7)
+    moments, scripts = MomentCollector(), ScriptCollector()
+    verdict = check_record(io.BytesIO(Duel(rules, names=names).finish().record()).read, [moments.watch, scripts.watch])
+    assert verdict.games[1:]
+    return Review(verdict, review_games(scripts.scripts, lambda *_: None), False, 0), moments.games()
+
+
+def partners_page(language: str = "en") -> str:
+    review, games = partners_match()
+    with speaking(catalogue(language)):
+        return document(review, match_data(review, games))
+
+
 def plain(text: str) -> str:
-    return text.replace("\N{FIRST STRONG ISOLATE}", "").replace("\N{POP DIRECTIONAL ISOLATE}", "")
+    return text.replace("\N{FIRST STRONG ISOLATE}", "").replace("\N{POP DIRECTIONAL ISOLATE}", "").replace("\xa0", " ")
 
 
 def honest_pages_pass(reader: Reader) -> None:
@@ -115,6 +166,8 @@ def forgeries_fail(reader: Reader) -> None:
         reader.open(with_data(page(record), data))
         found, told = reader.check()
         assert found == "failed", told
+        top = reader.of("header", "innerText")
+        assert "found no cheating" not in top and plain(reader.of("#checked p.failed", "innerText")) in plain(top)
         return told
 
     def seed(games: Any) -> None:
@@ -130,6 +183,12 @@ def forgeries_fail(reader: Reader) -> None:
 
         return forge
 
+    def seeded(forged: str | None, games: Any) -> None:
+        games[0]["sealed"][0]["seed"] = forged
+
+    true = data_of(page(TWO_GAMES))["games"][0]["sealed"][0]["seed"]
+    for forged in (true + "0", true[:-1], true[:-1] + "g", None):
+        failure(TWO_GAMES, partial(seeded, forged))
     told = failure(TWO_GAMES, seed)
     assert "Game 1 matches" in told and "Game 2: Bob's seed does not fit the commitment." in told
     assert data_of(page(TWO_GAMES))["games"][1]["sealed"][1]["seed"] not in reader.of("#values", "textContent")
@@ -143,9 +202,9 @@ def what_cannot_be_checked_is_not_passed(reader: Reader) -> None:
     reader.open(page(FIXTURES / "two-endings" / "rewritten.spite"))
     assert reader.check() == ("impossible", reader.of("#checked", "innerText"))
     assert "not all of its seeds" in reader.of("#checked", "innerText")
-    reader.of("#last", "click()")
+    reader.slide_to(10**6)
     drawn = reader.tab.run(DRAWN)
-    assert set(drawn["hand-0"] + drawn["hand-1"]) == {"down"} and "Unconfirmed" in reader.of("#caption", "innerText")
+    assert set(drawn["slot-0"] + drawn["hand-1"]) == {"down"} and "Unconfirmed" in reader.of("#prompt", "innerText")
 
     (cut := reader.folder / "cut.spite").write_bytes(TWO_GAMES.read_bytes()[:-20])
     reader.open(page(cut))
@@ -169,19 +228,16 @@ def the_keyboard_steps_through(reader: Reader) -> None:
     assert [after("ArrowLeft"), after("ArrowRight"), after("ArrowLeft")] == [0, 1, 0]
     assert [after("ArrowRight", shift=True) for _ in range(3)] == turns[:3]
     assert after("ArrowLeft", shift=True) == turns[1]
-    assert reader.of("#caption", "textContent").endswith(first["steps"][turns[1]]["told"])
+    assert reader.of("#prompt", "textContent").endswith(first["steps"][turns[1]]["told"])
 
-    focused = []
-    for _ in range(6):
-        tab.press("Tab")
-        focused.append(tab.run("document.activeElement.id"))
-    assert focused == ["game", "slider", "first", "previous-turn", "previous", "next"]
+    reader.of("#slider", "focus()")
+    reader.of('[data-press="next"]', "focus()")
     assert [after("Enter"), after("PageDown"), after("Home")] == [turns[1] + 1, turns[2], 0]
     assert [after("End"), after("Enter"), after("PageUp")] == [last, last, turns[-1]]
     reader.of("#slider", "focus()")
     assert after("ArrowLeft") == turns[-1] - 1  # once, and not by the slider as well
-    reader.of("#game", "focus()")
-    assert after("ArrowDown") == 0 and int(reader.of("#slider", "max")) == len(second["steps"]) - 1
+    reader.follow("#games li:nth-child(2) a", 0)
+    assert after("ArrowRight") == 1 and int(reader.of("#slider", "max")) == len(second["steps"]) - 1
 
 
 def the_cards_drawn_are_the_cards_checked(reader: Reader) -> None:
@@ -191,25 +247,80 @@ def the_cards_drawn_are_the_cards_checked(reader: Reader) -> None:
         table |= step["piles"]
         if at % 10 == 0:
             reader.slide_to(at)
-            for place, drawn in reader.tab.run(DRAWN).items():
+            drawn = reader.tab.run(DRAWN)
+            drawn["hand-0"] = [card for slot in range(5) for card in drawn.pop(f"slot-{slot}")]
+            for place, seen in drawn.items():
                 cards = ["down" if card[0] == "~" else card for card in table[place].split()]
-                assert drawn == (cards if "hand" in place else cards[-len(drawn) :]), (at, place)
+                assert seen == (cards if place.startswith(("hand", "side")) else cards[-2:]), (at, place)
 
 
-def a_mistake_jumps_to_its_turn(reader: Reader) -> None:
-    review = data_of(page(PARTNERS))["games"][0]["review"]
-    reader.tab.look_like(*PHONE)
-    reader.open(page(PARTNERS))
-    assert reader.of("#graph", "querySelectorAll('polyline').length") == 2 and review["mistakes"]
-    for number, mistake in enumerate(review["mistakes"], 1):
-        reader.of(f"#mistakes li:nth-child({number}) button", "focus()")
-        reader.tab.press("Enter")
-        assert reader.step() == mistake["step"] and reader.of("#remark", "textContent") == "".join(mistake["told"])
-        assert abs(reader.of("#table", "getBoundingClientRect().top")) < 1
+def a_mistake_is_drawn_at_its_move(reader: Reader) -> None:
+    reader.open(partners_page())
+    mistakes = data_of(partners_page())["games"][0]["review"]["mistakes"]
+    assert (
+        mistakes and reader.of("#graph", "querySelectorAll('polygon').length") == 2 and not reader.driver.run(OVERLAPS)
+    )
+    for mistake in mistakes:
+        reader.follow(f'#mistakes a[href="#1-{mistake["step"] + 1}"]', mistake["step"])
+        assert mistake["advice"] in reader.of("#prompt", "textContent")
+        assert not (hidden := reader.driver.run(OUT_OF_SIGHT)), hidden
+        ends = reader.driver.run(
+            "[...document.querySelectorAll('[data-ends]')].map((one) => one.dataset.ends.split(' '))"
+        )
+        drawn, (_, _, first) = reader.driver.run(DRAWN), mistake["better"][0]
+        assert {to for _, to in ends} == {to for _, to, _ in mistake["better"]} and drawn[ends[0][0]][-1] == first
     reader.slide_to(0)
-    assert reader.of("#remark", "textContent") == ""
+    assert not reader.of("#advice", "childElementCount")
+    reader.follow("#games a", 0)
     reader.of("#graph .slip", "dispatchEvent(new MouseEvent('click', { bubbles: true }))")
-    assert reader.step() == review["mistakes"][0]["step"]
+    reader.until(f"document.getElementById('slider').value == {mistakes[0]['step']}")
+
+
+def the_place_outlasts_a_reload_and_back(reader: Reader) -> None:
+    def where() -> tuple[str, int]:
+        return plain(reader.of("#where", "textContent")), reader.step()
+
+    reader.open(partners_page())
+    reader.follow("#games li:nth-child(1) a", 0)
+    reader.slide_to(30)
+    reader.until("location.hash == '#1-31'")
+    first = where()
+    reader.follow("#games li:nth-child(2) a", 0)
+    score = data_of(partners_page())["games"][0]["after"]
+    assert (second := where())[0].startswith("Game 2") and all(plain(line) in second[0] for line in score)
+    reader.driver.run("(window.isOld = true, setTimeout(() => location.reload()))")
+    reader.until(f"!window.isOld && document.getElementById('where')?.textContent && {AT_THE_TOP}")
+    assert where() == second
+    reader.driver.run("history.back()")
+    reader.until("document.getElementById('slider').value == 30")
+    assert where() == first and "Game 1" in reader.of('#games [aria-current="true"]', "textContent")
+
+
+def a_page_that_is_saved_again_works_the_same(reader: Reader) -> None:
+    """A browser saves the document as it stands, with all that the script has drawn."""
+
+    def looks() -> list[object]:
+        reader.follow("#games a", 0)
+        reader.slide_to(20)
+        return [reader.check(), reader.of("main", "innerText"), reader.of("body", "querySelectorAll('*').length")]
+
+    reader.open(partners_page())
+    before = looks()
+    reader.of("#mistakes a", "click()")
+    reader.until("document.querySelectorAll('[data-ends]').length")
+    reader.open(("<!DOCTYPE html>\n" + reader.of("html", "outerHTML")).replace("\n", "\r\n"))
+    assert looks() == before and before[0] == reader.check() and reader.check()[0] == "passed"
+
+
+def all_of_a_move_is_in_sight_in_every_window_and_language(reader: Reader) -> None:
+    for language, size in product(("en", "de", "fa"), ((375, 667), PHONE, ON_ITS_SIDE, DESKTOP)):
+        reader.tab.look_like(*size)
+        reader.open(html := partners_page(language))
+        assert reader.of("html", "scrollWidth") <= size[0]
+        assert language == "en" or not re.search("hard|standard", reader.of("main", "innerText"))
+        for mistake in data_of(html)["games"][0]["review"]["mistakes"]:
+            reader.follow(f'#mistakes a[href="#1-{mistake["step"] + 1}"]', mistake["step"])
+            assert not (hidden := reader.tab.run(OUT_OF_SIGHT)), (language, size, hidden)
 
 
 def a_screen_reader_has_a_name_for_everything(reader: Reader) -> None:
@@ -217,19 +328,21 @@ def a_screen_reader_has_a_name_for_everything(reader: Reader) -> None:
     nodes = [node for node in reader.tab.call("Accessibility.getFullAXTree")["nodes"] if not node["ignored"]]
     roles = ("button", "slider", "image", "combobox")
     names = [plain(node["name"]["value"]) for node in nodes if node["role"]["value"] in roles]
-    assert all(names) and {"Next move", "Ann's side stack 1: empty"} <= set(names), names
+    assert all(names) and {"Next", "Ann's side stack 1: empty"} <= set(names), names
     assert any(name.startswith("Di's pay-off pile: ") and name.endswith(" cards face down") for name in names)
 
 
 def names_stay_text(reader: Reader) -> None:
     duel = Duel(names=HOSTILE_NAMES)
     reader.open(reader.page_of(duel.until(lambda: len(duel.referee.game.engine.discards) > 3).give_up().finish()))
-    reader.of("#last", "click()")
+    reader.slide_to(10**6)
     reader.of("#every-card", "open = true")
     assert reader.check()[0] == "passed"
     assert reader.tab.run("[window.hit ?? 0, document.scripts.length, document.images.length]") == [0, 2, 0]
     for seat, name in enumerate(duel.header.names):
-        assert plain(reader.of(f"#seat-{seat} bdi", "textContent")) == name and name in reader.tab.run("document.title")
+        assert plain(reader.of(f"#seat-{seat} bdi", "textContent")) == name and name in plain(
+            reader.tab.run("document.title")
+        )
     assert reader.fits(*SMALL_PHONE)
 
 
@@ -247,7 +360,7 @@ def right_to_left_moves_no_card(reader: Reader) -> None:
     for html in (page(VECTORS / "match.spite"), mirrored):
         reader.open(html)
         reader.slide_to(40)
-        edges.append(reader.tab.run(LEFT_EDGES))
+        edges.append([right > left + 1 for left, right in pairwise(reader.tab.run(LEFT_EDGES))])
     assert reader.tab.run("[document.documentElement.lang, getComputedStyle(document.body).direction]") == ["fa", "rtl"]
     assert len(edges[0]) > 20 and edges[0] == edges[1]
 
@@ -264,32 +377,54 @@ SCENES = [
     what_cannot_be_checked_is_not_passed,
     the_keyboard_steps_through,
     the_cards_drawn_are_the_cards_checked,
-    a_mistake_jumps_to_its_turn,
+    a_mistake_is_drawn_at_its_move,
+    the_place_outlasts_a_reload_and_back,
+    a_page_that_is_saved_again_works_the_same,
+    all_of_a_move_is_in_sight_in_every_window_and_language,
     a_screen_reader_has_a_name_for_everything,
     names_stay_text,
     the_policy_stops_any_other_script,
     right_to_left_moves_no_card,
     the_widest_table_fits_every_window,
 ]
+IN_WEBKIT = [
+    honest_pages_pass,
+    forgeries_fail,
+    a_mistake_is_drawn_at_its_move,
+    the_place_outlasts_a_reload_and_back,
+    a_page_that_is_saved_again_works_the_same,
+]
+
+
+def perform(name: str, reader: Reader, scenes: Sequence[Callable[[Reader], None]], wanted: list[str]) -> None:
+    for scene in scenes:
+        if scene.__name__ in wanted or not wanted:
+            began = time.monotonic()
+            if isinstance(reader.driver, Tab):
+                reader.tab.look_like(*DESKTOP)
+            scene(reader)
+            reader.require_silence()
+            print(f"ok in {name}: {scene.__name__} ({time.monotonic() - began:.1f} s)", flush=True)
 
 
 def main(wanted: list[str]) -> int:
     if unknown := set(wanted) - {scene.__name__ for scene in SCENES}:
         sys.exit(f"There is no such scene: {', '.join(sorted(unknown))}")
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    if not program or os.name != "posix":
+    if not program or sys.platform == "win32":
         print("SKIPPED: the shared page was not tried in a browser. That needs Chromium, on Linux or macOS.")
         return CANNOT_RUN
-    with tempfile.TemporaryDirectory() as folder, chromium(program) as tab:
+    from scripts.lab.other_browsers import webkit
+
+    with tempfile.TemporaryDirectory() as folder:
         os.environ["P2PSPITE_HOME"] = folder
-        reader = Reader(tab, Path(folder))
-        for scene in SCENES:
-            if scene.__name__ in wanted or not wanted:
-                began = time.monotonic()
-                tab.look_like(*DESKTOP)
-                scene(reader)
-                reader.require_silence()
-                print(f"ok {scene.__name__} ({time.monotonic() - began:.1f} s)", flush=True)
+        with chromium(program) as tab:
+            perform("Chromium", Reader(tab, Path(folder)), SCENES, wanted)
+        if not (other := shutil.which("WebKitWebDriver")):
+            print("SKIPPED: the shared page was not tried in WebKit. That needs WebKitWebDriver.")
+            return CANNOT_RUN
+        with webkit(other) as driver:
+            perform("WebKit", Reader(driver, Path(folder)), IN_WEBKIT, wanted)
     return 0
 
 

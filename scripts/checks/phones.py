@@ -304,7 +304,7 @@ def the_whole_game(room: Room) -> None:
         picture(ann, "hint")
         play([ann])
         picture(ann, "result")
-        for way, words in {"review": "luck", "details": "Fair:"}.items():
+        for way, words in {"review": "in an average turn", "details": "Fair:"}.items():
             ann.press(way)
             ann.sees(words)
             picture(ann, way)

@@ -92,5 +92,5 @@ Device.link = noting
         phones[0].sees("Hint:")
         play(phones)
         phones[0].press("review")
-        phones[0].sees("luck")
+        phones[0].sees("in an average turn")
         return int(Path(f"/proc/{screen.process.pid}/status").read_text().split("VmHWM:")[1].split()[0])

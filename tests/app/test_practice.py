@@ -1,13 +1,14 @@
 import io
 from dataclasses import replace
+from pathlib import Path
 
 from p2pspite.app.practice import practise, table_at
 from p2pspite.app.replay import Replayer
 from p2pspite.game.moves import PAY_OFF, Move, Side
+from p2pspite.game.script import decision_points
 from p2pspite.peer.player import Over, Quit, Refused, Seated, Turn
 from p2pspite.protocol.entries import UndoEntry
 from p2pspite.protocol.verdict import check_record
-from p2pspite.review.bare_game import decision_points
 from p2pspite.review.timeline import StepCollector
 from scripts.lab.duel import SHORT, Duel, eager
 from tests.review.games import played
@@ -53,7 +54,9 @@ def test_practice_from_a_move_that_was_taken_back_begins_before_it_and_not_after
     made = len(duel.referee.game.engine.moves)
     duel.add(UndoEntry())
     duel.until(lambda: len(duel.referee.game.engine.moves) > made).give_up().finish()
-    replayer = Replayer(collector.replay(check_record(io.BytesIO(duel.record()).read, [collector.watch])))
+    replayer = Replayer(
+        collector.replay(Path("match.spite"), check_record(io.BytesIO(duel.record()).read, [collector.watch]))
+    )
     replayer.at, *_, again = (at for at, step in enumerate(replayer.replay.steps) if step.moves == made)
     assert replayer.standing == made - 1
     replayer.at = again

@@ -12,6 +12,7 @@ from p2pspite.game.cards import JOKER
 from p2pspite.game.errors import FitsNowhere
 from p2pspite.game.rules import Rules
 from p2pspite.text.arena import arena_failure
+from p2pspite.workers import WorkerFailed
 
 SPARRING = Path(__file__).parents[2] / "scripts" / "sparring_bot.py"
 
@@ -110,8 +111,8 @@ FAILURES = [
     (errors.TimedOut("bot", 0.5), "0.5 s"),
     (errors.OutputClosed("bot"), "closed its output"),
     (errors.Exited("bot", -9, ""), "bot was killed by signal 9 when a move was due: run it"),
-    (errors.WorkerNotStarted(OSError(12, "no memory")), "(no memory)"),
-    (errors.WorkerDied(), "died"),
+    (WorkerFailed(OSError(12, "no memory")), "(no memory)"),
+    (WorkerFailed(None), "died"),
 ]
 
 

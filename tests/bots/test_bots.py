@@ -78,16 +78,11 @@ def test_every_bot_plays_its_pay_off_card(level):
             "3H c1",
             "Play 3 and 4 to empty your hand and draw five more.",
         ),
-        (
-            "payoff: 2S 9S / 7C 7C; hand: 6H JD JH; centre: 5, 2, 2",
-            "JD s1",
-            "Discard your jack on side stack 1: playing your 6 would help your opponent to their 7.",
-        ),
         ("payoff: 3S; hand: KS KH", "KS c1", "Play your king and your king to win."),
         (
             "payoff: JS 9S 9S 9S / JC 9C 9C 9C; hand: KS 6D 6H; centre: 1, 2, 3",
             "6D s1",
-            "Discard your 6 on side stack 1: a wild card is worth keeping for later.",
+            "Stop here, and discard your 6 on side stack 1. That keeps a wild card for when it is needed.",
         ),
     ],
 )

@@ -4,8 +4,10 @@ import copy
 import random
 from collections import Counter
 
+import pytest
+
 from p2pspite import bots
-from p2pspite.bots.hints import EmptyHand, EndTurn, HelpsRival, KeepWild, NothingFits, ReachGoal
+from p2pspite.bots.hints import Discard, EmptyHand, PlayFirst, ReachGoal
 from p2pspite.bots.ranks import ladder_of
 from p2pspite.game.events import Drew
 from p2pspite.game.moves import PARTNERS_PAY_OFF, PAY_OFF
@@ -19,10 +21,22 @@ def said(position, **rules):
     return hints.reason(bots.hint(from_text(position, Rules(**rules)).view(0)).reason, Rules(**rules))
 
 
-def test_a_wild_card_that_is_held_back_for_the_opponents_sake_is_not_said_to_be_kept_for_the_pay_off_card():
-    position = "payoff: 4S 9S 9S / {} 9C 9C; hand: KS 6D 6H 8H 7D; centre: 2"
-    assert said(position.format("6C")).endswith("playing your king and 4 would help your opponent to their 6.")
-    assert said(position.format("3C")) == "Play your king to reach your 4."
+def test_a_card_that_is_held_back_for_the_opponents_sake_is_said_to_be():
+    position = "payoff: QS 9S 9S / 5C; hand: 4S 8D 8H 9H JD / 2D 2H; centre: 3"
+    assert said(position).endswith(". That keeps the centre stacks further from an opponent's pay-off 5.")
+
+
+@pytest.mark.parametrize(
+    ("sides", "why"),
+    [("", "it covers nothing there"), ("9S, 9H, 9C, 9D", "in order with the 9"), ("2S, 2H, 2C, 2D", "covering the 2")],
+)
+def test_a_discard_has_its_reason(sides, why):
+    told = said(f"hand: 8D 8H; sides: {sides}; centre: 4, 4, 4")
+    assert told.startswith("Discard your 8") and why in told
+
+
+def test_a_forced_ace_is_said_to_be_forced():
+    assert said("hand: AD 8H 9H; centre: 4", forced_hand_aces=True).endswith("An ace that fits has to be played.")
 
 
 def test_a_partners_card_is_not_called_yours():
@@ -67,16 +81,15 @@ def is_true(hint, open_game):
         case EmptyHand(cards, draws):
             ends = after_playing(open_game, cards)
             return any(Drew(seat, 5) in events if draws else game.game.outcome for game, events in ends)
-        case EndTurn(cards, discard, why=None):
-            return any(discard in game.view(seat).hand for game, _ in after_playing(open_game, cards))
-        case EndTurn(why=NothingFits()):
-            return not fitting
-        case EndTurn(why=KeepWild()):
-            sides = (stack for one in view.rules.seats.team(seat) for stack in view.players[one].sides)
-            return bool(fitting) and any(view.rules.is_wild(card) for stack in (view.hand, *sides) for card in stack)
-        case EndTurn(why=HelpsRival(cards, goal)):
-            nearer = any(gap(game.view(seat), goal) < gap(view, goal) for game, _ in after_playing(open_game, cards))
-            return nearer and goal in (view.players[other].payoff_top for other in view.opponents)
+        case PlayFirst(cards, discard, why=why):
+            ends = [game.view(seat) for game, _ in after_playing(open_game, cards)]
+            if why and why.kind in ("blocks", "nears"):
+                change = {"blocks": 1, "nears": -1}[why.kind]
+                ends = [end for end in ends if change * (gap(end, *why.cards) - gap(view, *why.cards)) >= 0]
+            return any(discard in end.hand for end in ends)
+        case Discard(card, stack, under, holds_back=holds_back):
+            lies = view.mine.sides[stack][-1:] == ((under,) if under else ())
+            return card in view.hand and lies and holds_back == bool(fitting)
 
 
 def check_a_game(rules, seed, moves):
@@ -88,12 +101,12 @@ def check_a_game(rules, seed, moves):
             break
         hint = bots.hint(open_game.view(open_game.game.turn))
         assert is_true(hint, open_game), (seed, hint)
-        kinds[type(getattr(hint.reason, "why", None) or hint.reason)] += 1
+        kinds[type(hint.reason)] += 1
         open_game.play(hint.move)
     return kinds
 
 
 def test_every_hint_of_some_seeded_games_is_true():
-    kinds = check_a_game(RULE_SETS["standard"], 2, 60)
+    kinds = check_a_game(RULE_SETS["standard"], 2, 110)
     kinds += check_a_game(Rules(players=4, packs=4, partners=True), 0, 30)
-    assert set(kinds) == {ReachGoal, EmptyHand, EndTurn, NothingFits, KeepWild, HelpsRival}
+    assert set(kinds) == {ReachGoal, EmptyHand, PlayFirst, Discard}

@@ -24,17 +24,17 @@ class Log(ctypes.Structure):
 
 
 @pytest.fixture(scope="module")
-def simulator(tmp_path_factory):
-    return Simulator(tmp_path_factory.mktemp("simulator"), flags=("-O0",))
+def simulator():
+    return Simulator(flags=("-O0",))
 
 
-def logged_game(simulator, rules, play, argument):
+def logged_game(simulator, rules, play):
     """The team that won, the same deal on the engine, and what was noted of each choice."""
     logs = [(Log.in_dll(simulator.library, name), np.zeros(ROOM, np.intc)) for name in ("shuffle_log", "turn_log")]
     for log, numbers in logs:
         log.numbers, log.size, log.room = numbers.ctypes.data, 0, ROOM
     simulator.seed(1)
-    winner = play(packed(rules), argument)
+    winner = play()
     for log, _ in logs:
         assert log.size < ROOM
         log.room = 0
@@ -46,7 +46,7 @@ def logged_game(simulator, rules, play, argument):
 
     open_game = OpenGame(rules, shuffle)
     open_game.settle()
-    return None if winner < 0 else winner, open_game, turns
+    return winner, open_game, turns
 
 
 def take(numbers, count):
@@ -90,7 +90,7 @@ tables = pytest.mark.parametrize(
 @pytest.mark.slow
 def test_a_simulated_game_is_the_same_on_the_engine_with_the_same_endings_inputs_and_chances(simulator, name, given):
     rules = resolve_rules(name, given=given)
-    winner, open_game, turns = logged_game(simulator, rules, simulator.library.play, 100)
+    winner, open_game, turns = logged_game(simulator, rules, lambda: simulator.play(rules, 100)[0])
     compared = 0
     for number, count in enumerate(turns):
         view = open_game.view(open_game.game.turn)
@@ -109,7 +109,7 @@ def test_a_simulated_game_is_the_same_on_the_engine_with_the_same_endings_inputs
 def test_a_simulated_contest_has_the_moves_of_expert_and_hard(simulator, name, given):
     """But for a few: equal lines, and searches that are cut short, are gone through in another order."""
     rules = resolve_rules(name, given=given)
-    winner, open_game, turns = logged_game(simulator, rules, simulator.library.contest, 0)
+    winner, open_game, turns = logged_game(simulator, rules, lambda: simulator.library.contest(packed(rules), 0))
     same = []
     for count in turns:
         view = open_game.view(open_game.game.turn)
@@ -118,5 +118,5 @@ def test_a_simulated_contest_has_the_moves_of_expert_and_hard(simulator, name, g
             same.append(move == bots.choose("expert" if 0 in rules.seats.team(view.seat) else "hard", view))
         open_game.play(move)
         open_game.settle()
-    assert open_game.game.outcome.winner == winner
+    assert open_game.game.outcome.winner == (None if winner < 0 else winner)
     assert sum(same) >= 0.9 * len(same)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -24,9 +25,19 @@ def test_the_newest_match_is_reviewed_move_for_move(cli, home, finished):
     folder_of(finished, 0, home)
     [game], [exported] = (json.loads(cli(*words).stdout)["games"] for words in (["review", "--json"], ["export"]))
     assert [move for turn in game["turns"] for move in turn["moves"]] == exported["moves"]
-    assert all(turn.keys() == {"seat", "moves", "chance", "loss", "best", "reason"} for turn in game["turns"])
+    assert all(turn.keys() == {"seat", "moves", "chance", "loss", "best", "reason", "named"} for turn in game["turns"])
     for seat, totals in enumerate(game["seats"]):
-        assert totals["loss"] == pytest.approx(sum(turn["loss"] for turn in game["turns"] if turn["seat"] == seat))
+        assert totals["loss"] == pytest.approx(min(1, sum(one["loss"] for one in game["turns"] if one["seat"] == seat)))
+    assert all(turn["loss"] <= turn["chance"] for turn in game["turns"])
+
+
+def test_luck_has_one_verdict_as_the_game_ends_in_the_review_on_the_page_and_in_the_history(cli):
+    told = cli("play", "--payoff", "8", "--bot", "easy", "--against", "easy", "--ui", "plain", "--name", "Ann").stdout
+    [verdict] = re.findall(r"The luck of the cards was [^.]*\.", told)
+    page = re.sub("[\u2068\u2069]", "", cli("share", "-o", "-").stdout).replace("\N{NO-BREAK SPACE}", " ")
+    assert verdict in cli("review").stdout and verdict in page
+    who = "with you" if "Ann" in verdict else "about even" if "even" in verdict else "with an opponent"
+    assert f"{who}: 1" in cli("history").stdout
 
 
 def test_a_game_that_goes_on_is_not_reviewed(cli, saved):

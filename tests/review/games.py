@@ -6,8 +6,10 @@ from functools import cache
 
 from p2pspite.bots.win_chance import Analysis
 from p2pspite.game.open_game import OpenGame
+from p2pspite.game.script import Script
+from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import check_record
-from p2pspite.review.bare_game import Script, ScriptCollector
+from p2pspite.review import replies
 from scripts.lab.duel import Duel, eager
 
 
@@ -36,3 +38,4 @@ def brief_record():
 
 def make_every_turn_a_mistake(monkeypatch):
     monkeypatch.setattr(Analysis, "chance_after", lambda choice, moves: choice.chance - 0.1)
+    monkeypatch.setattr(replies, "confirm", lambda view, played, better, believed: replies.Estimate(0.1, 0))

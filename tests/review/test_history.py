@@ -7,8 +7,8 @@ import pytest
 from p2pspite.game.events import Outcome
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.verdict import Verdict
+from p2pspite.review.card_counts import CardCount, Counts
 from p2pspite.review.history import History, Standing
-from p2pspite.review.luck import CardCount, Luck
 from p2pspite.text.history import history_lines, opponent, overall
 
 NAMES = ("Ann", "Bob", "Cyd", "Dee")
@@ -49,10 +49,8 @@ def test_a_key_is_shown_only_to_tell_two_people_apart():
     assert [opponent(one, among) for one in among] == ["Bob (key aaaa-1234)", "bob (key bbbb-1234)", "Cy"]
 
 
-@pytest.mark.parametrize(
-    ("wild", "word"), [(0, "unusually bad"), (6, "ordinary"), (14, "ordinary"), (24, "unusually good")]
-)
-def test_luck_is_told_in_a_word_and_whole_numbers(wild, word):
+def test_wild_cards_and_aces_are_counted_in_whole_numbers_and_not_called_luck():
     history = History([], None)
-    history.luck = Luck(CardCount(30, 0, 2.3, 2, 2.3), CardCount(100, wild, 7.7, 8, 7.7))
-    assert f"Your luck: {word}. Wild cards and aces: {wild + 10}, where about 20 is usual." in overall(history)
+    history.counts = Counts(CardCount(30, 0, 2.3, 2, 2.3), CardCount(100, 24, 7.7, 8, 7.7))
+    told = " ".join(overall(history))
+    assert "Your cards: wild cards 0 dealt and 24 drawn (usually about 2 and 8)" in told and "luck" not in told

@@ -1,74 +1,57 @@
-import random
-from types import SimpleNamespace
+from dataclasses import replace
+from statistics import fmean, stdev
 
 import pytest
 
-from p2pspite.game.cards import PACK
-from p2pspite.game.events import Drew
-from p2pspite.game.open_game import OpenGame
+from p2pspite.bots.win_chance import Estimator
 from p2pspite.game.rules import Rules
-from p2pspite.protocol import audit
-from p2pspite.review.luck import ONE_IN, Edge, edge_in, luck_in
-from scripts.lab.duel import eager
-
-GAMES = 100
-
-
-def opened(rules, chance, monkeypatch, moves=40):
-    """A game with ordinary cards, laid open as the audit would. Of three or more teams, one withdraws."""
-    table, drawn = OpenGame(rules, chance.shuffle), [[] for _ in rules.seats]
-    engine = table.game
-    for move in range(moves):
-        for event in table.steps():
-            if isinstance(event, Drew):
-                drawn[event.seat] += engine.hands[event.seat][-event.count :]
-        if engine.outcome:
-            break
-        if move == 10 and engine.can_withdraw:
-            table.resign(engine.turn)
-        else:
-            table.play(eager(table.view(engine.turn)))
-    results = [[[]] for _ in range(engine.shuffles)]
-    for handle, card in table.faces.items():
-        results[handle.shuffle][0].append(card)
-    monkeypatch.setattr(audit, "redo", lambda _game: (table.faces, results))
-    return audit.lay_open(SimpleNamespace(engine=engine, seats=tuple(rules.seats), drawn=drawn))
+from p2pspite.game.script import decision_points
+from p2pspite.review.luck import luck_at, luck_in
+from scripts.lab.duel import SHORT
+from tests.review.games import played
 
 
-@pytest.mark.parametrize(
-    ("rules", "wild_share"),
-    [
-        (Rules(players=3, packs=3, payoffs=(5, 30, 12), jokers=True, completed="aside"), 6 / 54),
-        (Rules(players=4, packs=4, partners=True, jokers=True, build_to="king"), 2 / 54),
-        (Rules(players=4, payoff=10, centre_stacks=5, completed="into"), 4 / 52),
-        (Rules(build_to="king"), 0),
-    ],
-)
-def test_luck_averages_out(rules, wild_share, monkeypatch):
-    chance = random.Random(1)
-    for seat, luck in enumerate(luck_in(opened(rules, chance, monkeypatch) for _ in range(GAMES))):
-        assert luck.dealt.cards == GAMES * rules.pile(seat)
-        assert luck.dealt.wild_expected == pytest.approx(luck.dealt.cards * wild_share)
-        for count in (luck.dealt, luck.drawn):
-            for got, expected in ((count.wild, count.wild_expected), (count.aces, count.aces_expected)):
-                assert abs(got - expected) <= 3.5 * expected**0.5  # that root is at least the standard deviation
+@pytest.fixture
+def crude_judge(monkeypatch):
+    """Luck must average zero under any judge, so a cheap one will do, and one that is badly biased is the best test."""
+
+    monkeypatch.setattr(Estimator, "__init__", lambda estimator, view: None)
+    monkeypatch.setattr(Estimator, "once_shown", lambda _, cards, pile: [0.3 + sum(ranks) / 200 for ranks in cards])
 
 
-@pytest.mark.parametrize(
-    "rules", [Rules(), Rules(players=4, packs=4, partners=True), Rules(players=3, packs=3, payoffs=(5, 30, 12))]
-)
-def test_fair_shuffles_are_called_unusual_sometimes_but_no_more_often_than_is_said(rules, monkeypatch):
-    chance, games = random.Random(2), 300
-    edges = [edge_in(opened(rules, chance, monkeypatch, moves=15), rules.seats) for _ in range(games)]
-    assert 0 < sum(not edge.ordinary for edge in edges) <= games / ONE_IN
+def errors_from_zero(lucks):
+    lucks = list(lucks)
+    return fmean(lucks) / (stdev(lucks) / len(lucks) ** 0.5)
 
 
-@pytest.mark.parametrize(
-    ("good", "edge"),
-    [((3, 3, None), Edge((), True)), ((2, None, 4), Edge((2,), True)), ((12, 0, 12), Edge((0, 2), False))],
-)
-def test_the_better_cards_are_the_most_wild_cards_and_aces_among_the_seats_that_were_dealt_in(good, edge):
-    king, five = bytes([12]), bytes([4])
-    dealt = tuple(b"" if count is None else king * count + five * (20 - count) for count in good)
-    game = audit.Opened((bytes(range(len(PACK))) * 3,), dealt, ((b"",),) * 3)
-    assert edge_in(game, Rules(players=3, packs=3).seats) == edge
+@pytest.mark.parametrize("completed", ["under", "into"])
+def test_over_many_fair_games_luck_averages_zero(crude_judge, completed):
+    scripts = (played(replace(SHORT, completed=completed), seed) for seed in range(40))
+    lucks = (sum(luck_at(cue, one.faces)[1] for cue in decision_points(one) if cue.shown) for one in scripts)
+    assert abs(errors_from_zero(lucks)) < 3
+
+
+def test_luck_does_not_average_zero_if_the_cards_are_stacked(crude_judge):
+    def stacked(faces, cue):
+        best = max(cue.game.stock[:2], key=lambda handle: faces[handle].rank, default=cue.shown[0])
+        return {**faces, cue.shown[0]: faces[best], best: faces[cue.shown[0]]}
+
+    scripts = (played(SHORT, seed) for seed in range(12))
+    lucks = (
+        sum(luck_at(cue, stacked(one.faces, cue))[1] for cue in decision_points(one) if cue.shown) for one in scripts
+    )
+    assert errors_from_zero(lucks) > 3
+
+
+def test_partners_share_their_luck():
+    script = played(Rules(players=4, partners=True, packs=3, payoff=5), 1)
+    luck = luck_in(replace(script, moves=script.moves[:8]))
+    assert set(luck) == {(0, 2), (1, 3)} and luck[0, 2] == pytest.approx(-luck[1, 3]) != 0
+
+
+def test_a_wild_card_is_a_lucky_draw_and_a_lucky_pay_off_card():
+    script, kinds = played(Rules(), 1), {True: [], False: []}
+    for cue in decision_points(script):
+        if len(cue.shown) == 1 and script.faces[cue.shown[0]].wild:
+            kinds[cue.shown[0] in cue.game.hands[cue.seat]].append(luck_at(cue, script.faces)[1])
+    assert all(gains and fmean(gains) > 0 for gains in kinds.values())

@@ -4,8 +4,10 @@ from importlib import resources
 import pytest
 
 from p2pspite.bots import network
+from p2pspite.bots.reasons import Reason
 from p2pspite.cli import records
-from p2pspite.review import judgement, trend
+from p2pspite.review import trend
+from p2pspite.review.judgement import GameReview, Slip, TurnReview
 from p2pspite.review.trend import Trend
 from p2pspite.text.history import trend_lines
 from scripts.lab.duel import SHORT, Duel
@@ -32,7 +34,13 @@ def test_a_change_is_reported_only_if_chance_would_seldom_make_it(costs, directi
 def judged(monkeypatch):
     """The seats that have been judged. Each turn costs 1%, in no time."""
     seats = []
-    monkeypatch.setattr(judgement, "losses", lambda script, asked, progress: seats.extend(asked) or [0.01])
+
+    def review_game(script, progress, asked):
+        seats.extend(asked)
+        turn = TurnReview(*asked, 0, (), 0.5, 0.01, Slip(0, None, 0.5, (), (), Reason("keeps-wild")), named=True)
+        return GameReview(script, (turn,), 0, {(0,): -0.2, (1,): 0.2}, ())
+
+    monkeypatch.setattr(trend, "review_game", review_game)
     return seats
 
 
@@ -49,6 +57,18 @@ def test_a_game_is_judged_once_for_each_set_of_weights(cli, home, finished, judg
     monkeypatch.setattr(records, "JUDGED_AT_ONCE", 0)
     assert told() == {"loss_per_turn": [], "direction": None, "waiting": 1} and judged == [1, 1]
     assert "1 more game is still to be judged" in cli("history").stdout
+
+
+def test_a_history_gives_the_reviews_verdict_on_luck_and_the_commonest_mistake(cli, home, finished, judged):
+    folder_of(finished, 1, home)
+    told = cli("history").stdout
+    assert "was with you: 1; with an opponent: 0; about even: 0." in told
+    assert "The mistake that you make most: spending wild cards too soon (1 of 1)." in told
+
+
+def test_kinds_that_are_mended_alike_are_counted_together():
+    told = trend_lines(Trend(SHORT, (0.01,), 0, kinds=("draws", "draws", "clears", "uncovers", "in-order")))
+    assert told[-1].endswith("letting your side stacks get in your way (3 of 5).")
 
 
 def test_a_game_that_was_given_up_at_once_is_not_judged(cli, home, judged):

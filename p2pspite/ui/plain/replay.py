@@ -29,7 +29,8 @@ class PlainReplay:
         console, replayer = self._console, self._replayer
         players = play.line_up(self._names, replayer.step.table.rules.partners)
         console.say([_("{players}. {verdict}").format(players=players, verdict=replayer.finding), *_how()])
-        self._tell(0, with_table=True)
+        self._tell(replayer.at, with_table=True)
+        console.say(review.mistake(replayer.mistake, self._names) if replayer.mistake else [])
         async with beside() as self._nursery:
             if console.is_typed_at:
                 self._nursery.start_soon(replayer.work, self._judged.give)
@@ -101,7 +102,7 @@ def _word(line: str) -> str:
 def _chances(replayer: Replayer, names: Sequence[str]) -> list[str]:
     if not (game := replayer.review):
         return [review.unfinished()]
-    curves = [line for team in game.teams for line in review.curve(game, team, names)]
+    curves = [line for team in game.script.teams for line in review.curve(game, team, names)]
     now = [review.chance_at(replayer.turn, names)] if replayer.turn else []
     return [*review.findings(game, names), *curves, *now, *[review.rough()] * game.is_rough]
 

@@ -13,6 +13,16 @@ export function filled(element, attributes = {}, ...children) {
   return element;
 }
 
+export const remark = ([text, tone, label]) => html("p", { class: tone }, ...(label ? [html("b", {}, label)] : []), text);
+
+// Redraws an element only if what it shows has changed. Says whether it did.
+export function redraw(element, facts, children) {
+  const drawn = JSON.stringify(facts), changed = element.drawn !== drawn;
+  element.drawn = drawn;
+  if (changed) element.replaceChildren(...children());
+  return changed;
+}
+
 // A card is "7H" face up, "~7H" face down but known from the seeds, or "?".
 export const UNKNOWN = "?";
 export const isDown = (card) => card === UNKNOWN || card.startsWith("~");

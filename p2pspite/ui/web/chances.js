@@ -1,64 +1,50 @@
-// The graph of winning chances, and the mistakes. Each team's line goes through the starts of its own turns.
+// The graph of winning chances, and the mistakes. Each team has a band, and the bands together fill the height.
 
-const lines = (sentences, tag = "p") => sentences.map((sentence) => html(tag, {}, sentence));
 const across = (game, step) => (100 * step) / Math.max(game.steps.length - 1, 1);
-const down = (chance) => 100 * (1 - chance);
 
-function drawReview(game, jump) {
-  const { findings = [], turns = [], curves, mistakes } = game.review ?? {};
+function drawReview(game, linkTo) {
+  const { findings = [], turns = [], teams, mistakes } = game.review ?? {};
   byId("reviewed").textContent = data.games.length > 1 ? game.title : "";
   byId("not-judged").hidden = Boolean(game.review);
   byId("findings").replaceChildren(...lines(findings));
   byId("judged").hidden = !turns.length;
   if (!turns.length) return;
-  byId("legend").replaceChildren(
-    ...curves.map(({ team, name }) => {
-      const sample = svg("line", { class: "curve", x1: 2, x2: "100%", y1: "50%", y2: "50%" });
-      return html("li", { class: `team-${team}` }, svg("svg", { "aria-hidden": true }, sample), name);
-    }),
-  );
-  byId("graph").replaceChildren(drawGraph(game, jump));
+  byId("legend").replaceChildren(...teams.map(({ team, name }) => html("li", { class: `team-${team}` }, name)));
+  byId("graph").replaceChildren(drawGraph(game, linkTo));
   byId("chances").replaceChildren(...lines(turns, "li"));
   byId("no-mistakes").hidden = mistakes.length > 0;
   byId("mistakes").replaceChildren(
-    ...mistakes.map(({ step, team, told }) => {
-      const button = html("button", {}, ...lines(told, "span"));
-      button.addEventListener("click", () => jump(step));
-      return html("li", { class: `team-${team}` }, button);
+    ...[...new Set(mistakes.map(({ seat }) => seat))].flatMap((seat) => {
+      const own = mistakes.filter((one) => one.seat === seat);
+      const items = own.map(({ step, told }) => html("li", {}, html("a", { href: linkTo(step) }, ...lines(told, "span"))));
+      return [html("h3", {}, say(words.mistakes, data.seats[seat])), html("ol", { class: `team-${own[0].team}` }, ...items)];
     }),
   );
 }
 
-// Only the curves are stretched to the page's width. The rest is placed in per cent, and keeps its shape.
-function drawGraph(game, jump) {
-  const { curves, mistakes } = game.review;
-  const grid = Object.entries(words.scale).flatMap(([percent, label]) => {
-    const y = `${100 - percent}%`;
-    return [svg("line", { class: "grid", x2: "100%", y1: y, y2: y }), svg("text", { x: -8, y, dy: 4 }, label)];
-  });
-  const drawn = curves.map(({ team, points }) =>
-    svg("polyline", {
-      class: `curve team-${team}`,
-      points: points.map(([step, chance]) => `${across(game, step)},${down(chance)}`).join(" "),
-    }),
-  );
-  const slips = mistakes.map(({ step, team, chance }, index) => {
-    const x = `${across(game, step)}%`, y = `${down(chance)}%`;
-    const dot = svg("circle", { class: "slip", cx: x, cy: y, r: 11 });
-    return svg("g", { class: `team-${team}`, "data-step": step }, dot, svg("text", { class: "number", x, y, dy: 4 }, index + 1));
+// Only the bands are stretched to the page's width. The rest is placed in per cent, and keeps its shape.
+function drawGraph(game, linkTo) {
+  const { teams, points, mistakes } = game.review;
+  const edge = (count) => points.map(([step, shares]) => `${across(game, step)},${100 * shares.slice(0, count).reduce((sum, one) => sum + one, 0)}`);
+  const bands = teams.map(({ team }, at) => svg("polygon", { class: `band team-${team}`, points: [...edge(at), ...edge(at + 1).reverse()].join(" ") }));
+  // Each team's marks have a row of their own, and its turns lie apart, so none covers another.
+  const marks = mistakes.map(({ step, team }) => {
+    const row = teams.findIndex((one) => one.team === team);
+    return svg("rect", { class: `slip team-${team}`, x: `${across(game, step)}%`, y: "100%", width: 4, height: 10, transform: `translate(-2 ${4 + 12 * row})`, "data-step": step });
   });
   const graph = svg(
     "svg",
-    {},
-    svg("rect", { width: "100%", height: "100%", fill: "transparent" }),
-    ...grid,
-    svg("line", { id: "cursor", class: "cursor", y2: "100%" }),
-    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", overflow: "visible" }, ...drawn),
-    ...slips,
+    { "aria-hidden": true },
+    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, ...bands),
+    svg("line", { class: "grid", x2: "100%", y1: "50%", y2: "50%" }),
+    svg("line", { id: "cursor", y2: "100%" }),
+    ...marks,
   );
-  graph.addEventListener("click", (event) => {
-    const { x, width } = graph.getBoundingClientRect(), slip = event.target.closest("[data-step]");
-    jump(slip ? Number(slip.dataset.step) : Math.round(((event.clientX - x) / width) * (game.steps.length - 1)));
+  byId("graph").style.setProperty("--rows", teams.length);
+  graph.addEventListener("click", ({ clientX, target }) => {
+    const { x, width } = byId("graph").getBoundingClientRect();
+    location.hash = linkTo(Number(target.dataset.step ?? Math.round(((clientX - x) / width) * (game.steps.length - 1))));
+    byId("replay").scrollIntoView();
   });
   return graph;
 }
@@ -66,6 +52,4 @@ function drawGraph(game, jump) {
 function markReview(game, at) {
   const x = `${across(game, at)}%`;
   if (byId("cursor")) filled(byId("cursor"), { x1: x, x2: x });
-  const told = game.review?.mistakes.find(({ step, end }) => step <= at && at <= end)?.told ?? [];
-  if (byId("remark").textContent !== told.join("")) byId("remark").replaceChildren(...lines(told, "span"));
 }

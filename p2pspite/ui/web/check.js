@@ -9,6 +9,7 @@ class Mismatch extends Error {}
 const ascii = (text) => new TextEncoder().encode(text);
 const u16 = (number) => [number >> 8, number & 255];
 const joined = (...parts) => Uint8Array.from(parts.flatMap((part) => [...part]));
+const isHash = (hex) => /^[0-9a-f]{64}$/.test(hex); // or a seed, or an id. Anything else would be read as some other value.
 const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
 const toHex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 const sha256 = async (...parts) => new Uint8Array(await crypto.subtle.digest("SHA-256", joined(...parts)));
@@ -81,8 +82,9 @@ class Dealer {
 async function checkGame(game) {
   const about = { game: game.number + 1 };
   for (const { seat, seed, commitment } of game.sealed) {
-    const hash = await sha256(ascii("p2pspite/1/commit"), fromHex(data.id), u16(game.number), [seat], fromHex(seed));
-    if (toHex(hash) !== commitment) throw new Mismatch(say(words.wrong_seed, { ...about, name: data.seats[seat].name }));
+    const isSound = [data.id, seed, commitment].every(isHash);
+    const hash = isSound && (await sha256(ascii("p2pspite/1/commit"), fromHex(data.id), u16(game.number), [seat], fromHex(seed)));
+    if (!hash || toHex(hash) !== commitment) throw new Mismatch(say(words.wrong_seed, { ...about, name: data.seats[seat].name }));
   }
   const dealer = new Dealer(game.sealed, await sha256(...game.sealed.map(({ commitment }) => fromHex(commitment))));
   for (const [at, table] of tablesOf(game).entries()) {
@@ -93,22 +95,33 @@ async function checkGame(game) {
   return say(words.game_matches, { ...about, seeds: game.sealed.length, shuffles: dealer.shuffles, steps: game.steps.length });
 }
 
-// The worst that was found, and a sentence for each game.
-async function checkMatch() {
-  if (!globalThis.crypto?.subtle) return ["impossible", [words.how_to_check]];
-  const found = [], told = [];
+// For each game, what was found and a sentence about it.
+async function checkGames() {
+  const checked = [];
   for (const game of data.games) {
+    const about = { game: game.number + 1 };
     try {
-      const open = game.sealed.every(({ seed }) => seed);
-      told.push(open ? await checkGame(game) : say(words.no_seeds, { game: game.number + 1 }));
-      if (open && !game.open) told.push(say(words.face_up_only, { game: game.number + 1 }));
-      found.push(open ? "passed" : "impossible");
+      if (game.open) checked.push(["passed", await checkGame(game)]);
+      else if (game.sealed.every(({ seed }) => seed)) checked.push(["passed", `${await checkGame(game)} ${say(words.face_up_only, about)}`]);
+      else checked.push(["impossible", say(words.no_seeds, about)]);
     } catch (error) {
-      told.push(error instanceof Mismatch ? error.message : say(words.broken, { game: game.number + 1 }));
-      found.push("failed");
+      checked.push(["failed", error instanceof Mismatch ? error.message : say(words.broken, about)]);
     }
   }
-  return [found.includes("failed") ? "failed" : new Set(found).size > 1 ? "partly" : found[0], told];
+  return checked;
+}
+
+// A failure takes the place of the verdict at the top, which then cannot be believed.
+async function showCheck() {
+  const report = filled(byId("checked"), { class: "" });
+  report.replaceChildren(...lines([words.checking]));
+  const checked = globalThis.crypto?.subtle ? await checkGames() : [["impossible", words.how_to_check]];
+  const kinds = new Set(checked.map(([found]) => found)), failures = checked.filter(([found]) => found === "failed");
+  const worst = failures.length ? "failed" : kinds.size > 1 ? "partly" : checked[0][0];
+  const told = checked.map(([found, sentence]) => html("p", { class: found }, sentence));
+  filled(report, { class: `verdict ${worst}` }).replaceChildren(...lines([words.found[worst]]), ...told);
+  byId("alarm").replaceChildren(...lines(failures.length ? [words.found.failed, ...failures.map(([, sentence]) => sentence)] : []));
+  byId("alarm").hidden = !(byId("verdict").hidden = failures.length > 0);
 }
 
 // What a player can compare with their own screen. These are the very values that the check uses, and no copies.
@@ -121,6 +134,6 @@ function listValues() {
       if (seed) values.push([say(words.seed, about), seed]);
     }
   }
-  byId("values").append(...values.flatMap(([name, value]) => [html("dt", {}, name), html("dd", { dir: "ltr" }, value)]));
+  byId("values").replaceChildren(...values.flatMap(([name, value]) => [html("dt", {}, name), html("dd", { dir: "ltr" }, value)]));
   byId("sealed").hidden = false;
 }

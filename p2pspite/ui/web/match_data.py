@@ -6,35 +6,27 @@ but laid open by the audit, or `?`. Hidden cards come from `Step.open_cards` alo
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from p2pspite.game import events
 from p2pspite.game.cards import FACES, Card
 from p2pspite.game.jsonform import rules_object
-from p2pspite.game.seats import Team
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.verdict import Verdict
-from p2pspite.review.judgement import GameReview, Review, TurnReview
+from p2pspite.review.judgement import GameReview, Review
 from p2pspite.review.timeline import Step, StepCollector
 from p2pspite.text import review as words
 from p2pspite.text import shared_page
 from p2pspite.text.play import happened
 
-from .places import event_object
+from .places import event_object, line_object
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
     step: Step
     shuffles: int  # made so far in its game
-
-
-@dataclass(frozen=True, slots=True)
-class TurnSteps:
-    seat: int
-    after: int  # the moves before it
-    start: int  # the step at which the player has drawn
-    end: int
 
 
 class MomentCollector:
@@ -57,15 +49,17 @@ class MomentCollector:
         return games
 
 
-def turns_of(moments: Sequence[Moment]) -> list[TurnSteps]:
-    """Every turn begins with a draw. A second draw by the same seat, for an empty hand, begins none."""
-    starts: list[tuple[int, int]] = []
-    for at, moment in enumerate(moments):
-        for event in moment.step.events:
-            if isinstance(event, events.Drew) and not (starts and starts[-1][0] == event.seat):
-                starts.append((event.seat, at))
-    ends = [*(at for _seat, at in starts), len(moments)][1:]
-    return [TurnSteps(seat, moments[at].step.moves, at, end - 1) for (seat, at), end in zip(starts, ends, strict=True)]
+def turns_of(moments: Sequence[Moment]) -> list[int]:
+    """The step at which each begins, with a draw. A second draw by the same seat, for an empty hand, begins none."""
+    draws = [
+        (event.seat, at)
+        for at, moment in enumerate(moments)
+        for event in moment.step.events
+        if isinstance(event, events.Drew)
+    ]
+    starts = [next(same)[1] for _, same in groupby(draws, key=lambda draw: draw[0])]
+    # As in the review, a turn in which no move was made has no number.
+    return [at for at, end in pairwise([*starts, len(moments) - 1]) if moments[end].step.moves > moments[at].step.moves]
 
 
 def step_objects(moments: Sequence[Moment], names: Sequence[str], ending: str) -> Iterator[dict[str, object]]:
@@ -98,11 +92,11 @@ def _piles(step: Step) -> Iterator[tuple[str, Iterable[str]]]:
         yield f"hand-{seat}", [*map(str, opened.hands[seat] if opened else piles.shown)] or ["?"] * piles.hand
         for index, stack in enumerate(piles.sides):
             yield f"side-{seat}-{index}", map(str, stack)
+    yield "stock", face_down(table.stock, opened.stock if opened else ())
     for index, stack in enumerate(table.centre):
         yield f"centre-{index}", map(str, stack)
     if table.rules.completed == "aside":
         yield "aside", (f"~{card}" for stack in table.aside for card in stack)
-    yield "stock", face_down(table.stock, opened.stock if opened else ())
 
 
 def match_data(review: Review, games: Mapping[int, Sequence[Moment]]) -> dict[str, object]:
@@ -114,59 +108,63 @@ def match_data(review: Review, games: Mapping[int, Sequence[Moment]]) -> dict[st
         "rules": rules_object(rules),
         "wild": [str(card) for card in FACES if rules.is_wild(card)],
         "seats": [
-            {"name": names[seat], "key": fingerprint(player.key), "partner": shared_page.partner(seat, rules, names)}
-            for seat, player in enumerate(verdict.header.players)
+            {"name": names[seat], "key": fingerprint(player.key)} for seat, player in enumerate(verdict.header.players)
         ],
+        "home": review.reader or 0,
         "words": shared_page.script_words(rules, names),
-        "games": [_game(verdict, number, moments, judged.get(number)) for number, moments in games.items()],
+        "games": [
+            _game(verdict, number, moments, judged.get(number), review.reader) for number, moments in games.items()
+        ],
     }
 
 
-def _game(verdict: Verdict, number: int, moments: Sequence[Moment], review: GameReview | None) -> dict[str, object]:
+def _game(
+    verdict: Verdict, number: int, moments: Sequence[Moment], review: GameReview | None, reader: int | None
+) -> dict[str, object]:
     report, names = verdict.games[number], shared_page.names_in(verdict)
     return {
         "number": number,
         "title": shared_page.game_title(number),
+        "before": shared_page.score_after(verdict, number),
+        "after": shared_page.score_after(verdict, number + 1),
         "open": moments[-1].step.open_cards is not None,
         "sealed": [
             {"seat": seat, "commitment": commitment.hex(), "seed": seed and seed.hex()}
             for seat, (commitment, seed) in enumerate(zip(report.commitments, report.seeds, strict=True))
             if commitment
         ],
-        "turns": [turn.start for turn in turns_of(moments)],
+        "turns": turns_of(moments),
         "steps": list(step_objects(moments, names, shared_page.ending(verdict, number))),
-        "review": review and review_object(review, moments, names),
+        "review": review and review_object(review, moments, names, reader),
     }
 
 
-def review_object(game: GameReview, moments: Sequence[Moment], names: Sequence[str]) -> dict[str, object]:
+def review_object(
+    game: GameReview, moments: Sequence[Moment], names: Sequence[str], reader: int | None
+) -> dict[str, object]:
     """A team goes by its lowest seat."""
-    spans = {(span.seat, span.after): span for span in turns_of(moments)}
-    seats, outcome = game.script.rules.seats, game.script.outcome
-    played_out = game.script.is_open and outcome.winners and outcome.conceded is None
-
-    def span(turn: TurnReview) -> TurnSteps:
-        return spans[turn.seat, turn.after]
-
-    def points(team: Team) -> list[tuple[int, float]]:
-        judged = [(span(turn).start, round(turn.chance, 3)) for turn in game.turns if turn.seat in team]
-        stayed = team in moments[-1].step.table.seats.teams
-        return [*judged, (len(moments) - 1, float(team == outcome.winners))] if played_out and stayed else judged
-
+    # Of the steps with so many moves standing, the last is the one from which the game went on.
+    before = {moment.step.moves: at for at, moment in enumerate(moments)}
+    seats, outcome, teams = game.script.rules.seats, game.script.outcome, game.script.teams
+    points = [(before[turn.after], [round(turn.chances.get(team, 0), 3) for team in teams]) for turn in game.turns]
+    if game.script.is_open and outcome.winners and outcome.conceded is None:
+        points.append((len(moments) - 1, [float(team == outcome.winners) for team in teams]))
     return {
         "findings": words.findings(game, names),
-        "curves": [
-            {"team": team[0], "name": words.team_name(team, names), "points": points(team)} for team in game.teams
-        ],
+        "teams": [{"team": team[0], "name": words.team_name(team, names)} for team in teams],
+        "points": points,
         "turns": [words.chance_at(turn, names) for turn in game.turns],
         "mistakes": [
             {
-                "step": span(turn).start,
-                "end": span(turn).end,
+                "step": before[slip.after],
+                "end": before[slip.after + len(slip.played) - 1] + 1,
+                "seat": turn.seat,
                 "team": seats.team(turn.seat)[0],
-                "chance": round(turn.chance, 3),
                 "told": words.mistake(turn, names),
+                "advice": words.advice(turn, names),
+                "better": line_object(slip.view, slip.better),
             }
-            for turn in game.mistakes
+            for turn in game.mistakes(reader)
+            if (slip := turn.slip)
         ],
     }

@@ -1,9 +1,13 @@
 """What a page calls the places on the table, such as `side-1-3`, and which of them an event concerns."""
 
+from collections.abc import Sequence
+
+from p2pspite.bots.reasons import cards_of
 from p2pspite.game import events
 from p2pspite.game.cards import Card
-from p2pspite.game.moves import Centre, PayOff, Side, Source, Target
+from p2pspite.game.moves import Centre, Move, PayOff, Side, Source, Target
 from p2pspite.game.seats import Seats
+from p2pspite.game.view import View
 
 
 def event_object(event: events.GameEvent, seats: Seats) -> dict[str, object]:
@@ -26,6 +30,12 @@ def event_object(event: events.GameEvent, seats: Seats) -> dict[str, object]:
             return {"kind": "return", "from": f"centre-{index}", "to": "stock"}
         case events.Restocked():
             return {"kind": "return", "from": "aside", "to": "stock"}
+
+
+def line_object(view: View, moves: Sequence[Move]) -> list[tuple[str, str, str]]:
+    """For each move: from where, to where, and which card."""
+    ends = ([place_of(one, view.seat, view.rules.seats) for one in (move.source, move.target)] for move in moves)
+    return [(source, target, str(card)) for (source, target), card in zip(ends, cards_of(view, moves), strict=True)]
 
 
 def place_of(where: Source | Target, seat: int, seats: Seats) -> str:

@@ -14,10 +14,10 @@ from pathlib import Path
 from string import Template
 
 from p2pspite.protocol.printable import short
+from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import Observer, Verdict
-from p2pspite.review.bare_game import ScriptCollector
-from p2pspite.review.checks import Unsound, ends_unconfirmed
-from p2pspite.review.judgement import MatchProgress, Review, review_of
+from p2pspite.review.checks import Unsound, ends_unconfirmed, reader_of
+from p2pspite.review.judgement import MatchProgress, Review, review_games
 from p2pspite.store import files, verdicts
 from p2pspite.text import shared_page
 from p2pspite.text.review import notes
@@ -26,14 +26,19 @@ from . import read
 from .match_data import MomentCollector, match_data
 
 BEGINNING = "<!doctype html>\n<!-- p2pspite share -->\n"  # by which a file is known to be such a page
-SCRIPTS = ("cards.js", "table.js", "chances.js", "check.js", "replay.js")
+SCRIPTS = ("cards.js", "board.js", "steps.js", "chances.js", "check.js", "replay.js")
+
+
+def joined_script() -> str:
+    return "".join(line for name in SCRIPTS for line in read(name).splitlines(True) if not line.startswith("import "))
 
 
 def document(review: Review, data: Mapping[str, object]) -> str:
     verdict = review.verdict
-    style, script = read("cards.css") + read("page.css"), "\n".join(map(read, SCRIPTS))
+    style, script = "".join(map(read, ("cards.css", "board.css", "page.css"))), joined_script()
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
+        "style-src-attr 'unsafe-inline'; "  # a browser that saves the page again writes the cards' places so
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     texts = shared_page.labels(verdict, dealt=bool(data["games"])) | {"status": verdict.status}
@@ -41,7 +46,12 @@ def document(review: Review, data: Mapping[str, object]) -> str:
         {key: escape(text) for key, text in texts.items()},
         result=_paragraphs(shared_page.result(verdict)),
         verdict=_paragraphs(shared_page.finding(verdict)),
-        notes=_paragraphs(notes(review)),
+        notes=_paragraphs([notes(review)]),
+        aim=_paragraphs(shared_page.aim(verdict)),
+        games="".join(
+            f'<li><a href="#{number + 1}-1">{_paragraphs(told, "span")}</a></li>'
+            for number, told in shared_page.games(verdict)
+        ),
         limits=_paragraphs(shared_page.limits()),
         facts=_paragraphs(shared_page.facts(verdict)),
         policy=policy,
@@ -57,8 +67,8 @@ def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _paragraphs(sentences: Iterable[str]) -> str:
-    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences)
+def _paragraphs(sentences: Iterable[str], tag: str = "p") -> str:
+    return "".join(f"<{tag}>{escape(sentence)}</{tag}>" for sentence in sentences)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,5 +94,6 @@ def make_page(
     verdict = verdicts.check(record, [*observers, moments.watch, finished.watch])
     if not verdict.header:
         raise Unsound(record, verdict)
-    review = review_of(verdict, finished.scripts, ends_unconfirmed(verdict), progress)  # for any reader
+    games = review_games(finished.scripts, progress)
+    review = Review(verdict, games, ends_unconfirmed(verdict), reader_of(record, verdict))  # a claim to any reader
     return SharedPage(verdict, document(review, match_data(review, moments.games())).encode())

@@ -1,6 +1,6 @@
 /* p2pspite/bots/network_view.py and reach.py again, under the same names. The reasons are given there. */
 
-enum { PAYOFF_END, REFILL_END, DISCARD_END };
+enum { PAYOFF_END, REFILL_END, DISCARD_END, START };
 enum { MOST_ON = 256, SEEN_DEEP = 6 };
 
 typedef struct { int size; uint16_t on[MOST_ON]; } Inputs;
@@ -147,8 +147,17 @@ static void of_race(const Sight *s, const Aim *aim, Inputs *inputs) {
     ON(GOAL + (aim->goal[0] == s->wild ? 14 : aim->goal[0]));
     ON(THEIR_GOAL + (aim->frame[1] ? aim->frame[1] : 14));
     if (aim->frame[0] && aim->frame[1]) ON(APART + below(s, aim->frame[0], aim->frame[1]));
+    if (r->partners) {
+        ON(GOALS + aim->goals);
+        ON(PARTNERS_HAND + s->game->hands[s->game->turn ^ 2].size);
+        if (aim->goals > 1 && aim->frame[0]) ON(OTHER_APART + below(s, aim->goal[1], aim->frame[0]));
+    }
     for (int at = 0; at < s->rivals; at++) {
         ON(THEIR_HAND + at * 6 + s->rival[at].hand);
+        if (at) {
+            Aim later = {.frame = {aim->frame[0], plain(s, s->rival[at - 1].goal)}};
+            framed(s, &later, LATER_APART + (at - 1) * 28, s->rival[at].goal, inputs);
+        }
         if (teams(s->game) == 2) continue;
         ON(RIVAL_LEFT + at * 9 + min(s->rival[at].left, 8));
         ON(RIVAL_LEAD + at * 13 + clip(s->rival[at].left - aim->left, -6, 6));
@@ -167,7 +176,12 @@ static void of_race(const Sight *s, const Aim *aim, Inputs *inputs) {
     ON(THEIR_TOPS + COUNT(tops));
 }
 
-static int due_after(const Sight *s, int end) { return end == PAYOFF_END ? 0 : end == REFILL_END ? HAND_SIZE : s->next_draw; }
+static int due_after(const Sight *s, int end) { return end == DISCARD_END ? s->next_draw : end == REFILL_END ? HAND_SIZE : 0; }
+
+static int block(const Sight *s, const Supply *supply, int wilds, const uint8_t *heights, int goal) {
+    int gap = wait_of(s, heights, goal);
+    return clip(COUNT(lacking_from(supply, wrap(s, goal - 1 - gap), gap + 1)) - wilds, -2, 4);
+}
 
 static void of_centre(const Sight *s, const Aim *aim, const uint8_t *heights, int stock, Inputs *inputs) {
     int distinct = 0, sum = 0, over = aim->end == DISCARD_END, spare = max(0, stock - due_after(s, aim->end));
@@ -183,12 +197,16 @@ static void of_centre(const Sight *s, const Aim *aim, const uint8_t *heights, in
         for (int gap = 0, order = 0; gap < s->top && aim->frame[side]; gap++)
             for (int at = 0; at < s->stacks; at++)
                 if (gap_to(s, heights[at], aim->frame[side]) == gap) ON(GAP + (side * 3 + min(order++, 2)) * 13 + gap);
+    if (aim->goals > 1) ON(OTHER_GAP + wait_of(s, heights, aim->goal[1]));
+    if (aim->frame[0]) ON(THEIR_BLOCK + over * 7 + block(s, &s->rival[0].supply, s->rival[0].wilds, heights, aim->frame[0]));
     for (int at = 0; at < s->rivals; at++) {
         const Rival *rival = &s->rival[at];
         Way way = rival->goal == s->wild ? (Way){0} : way_to(s, &rival->supply, heights, rival->goal);
         int threat = bridge(s, way.missing, rival->wilds, HAND_SIZE);
         ON(THEIR_LACKING + (at * 2 + over) * 7 + min(way.lacking, 6));
         ON(THREAT + (at * 2 + over) * 24 + threat);
+        if (over) ON(THREAT_BY_LEFT + (at * 5 + min(rival->left, 5) - 1) * 8 + threat / 3);
+        if (at) ON(LATER_GAP + (at - 1) * 14 + wait_of(s, heights, rival->goal));
         if (at) continue;
         if (over) ON(THREAT_BY_HAND + rival->hand * 8 + threat / 3);
         ON(THEIR_SECOND + min(way.second, 6));
@@ -219,6 +237,7 @@ static void of_side(const Sight *s, const Aim *aim, const uint8_t *heights, Stac
     const uint8_t *top = stack.cards + stack.size - 1;
     framed(s, aim, TOP, *top, inputs);
     ON(TOP_WAIT + wait_of(s, heights, *top));
+    if (stack.size > 1) ON(BURIED_WAIT + wait_of(s, heights, top[-1]));
     int span = 0;
     for (int deep = 1; deep < min(stack.size, SEEN_DEEP); deep++) {
         int step = step_of(s, top[1 - deep], top[-deep]);
@@ -230,41 +249,53 @@ static void of_side(const Sight *s, const Aim *aim, const uint8_t *heights, Stac
 }
 
 static void of_means(const Sight *s, const Aim *aim, const uint8_t *heights, Stack hand, const Stack *sides, Inputs *inputs) {
-    Supply supply = {0};
-    int wilds = 0, held = 0, tops = 0, over = aim->end == DISCARD_END, theirs = aim->frame[1];
+    Supply supply = {0}, lying = {0};
+    int wilds = 0, wilds_lying = 0, held = 0, tops = 0, under = 0, over = aim->end == DISCARD_END, theirs = aim->frame[1];
     for (int at = 0; at < hand.size; at++) {
         if (hand.cards[at] == s->wild) wilds++;
         else held |= 1 << (hand.cards[at] - 1), supply |= s->of_rank[hand.cards[at]];
     }
     for (int at = 0; at < s->sides; at++) {
         if (!sides[at].size) continue;
-        supply |= supply_of(s, sides[at], &wilds);
+        lying |= supply_of(s, sides[at], &wilds_lying);
         tops |= 1 << (sides[at].cards[sides[at].size - 1] - 1) & ((1 << s->top) - 1);
+        if (sides[at].size > 1) under |= 1 << (sides[at].cards[sides[at].size - 2] - 1) & ((1 << s->top) - 1);
     }
-    int ready = held | tops, now = cover(s, &supply, heights, 0);
+    supply |= lying, wilds += wilds_lying;
+    int ready = held | tops, now = cover(s, &supply, heights, 0), covered = wilds ? cover(s, &supply, heights, wilds) : now;
     ON(READY + aim->end * 14 + COUNT(ready));
     ON(RUNS + COUNT(ready & as_ranks(s, ready, 1)));
     ON(DOUBLED + COUNT(held & tops));
     ON(TOPS + COUNT(tops));
     ON(STUCK + aim->end * 6 + COUNT(held & ~now));
+    ON(STILL_STUCK + COUNT(held & ~covered));
+    ON(LOOSE + COUNT(tops & now));
+    ON(NEAT + COUNT(as_ranks(s, held, 1) & tops));
+    ON(HIDDEN + COUNT(under & ~ready));
     ON(COVER + over * 14 + COUNT(now));
-    for (int more = 0; more < 2; more++)
-        ON(COVER + (2 + more * 2 + over) * 14 + COUNT(cover(s, &supply, heights, wilds + more)));
+    ON(COVER + (2 + over) * 14 + COUNT(covered));
+    ON(COVER + (4 + over) * 14 + COUNT(cover(s, &supply, heights, wilds + 1)));
     for (int at = 0; at < aim->goals; at++) {
         int goal = aim->goal[at];
         Way way = goal == s->wild ? (Way){0} : way_to(s, &supply, heights, goal);
         ON(LACKING + (at * 7 + min(way.lacking, 6)) * 4 + min(wilds, 3));
-        ON(BRIDGE + (at * 2 + over) * 24 + bridge(s, way.missing, wilds, HAND_SIZE - hand.size));
-        if (at || goal == s->wild) continue;
+        if (aim->end == START) ON(SHORT_NOW + at * 5 + clip(way.lacking - wilds, -2, 2));
+        else ON(BRIDGE + (at * 2 + over) * 24 + bridge(s, way.missing, wilds, HAND_SIZE - hand.size));
+        if (over && s->game->rules.partners) {
+            int missing = goal == s->wild ? 0 : way_to(s, &lying, heights, goal).missing;
+            ON(PARTNERS_BRIDGE + at * 24 + bridge(s, missing, wilds_lying, HAND_SIZE));
+        }
+        if (goal == s->wild) continue;
+        ON(APPROACH + at * 32 + (supply[wrap(s, goal - 6)] & 31));
+        if (at) continue;
         ON(SHORT + clip(way.lacking - wilds, -2, 4) * 6 + hand.size);
         ON(SECOND + min(way.second, 6));
-        ON(APPROACH + (supply[wrap(s, goal - 6)] & 31));
-        if (!theirs) continue;
-        int height = wrap(s, theirs), lacking = COUNT(lacking_from(&supply, height, gap_to(s, height, goal)));
-        ON(AFTER_THEM + min(lacking, 6) * 4 + min(wilds, 3));
+        ON(AFTER_GOAL + COUNT(lacking_from(&supply, wrap(s, goal), 6)));
+        for (int place = 0; place < s->rivals; place++) {
+            if (s->rival[place].goal == s->wild) continue;
+            int height = wrap(s, s->rival[place].goal), lacking = COUNT(lacking_from(&supply, height, gap_to(s, height, goal)));
+            ON(AFTER_THEM + (place * 7 + min(lacking, 6)) * 4 + min(wilds, 3));
+        }
     }
-    if (theirs) {
-        int gap = wait_of(s, heights, theirs), lacking = COUNT(lacking_from(&supply, wrap(s, theirs - 1 - gap), gap + 1));
-        ON(BLOCK + over * 7 + clip(lacking - wilds, -2, 4));
-    }
+    if (theirs) ON(BLOCK + over * 7 + block(s, &supply, wilds, heights, theirs));
 }

@@ -1,4 +1,4 @@
-/* Self-play for scripts/bots/train_expert.py, which compiles this and defines the sizes and the inputs' numbers.
+/* Games for the scripts in scripts/bots. simulator.py compiles this, and defines the sizes and the inputs' numbers.
  *
  * It is the engine, the search and the inputs over again, many times as fast.
  * tests/bots/test_training.py holds each to its original.
@@ -8,344 +8,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "game.h"
 #include "inputs.h"
 #include "network.h"
 #include "hard.h"
+#include "search.h"
 
-enum { LONGEST_GAME = 1000, LONGEST_LINE = 128, QUEUE = HARD_TABLES + 128, SLOTS = 8192 };
+enum { LONGEST_GAME = 1000 };
 
-typedef struct { uint8_t heights[5], hand[HAND_SIZE], depths[2 * SIDES], held, unused[5]; } Table;
-typedef struct { Table table; int stock, parent; Play play; } Node;
-typedef struct { int node, end, played; Play last; Odds odds; int judged; } Ending;
-
-static Node queue[QUEUE];
-static Ending endings[QUEUE * 20];
-static int nodes, found;
-static Sight sight;
-
-/* The search, as search.py has it */
-
-static void raise_stack(Node *node, int height) {
-    uint8_t *heights = node->table.heights;
-    int at = sight.stacks - 1;
-    while (heights[at] != height) at--;
-    if (++heights[at] < sight.top) return;
-    memmove(heights + 1, heights, at);
-    heights[0] = 0;
-    node->stock += sight.top;
-}
-
-static void take_from_hand(Table *table, int at) {
-    memmove(table->hand + at, table->hand + at + 1, HAND_SIZE - 1 - at);
-    table->hand[HAND_SIZE - 1] = 0;
-    table->held--;
-}
-
-static int takes(const Table *table, int at, int rank) {
-    int height = table->heights[at];
-    if (at && height == table->heights[at - 1]) return 0;
-    return rank == sight.wild ? !(sight.game->rules.barred >> height & 1) : rank == height + 1;
-}
-
-static Stack side_at(const Table *table, int at) {
-    return (Stack){side_of(sight.game, sight.game->turn, at)->cards, table->depths[at]};
-}
-
-static void visit(const Node *node) {
-    static uint16_t slots[SLOTS]; /* a slot is in use if the node that it names points back to it */
-    static uint16_t slot_of[QUEUE];
-    uint64_t words[3];
-    memcpy(words, &node->table, sizeof words);
-    int slot = ((words[0] * 0x9E3779B97F4A7C15u + words[1]) * 0xC2B2AE3D27D4EB4Fu + words[2]) * 0x9E3779B97F4A7C15u >> 51;
-    for (; slots[slot] < nodes && slot_of[slots[slot]] == slot; slot = (slot + 1) % SLOTS)
-        if (!memcmp(&queue[slots[slot]].table, &node->table, sizeof(Table))) return;
-    slot_of[slots[slot] = nodes] = slot;
-    queue[nodes++] = *node;
-}
-
-static void expand(int number) {
-    const Table *table = &queue[number].table;
-    for (int source = 0; source < sight.sides + table->held; source++) {
-        int slot = source - sight.sides, rank;
-        if (slot >= 0) rank = slot && table->hand[slot] == table->hand[slot - 1] ? 0 : table->hand[slot];
-        else rank = table->depths[source] ? side_at(table, source).cards[table->depths[source] - 1] : 0;
-        for (int at = 0; at < sight.stacks && rank; at++) {
-            if (!takes(table, at, rank)) continue;
-            Node next = {*table, queue[number].stock, number, {slot < 0 ? FROM_SIDE + source : rank, table->heights[at]}};
-            if (slot < 0) next.table.depths[source]--;
-            else take_from_hand(&next.table, slot);
-            raise_stack(&next, table->heights[at]);
-            visit(&next);
-        }
-    }
-}
-
-static int ace_is_forced(const Table *table) {
-    if (table->heights[0]) return 0;
-    for (int at = 0; at < sight.sides && sight.game->rules.forced_aces; at++)
-        if (table->depths[at] && side_at(table, at).cards[table->depths[at] - 1] == 1) return 1;
-    return sight.game->rules.forced_hand_aces && table->hand[0] == 1;
-}
-
-static void add_discards(int number) {
-    const Table *table = &queue[number].table;
-    int twins = 0;
-    for (int to = 0; to < SIDES; to++)
-        for (int at = 0; at < to; at++)
-            twins |= (table->depths[at] == table->depths[to] &&
-                      !memcmp(side_at(table, at).cards, side_at(table, to).cards, table->depths[to])) << to;
-    for (int at = 0; at < table->held; at++)
-        for (int to = 0; to < SIDES && (!at || table->hand[at] != table->hand[at - 1]); to++)
-            if (!(twins >> to & 1)) endings[found++] = (Ending){number, DISCARD_END, -1, {table->hand[at], TO_SIDE + to}};
-}
-
-static void sort(uint8_t *numbers, int count) {
-    for (int at = 1; at < count; at++)
-        for (int to = at; to && numbers[to] < numbers[to - 1]; to--) {
-            uint8_t moved = numbers[to];
-            numbers[to] = numbers[to - 1], numbers[to - 1] = moved;
-        }
-}
-
-static void search(Game *game, int most_tables, int most_discarding) {
-    Node start = {.stock = game->stock.size + game->aside.size, .parent = -1};
-    memcpy(start.table.hand, game->hands[game->turn].cards, start.table.held = game->hands[game->turn].size);
-    for (int at = 0; at < sight.stacks; at++) start.table.heights[at] = game->centre[at].size;
-    for (int at = 0; at < sight.sides; at++) start.table.depths[at] = side_of(game, game->turn, at)->size;
-    sort(start.table.hand, start.table.held);
-    sort(start.table.heights, sight.stacks);
-    nodes = found = 0;
-    visit(&start);
-    for (int number = 0; number < nodes; number++) {
-        const Table *table = &queue[number].table;
-        int before = found;
-        if (!table->held) endings[found++] = (Ending){number, REFILL_END, -1};
-        for (int pile = 0; pile <= game->rules.partners && table->held; pile++)
-            for (int at = 0; at < sight.stacks; at++)
-                if (takes(table, at, top_of(&game->payoffs[game->turn ^ pile * 2])))
-                    endings[found++] = (Ending){number, PAYOFF_END, pile, {FROM_PAYOFF + pile, table->heights[at]}};
-        if (found > before) continue;
-        if (!ace_is_forced(table) && (number < most_discarding || !found)) add_discards(number);
-        if (nodes < most_tables) expand(number);
-    }
-}
-
-/* Judging the endings, as win_chance.py and line_endings.py do */
-
-static Node after(const Ending *ending) {
-    Node node = queue[ending->node];
-    if (ending->end == PAYOFF_END) raise_stack(&node, ending->last.to);
-    if (ending->end == DISCARD_END)
-        take_from_hand(&node.table, (uint8_t *)memchr(node.table.hand, ending->last.from, HAND_SIZE) - node.table.hand);
-    return node;
-}
-
-/* `grown` is room for the stack that is discarded on. */
-static void sides_after(const Ending *ending, const Table *table, Stack *sides, uint8_t *grown) {
-    for (int at = 0; at < sight.sides; at++) {
-        sides[at] = side_at(table, at);
-        if (ending->end == DISCARD_END && at == ending->last.to - TO_SIDE) {
-            memcpy(grown, sides[at].cards, sides[at].size);
-            grown[sides[at].size] = ending->last.from;
-            sides[at] = (Stack){grown, sides[at].size + 1};
-        }
-    }
-}
-
-static void of_own(const Ending *ending, const Aim *aim, const Table *table, Inputs *inputs) {
-    Stack sides[2 * SIDES], hand = {table->hand, table->held};
-    uint8_t grown[MOST_CARDS];
-    sides_after(ending, table, sides, grown);
-    for (int at = 0; at < sight.sides; at++) of_side(&sight, aim, table->heights, sides[at], inputs);
-    of_hand(&sight, aim, table->heights, hand, inputs);
-    of_means(&sight, aim, table->heights, hand, sides, inputs);
-}
-
-static Prior prior_of(const Aim *aim) {
-    float scale = 1.4f / sqrtf(aim->left + sight.their_left + 1);
-    return (Prior){scale, scale * (sight.their_left - aim->left) - logf(teams(sight.game) - 1)};
-}
-
-/* Whether the game is over at this ending, and if so how. */
-static int is_settled(const Ending *ending, Odds *odds) {
-    Game *game = sight.game;
-    int team = team_of(game, game->turn), winner = team;
-    int reached = ending->end == PAYOFF_END;
-    for (int pile = 0; pile <= game->rules.partners && ending->end == REFILL_END; pile++)
-        for (int at = 0; at < sight.stacks; at++)
-            reached |= takes(&queue[ending->node].table, at, top_of(&game->payoffs[game->turn ^ pile * 2]));
-    if (queue[ending->node].stock < due_after(&sight, ending->end)) winner = winner_without_stock(game);
-    else if (!reached || left_of(game, game->turn) > 1) return 0;
-    *odds = (Odds){winner == team, winner != DRAWN};
-    return 1;
-}
-
-/* The sums that several endings share. */
-static struct { float race[4][WIDE], centre[WIDE]; Aim aims[4]; Prior priors[4]; int node; } shared;
-
-static void judge(Ending *ending) {
-    float sums[WIDE], narrow[NARROW];
-    Inputs inputs;
-    if (ending->judged++ || is_settled(ending, &ending->odds)) return;
-    int kind = ending->played == 1 ? 3 : ending->end;
-    Aim *aim = &shared.aims[kind];
-    if (!aim->left) {
-        *aim = aim_of(&sight, ending->end, ending->played);
-        shared.priors[kind] = prior_of(aim);
-        inputs.size = 0;
-        of_race(&sight, aim, &inputs);
-        add_rows(&player, NULL, &inputs, shared.race[kind]);
-    }
-    Node node = after(ending);
-    if (ending->end != DISCARD_END || ending->node != shared.node) {
-        inputs.size = 0;
-        of_centre(&sight, aim, node.table.heights, node.stock, &inputs);
-        add_rows(&player, shared.race[kind], &inputs, shared.centre);
-        shared.node = ending->node;
-    }
-    inputs.size = 0;
-    of_own(ending, aim, &node.table, &inputs);
-    add_rows(&player, shared.centre, &inputs, sums);
-    ending->odds = finish(&player, sums, shared.priors[kind], narrow);
-}
-
-static void judge_the_promising(void) {
-    memset(shared.aims, 0, sizeof shared.aims);
-    shared.node = -1;
-    float liked[RANKS][SIDES] = {0};
-    int first = -1, tables = 0;
-    Ending *trials[QUEUE];
-    for (Ending *ending = endings; ending < endings + found; ending++) {
-        if (ending->end == DISCARD_END && first < 0) first = ending->node;
-        float *liking = ending->end == DISCARD_END ? &liked[ending->last.from][ending->last.to - TO_SIDE] : NULL;
-        if (!liking || ending->node == first) {
-            judge(ending);
-            if (liking) *liking = ending->odds.won;
-        } else if (!tables || trials[tables - 1]->node != ending->node) {
-            trials[tables++] = ending;
-        } else if (*liking > liked[trials[tables - 1]->last.from][trials[tables - 1]->last.to - TO_SIDE]) {
-            trials[tables - 1] = ending;
-        }
-    }
-    for (int at = 0; at < tables; at++) judge(trials[at]);
-    for (int round = 0; round < SHORTLIST && tables; round++) {
-        int best = 0;
-        for (int at = 1; at < tables; at++)
-            if (trials[at]->odds.won > trials[best]->odds.won) best = at;
-        Ending *ending = trials[best];
-        int node = ending->node;
-        while (ending[-1].node == node) ending--;
-        for (; ending < endings + found && ending->node == node; ending++) judge(ending);
-        trials[best] = trials[--tables];
-    }
-}
-
-static void describe(const Ending *ending, Example *example) {
-    Aim aim = aim_of(&sight, ending->end, ending->played);
-    Node node = after(ending);
-    example->prior = prior_of(&aim);
-    example->inputs.size = 0;
-    of_race(&sight, &aim, &example->inputs);
-    of_centre(&sight, &aim, node.table.heights, node.stock, &example->inputs);
-    of_own(ending, &aim, &node.table, &example->inputs);
-}
-
-/* Playing */
-
-typedef struct { Example example; int seat, settled; Odds best, chosen; } Decision;
-static Decision decisions[LONGEST_GAME];
-
-static double corrected(double hoped) {
-    return pow(hoped, SLOPE) / (pow(hoped, SLOPE) + pow(fmax(0, 1 - hoped), SLOPE) * exp(OPTIMISM));
-}
-
-static void note_endings(void) {
-    Example example;
-    note(&turn_log, found);
-    for (int at = 0; at < found; at++) {
-        describe(&endings[at], &example);
-        note(&turn_log, corrected(endings[at].odds.won) * 1e6);
-        note(&turn_log, example.inputs.size);
-        for (int i = 0; i < example.inputs.size; i++) note(&turn_log, example.inputs.on[i]);
-    }
-}
-
-/* Makes the first `most` moves of a line. */
-static void follow_line(Game *game, const Ending *ending, int most) {
-    Play line[LONGEST_LINE];
-    int length = 0;
-    if (ending->end != REFILL_END) line[length++] = ending->last;
-    for (int at = ending->node; at; at = queue[at].parent) line[length++] = queue[at].play;
-    note(&turn_log, min(length, most));
-    while (length-- && most--) {
-        note(&turn_log, line[length].from);
-        note(&turn_log, line[length].to);
-        make(game, line[length]);
-    }
-}
-
-static Ending *likeliest(void) {
-    Ending *best = endings;
-    for (int at = 1; at < found; at++)
-        if (endings[at].odds.won > best->odds.won) best = &endings[at];
-    return best;
-}
-
-/* As search.best_plan. */
-static Ending *choice_of_hard(void) {
-    Aim all = aim_of(&sight, DISCARD_END, -1);
-    Ending *best = endings;
-    double most = -1e9, centre = 0;
-    for (Ending *ending = endings; ending < endings + found; ending++) {
-        Odds odds;
-        int end = ending->end, plays = 1;
-        if (is_settled(ending, &odds) && queue[ending->node].stock >= due_after(&sight, end)) return ending;
-        Node node = after(ending);
-        Stack sides[2 * SIDES], hand = {node.table.hand, node.table.held};
-        uint8_t grown[MOST_CARDS];
-        sides_after(ending, &node.table, sides, grown);
-        if (end != DISCARD_END || ending == endings || ending[-1].node != ending->node)
-            centre = worth_of_centre(&sight, &all, end, node.table.heights, node.stock);
-        for (int at = ending->node; at; at = queue[at].parent) plays++;
-        double worth = centre + worth_of_own(&sight, &all, end, node.table.heights, hand, sides);
-        if (end == PAYOFF_END) worth += 1 - 0.04 * plays;
-        if (worth > most + 1e-9) most = worth, best = ending;
-    }
-    return best;
-}
-
-/* Returns the number of decisions. In `stray` of a thousand, the ending is chosen at random. */
-static int play_game(Game *game, const Rules *rules, int stray) {
-    int count = 0;
-    for (deal(game, rules); game->winner == PLAYING && count < LONGEST_GAME; count++) {
-        look(&sight, game);
-        search(game, MOST_TABLES, MOST_DISCARDING);
-        if (!found) break;
-        judge_the_promising();
-        if (turn_log.room) note_endings();
-        Ending *best = likeliest();
-        Ending *chosen = (int)random_below(1000) < stray ? &endings[random_below(found)] : best;
-        judge(chosen);
-        Decision *decision = &decisions[count];
-        describe(chosen, &decision->example);
-        decision->seat = game->turn;
-        decision->best = best->odds, decision->chosen = chosen->odds;
-        decision->settled = is_settled(chosen, &decision->chosen);
-        follow_line(game, chosen, LONGEST_LINE);
-    }
-    if (game->winner == PLAYING) game->winner = DRAWN;
-    return count;
-}
+#include "lessons.h"
 
 void seed(uint64_t number) { random_state = number * 0x9E3779B97F4A7C15u + 1; }
 
-/* Plays a game without learning, and returns the team that won, or -1. */
-int play(const Rules *rules, int stray) {
+/* Plays a game of `expert`, and returns the team that won, or -1. In `stray` of a thousand choices it plays at random.
+ * `chances` gets the mover's team and chance at each choice, and then a -1. */
+int play(const Rules *rules, int stray, double *chances) {
     static Game game;
-    play_game(&game, rules, stray);
-    return game.winner;
+    Ending *best;
+    deal(&game, rules);
+    for (int count = 0; game.winner == PLAYING && count < LONGEST_GAME && (best = choice_of_expert(&game)); count++) {
+        if (turn_log.room) note_endings();
+        *chances++ = team_of(&game, game.turn), *chances++ = best->odds.won;
+        follow_line(&game, (int)random_below(1000) < stray ? &endings[random_below(found)] : best, LONGEST_LINE);
+    }
+    *chances = -1;
+    return max(game.winner, DRAWN);
 }
 
 /* Plays `expert` as one team against `hard`, a move at a time as the product does. Returns the team that won, or -1. */
@@ -363,44 +52,31 @@ int contest(const Rules *rules, int team) {
     return max(game.winner, DRAWN);
 }
 
-/* Plays a game, and adds each chance that a mover gave itself to `tenths`: the count, their sum, and the games won. */
-void predict(const Rules *rules, double tenths[10][3]) {
-    static Game game;
-    for (int at = play_game(&game, rules, 0) - 1; at >= 0; at--) {
-        double chance = corrected(decisions[at].best.won), *tenth = tenths[min(chance * 10, 9)];
-        tenth[0]++, tenth[1] += chance, tenth[2] += game.winner == team_of(&game, decisions[at].seat);
+/* Deals afresh all that the mover has not seen. The last `known` cards of the stock stay with their completed stacks. */
+static void redeal(Game *game, int known) {
+    uint8_t *places[MOST_CARDS];
+    Pile cards = {0};
+    for (int seat = 0; seat < game->rules.players; seat++) {
+        for (int at = 0; at < game->payoffs[seat].size - 1; at++) places[cards.size++] = &game->payoffs[seat].cards[at];
+        for (int at = 0; at < game->hands[seat].size && seat != game->turn; at++) places[cards.size++] = &game->hands[seat].cards[at];
+    }
+    for (int at = known; at < game->stock.size; at++) places[cards.size++] = &game->stock.cards[at];
+    for (int at = 0; at < cards.size; at++) cards.cards[at] = *places[at];
+    shuffle(&cards);
+    for (int at = 0; at < cards.size; at++) *places[at] = cards.cards[at];
+    for (int at = 0; at < known; at += game->rules.top) {
+        memcpy(cards.cards, game->stock.cards + at, cards.size = min(game->rules.top, known - at));
+        shuffle(&cards);
+        memcpy(game->stock.cards + at, cards.cards, cards.size);
     }
 }
 
-/* Plays a game and learns, each seat from its own decisions. Returns the team that won, or -1.
- *
- * What separates two endings is small beside the luck in a target, so the memory is long, and its targets are renewed
- * in turn by the latest network.
- */
-int train(const Rules *rules, int stray, float lambda, float rate, float follow, float replays) {
+/* Makes the moves of a line on a new deal, and lets `expert` play on in every seat until the mover has had `rounds` more
+ * turns, or to the end. Returns the mover's chance then. */
+double play_out(const Game *start, int known, const Play *line, int length, int rounds) {
     static Game game;
-    static float owed;
-    static long renewed;
-    if (!memory) memory = calloc(MEMORY, sizeof *memory);
-    int count = play_game(&game, rules, stray);
-    long next[4] = {-1, -1, -1, -1};
-    Odds regret[4] = {0};
-    for (int at = count - 1; at >= 0; at--) {
-        Decision *decision = &decisions[at];
-        if (decision->settled) continue;
-        int seat = decision->seat;
-        Example *example = &memory[remembered % MEMORY];
-        *example = decision->example;
-        example->target = (Odds){game.winner == team_of(&game, seat), game.winner != DRAWN};
-        example->next = next[seat], example->regret = regret[seat];
-        set_target(next[seat] = remembered++, lambda);
-        regret[seat] = (Odds){decision->best.won - decision->chosen.won, decision->best.decided - decision->chosen.decided};
-    }
-    for (int at = 0; at < count * replays && remembered; at++) {
-        if (++renewed >= remembered) renewed = remembered > MEMORY ? remembered - MEMORY : 0;
-        set_target(renewed, lambda);
-    }
-    if (remembered > WARM_UP)
-        for (owed += count * replays; owed >= BATCH; owed -= BATCH) learn(rate, follow);
-    return game.winner;
+    game = *start;
+    redeal(&game, known);
+    for (int at = 0; at < length && game.winner == PLAYING; at++) make(&game, line[at]);
+    return play_on(&game, start->turn, rounds).won;
 }

@@ -50,7 +50,7 @@ async def test_a_finished_match_is_reviewed_and_shared(come, home, tmp_path, mon
     ann = await come()
     await ann.go("past", then="Bob")
     await ann.choose("Bob", then="Review")
-    await ann.go("review", then="mistakes cost")
+    await ann.go("review", then="in an average turn")
     await ann.press("esc")
     await ann.go("share", then="The page is")
     assert len(list(tmp_path.glob("p2pspite-*.html"))) == 1

@@ -51,7 +51,7 @@ def test_the_end_of_input_keeps_a_match_which_resumes_as_it_was(monkeypatch):
     assert "machine" not in first and "Seat 1" not in first
     second = run("resume", typed=b"resign")
     assert first.split("Your turn.")[1].split("Your move")[0] in second
-    assert "You resigned" in second and "The game was fair" in second and "wild cards and aces" in second
+    assert "You resigned" in second and "The game was fair" in second
     assert re.search(r"The record is .*[0-9a-f]{64}-0.spite", second)
 
 

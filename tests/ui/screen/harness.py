@@ -25,7 +25,7 @@ from p2pspite.game.moves import Centre, Move
 from p2pspite.game.notation import parse_move
 from p2pspite.game.rules import Rules
 from p2pspite.peer import player as told
-from p2pspite.protocol.audit import Findings, Opened
+from p2pspite.protocol.audit import Findings
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.timeline import StepCollector
@@ -35,6 +35,7 @@ from p2pspite.ui.screen.pages.forms import FormPage
 from p2pspite.ui.screen.pages.replay import ReplayPage
 from p2pspite.ui.screen.toolkit.grid import Grid
 from p2pspite.ui.screen.toolkit.page_protocol import Click, Drag, Drop, HungUp, Key
+from tests.review.games import played
 
 ME, OPPONENT = 0, 1
 NAMES = ("Ann", "Bob", "Cy", "Di")
@@ -42,8 +43,12 @@ NAMES = ("Ann", "Bob", "Cy", "Di")
 POSITION = "payoff: 9H 8H 7H / QD QC; hand: AS 2S 3S 7D JC / AH 2H 8C 10C; sides: 4D, 8S 6H / 5C"
 _NAMED = {"\n": "enter", "\t": "tab", "\b": "backspace"}
 _CAUSES = {"connecting": "dialling", "up": "connected", "lost": "lost", "left": "gone"}
-# Ann drew three kings, and everybody else one.
-_OPENED = Opened((bytes(range(52)),), (b"\1", b"\2", b"\3", b"\4"), ((bytes([12, 25, 38]),), *[(bytes([51]),)] * 3))
+
+
+@cache
+def _some_moves(rules):
+    script = played(rules, 1)
+    return replace(script, moves=script.moves[:6])
 
 
 class Window:
@@ -401,17 +406,16 @@ class Table(Window):
 
     async def audit(self, fair=True):
         result = self._decided
-        seats = self._rules.players
-        opened = replace(_OPENED, dealt=_OPENED.dealt[:seats], drawn=_OPENED.drawn[:seats]) if fair else None
+        script = _some_moves(self._rules) if fair else None
         can_rematch = result.match_over and bool(fair)
-        await self._tell(told.Over(result.outcome, result.score, result.match_over, fair, opened, can_rematch))
+        await self._tell(told.Over(result.outcome, result.score, result.match_over, fair, script, can_rematch))
 
     async def cheat(self, *breaches):
         """With `breaches`, it is the audit that has found them."""
         false_proof = told.Cheated(Violation(OPPONENT, 17, "shares", ProofError("share")))
         await self._tell(
             told.Cheated(breaches[0], Findings(breaches, None, 40)) if breaches else false_proof,
-            told.Over(Outcome(ME, "forfeit", 2), (2, 0), match_over=True, fair=False, opened=None, can_rematch=False),
+            told.Over(Outcome(ME, "forfeit", 2), (2, 0), match_over=True, fair=False, script=None, can_rematch=False),
         )
 
     async def offer_rematch(self, seat=OPPONENT):
@@ -469,7 +473,7 @@ class Table(Window):
 
 def _replay_of(record):
     verdict, collector = _checked(record)
-    return collector.replay(verdict)
+    return collector.replay(Path("match.spite"), verdict)
 
 
 @cache  # checking a record's proofs takes longer than any test of the viewer

@@ -1,5 +1,6 @@
 """The sheet that follows a match, and what it leads to."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import trio.testing
 from p2pspite.text.language import speaking
 from tests.app.test_narration import BREACHES
 from tests.pseudo import Pseudo
-from tests.review.games import brief_record
+from tests.review.games import brief_record, make_every_turn_a_mistake
 from tests.ui.screen.harness import ME, OPPONENT
 
 RECORD = Path(__file__).parents[2] / "vectors" / "game.spite"
@@ -62,7 +63,7 @@ async def test_it_fits_a_small_window_with_four_seats_and_longer_words(open_tabl
         for _ in range(2):
             await finish(table, players=4, packs=4, partners=True, match_to=50)
         await table.offer_rematch()
-    assert "gap was" in table.sheet and "[q] quit" in table.sheet
+    assert "luck of the cards" in table.sheet and "[q] quit" in table.sheet
     assert "[PgDn]" not in table.sheet and "…" not in table.sheet
 
 
@@ -75,11 +76,11 @@ async def test_the_record_is_one_key_away_and_escape_comes_back(lobby, key, show
     assert lobby.sheet.startswith("Game over") and lobby.sent() == []
 
 
-async def test_the_details_give_each_players_luck_once(lobby):
+async def test_the_details_give_each_players_wild_cards_and_aces_once(lobby):
     await lobby.resize(120, 50)
     await finish(lobby, record=RECORD)
     await opened(lobby, "d")
-    assert "The record is" in lobby.text and lobby.text.count("Luck of") == 2
+    assert "The record is" in lobby.text and lobby.text.count("Cards of") == 2
 
 
 async def test_the_review_and_the_page_are_one_key_away(lobby, tmp_path, monkeypatch):
@@ -87,11 +88,25 @@ async def test_the_review_and_the_page_are_one_key_away(lobby, tmp_path, monkeyp
     (tmp_path / "brief.spite").write_bytes(brief_record())
     await finish(lobby, record=tmp_path / "brief.spite")
     await opened(lobby, "v")
-    assert lobby.sheet.startswith("Review") and "mistakes cost" in lobby.sheet
+    assert lobby.sheet.startswith("Review") and "in an average turn" in lobby.sheet
     await lobby.press("esc")
     await lobby.wait(5)
     await opened(lobby, "w 0")
     assert "The page is" in lobby.sheet and len(list(tmp_path.glob("p2pspite-*.html"))) == 1
+
+
+async def test_a_mistake_in_the_review_opens_the_table_at_that_move_with_the_better_play(lobby, tmp_path, monkeypatch):
+    make_every_turn_a_mistake(monkeypatch)
+    (tmp_path / "brief.spite").write_bytes(brief_record())
+    await finish(lobby, record=tmp_path / "brief.spite")
+    await opened(lobby, "v")
+    cost = re.search(r"Turn \d+: \w+'s chance fell from \d+% to \d+%", lobby.text)[0]
+    await opened(lobby, "enter")
+    assert "Replay · game 1" in lobby.text and cost in lobby.text and "1►" in lobby.text and "►1" in lobby.text
+    await lobby.press("right")
+    assert "►1" not in lobby.text
+    await opened(lobby, "esc")
+    assert "Choose a mistake" in lobby.text
 
 
 @pytest.mark.parametrize("key", ["p", "d", "v", "w 0"])

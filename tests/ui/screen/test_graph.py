@@ -43,21 +43,21 @@ def step(viewer):
 
 async def test_a_replay_answers_before_its_review_and_then_goes_to_the_mistake_that_was_asked_for(viewer, may_judge):
     await viewer.press("right left m")
-    assert step(viewer) == 1 and "Judging every turn" in viewer.text
+    assert step(viewer) == 1 and "Judging game 1" in viewer.text
     await judged(viewer, may_judge)
     seen = []
     for _ in range(5):
         mover = re.search(r"► (\w+) · to play", viewer.text)[1]
-        assert re.search(rf"{mover} (had a chance of \d+%, and )?gave away", viewer.text)
+        assert re.search(rf"{mover}'s chance fell from \d+% to \d+%", viewer.text) and "►1" in viewer.text
         seen.append(step(viewer))
         await viewer.press("m")
-    assert seen[:4] == sorted(set(seen)) and seen[4] == seen[0]
+    assert len(set(seen)) == 4 and seen[4] == seen[0]
 
 
 async def test_the_graph_marks_the_mistakes_and_a_click_goes_to_a_turn(viewer, may_judge):
     await judged(viewer, may_judge)
     await viewer.press("g")
-    assert viewer.text.count("▲") == 4 and "mistakes cost" in viewer.text and "rough" in viewer.text
+    assert viewer.text.count("▲") == 4 and "in an average turn" in viewer.text and "rough" in viewer.text
     await viewer.click((70, viewer.find("100%")[1]))
     assert step(viewer) > 8
     await viewer.press("esc")

@@ -1,10 +1,17 @@
 """Every word on the screen is translated, German fits uncut, and a still longer translation is cut or wrapped."""
 
 import re
+from typing import get_args
 
 import pytest
 
+from p2pspite import bots
 from p2pspite.app import lesson
+from p2pspite.bots.hints import Discard, PlayFirst
+from p2pspite.bots.reasons import Kind, Reason
+from p2pspite.game.cards import BY_NAME
+from p2pspite.game.moves import Move, Side
+from p2pspite.text import reasons
 from p2pspite.text.direction import unmarked
 from p2pspite.text.language import catalogue, pgettext, speaking
 from p2pspite.ui.screen.toolkit import letters
@@ -185,14 +192,22 @@ async def test_the_smallest_screen_holds_all_of_the_lessons_advice(open_table, c
 
 
 @pytest.mark.parametrize("code", ["en", "de", "fa"])
-async def test_the_smallest_screen_holds_all_of_a_long_hint(open_table, code):
+async def test_the_smallest_screen_holds_all_of_the_longest_hints(open_table, code, monkeypatch):
+    jack, queen, king = (BY_NAME[name] for name in ("JC", "QC", "KS"))
     with speaking(catalogue(code)):
-        screen = await open_table()
-        await screen.sit()
-        await screen.deal("payoff: 4S 9S 9S / 6C 9C 9C; hand: KS 6D 6H 8H 7D; centre: 2")
-        await screen.press("h")
-        await screen.finish_thinking()
-    assert catalogue(code).gettext("Hint:") in screen.lines[-3] + screen.lines[-4] and screen.prompt.count("[6]")
+        why = max((Reason(kind, (queen, jack), True) for kind in get_args(Kind)), key=lambda one: len(reasons.why(one)))
+        for facts in (
+            Discard(jack, 0, queen, False, True, why),
+            Discard(jack, 0, queen, False, False, Reason("sheds", (jack, queen))),
+            PlayFirst((king, queen, jack), jack, 0, why),
+        ):
+            monkeypatch.setattr(bots, "hint", lambda _view, facts=facts: bots.Hint(Move(jack, Side(0)), facts))
+            screen = await open_table()
+            await screen.sit()
+            await screen.deal("payoff: 4S 9S 9S / 6C 9C 9C; hand: KS 6D 6H QC JC; centre: 2")
+            await screen.press("h")
+            await screen.finish_thinking()
+            assert catalogue(code).gettext("Hint:") in screen.text and screen.prompt.count("[6]")
 
 
 async def test_the_menu_is_translated():

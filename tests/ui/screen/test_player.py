@@ -98,7 +98,7 @@ async def test_a_game_is_called_fair_only_after_its_audit(seated):
     assert "checking" in seated.status and "fair" not in seated.text and "rematch" not in seated.text
     await seated.audit()
     assert "checked: fair" in seated.status
-    assert all(part in seated.sheet for part in ("The game was fair", "you had the better cards", "[r] rematch"))
+    assert all(part in seated.sheet for part in ("The game was fair", "luck of the cards", "[r] rematch"))
     assert "match.spite" not in seated.sheet
 
 

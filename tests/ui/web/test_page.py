@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from p2pspite.game.rules import RULE_SETS, Rules
+from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.review.judgement import review_record
 from p2pspite.text.language import catalogue, isolated, speaking
@@ -15,9 +15,11 @@ from scripts.lab import cheats
 from scripts.lab.duel import Duel
 from scripts.lab.pages import HOSTILE_NAMES, data_of
 from tests.pseudo import PSEUDO, untranslated
+from tests.review.games import make_every_turn_a_mistake
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 ISOLATES = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Parsed(HTMLParser):
@@ -25,7 +27,7 @@ class Parsed(HTMLParser):
         super().__init__()
         self.tags, self.words, self.data = [], [], data_of(html)
         self.feed(html)
-        self.text = re.sub("|".join(ISOLATES), "", " ".join(self.words))
+        self.text = re.sub("|".join(ISOLATES), "", " ".join(self.words)).replace(NO_BREAK, " ")
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
@@ -91,22 +93,39 @@ def test_without_an_audit_the_page_says_why_and_holds_no_hidden_card(page_of, un
     assert (page.data["games"][0]["review"] is None) == (state == "unfinished")
 
 
-def test_the_graph_and_the_mistakes_are_the_reviews_at_the_starts_of_their_turns():
+def test_the_graph_and_the_mistakes_are_the_reviews_and_a_mistake_is_at_its_very_move(monkeypatch):
+    make_every_turn_a_mistake(monkeypatch)
     record = FIXTURES / "two-endings" / "true.spite"
     [judged], page = review_record(record).games, Parsed(make_page(record).html.decode())
     [game] = page.data["games"]
-    for seat, curve in enumerate(game["review"]["curves"]):
-        *points, end = curve["points"]
-        own = [turn for turn in judged.turns if turn.seat == seat]
-        assert points == [[game["turns"][turn.number], round(turn.chance, 3)] for turn in own]
-        assert end == [len(game["steps"]) - 1, seat == judged.script.outcome.winner]
-    assert judged.mistakes
-    for turn, mistake in zip(judged.mistakes, game["review"]["mistakes"], strict=True):
-        steps = game["steps"][mistake["step"] : mistake["end"] + 1]
+    *points, end = game["review"]["points"]
+    for turn, (step, shares) in zip(judged.turns, points, strict=True):
+        assert shares[turn.seat] == round(turn.chance, 3) and sum(shares) == pytest.approx(1)
+        assert step == game["turns"][turn.number]
+    assert end == [len(game["steps"]) - 1, [seat == judged.script.outcome.winner for seat in (0, 1)]]
+    assert judged.mistakes()
+    for turn, mistake in zip(judged.mistakes(), game["review"]["mistakes"], strict=True):
+        steps = game["steps"][mistake["step"] + 1 : mistake["end"] + 1]
         targets = [event["to"] for step in steps for event in step["events"] if event["kind"] == "move"]
-        assert [int(place[-1]) for place in targets] == [move.target.index for move in turn.moves]
+        assert [int(place[-1]) for place in targets] == [move.target.index for move in turn.slip.played]
+        assert [int(to[-1]) for _, to, _ in mistake["better"]] == [move.target.index for move in turn.slip.better]
         assert steps[0]["seat"] == turn.seat and f"Turn {turn.number + 1}:" in mistake["told"][0]
     assert judged.is_rough and "are rough" in page.text
+
+
+def test_a_match_lists_each_games_winner_and_the_running_score_and_says_what_a_point_is(page_of):
+    page = page_of((FIXTURES.parent / "vectors" / "two-games.spite").read_bytes())
+    first, second = page.data["games"]
+    assert first["before"] != first["after"] == second["before"] != second["after"]
+    for number, game in enumerate((first, second), 1):
+        score = re.sub("|".join(ISOLATES), "", " ".join(game["after"]))
+        assert re.search(rf"Game {number}: \w+ wins, [^:]* {score}", page.text)
+    assert "tries to be the first" in page.text and "scores a point for each card" in page.text
+
+
+def test_partners_have_one_score(page_of):
+    duel = Duel(Rules(players=4, partners=True, payoff=5, match_to=12), names=("Ann", "Bob", "Cy", "Di"))
+    assert "Ann and Cy: 0 points Bob and Di: 0 points" in page_of(duel.record()).text
 
 
 def test_a_withdrawal_opens_that_hand_and_no_other(page_of):
@@ -154,6 +173,7 @@ def test_names_add_no_markup_and_are_isolated(page_of, under_way):
     assert page.tags == page_of(under_way.record()).tags
     for name in duel.header.names:
         sentences = [*page.words, *(step["told"] for step in page.data["games"][0]["steps"])]
+        sentences = [one.replace(NO_BREAK, " ") for one in sentences]
         apart = [name.join(ISOLATES), isolated(name)]  # the verdict has it as the terminal does
         counts = [max(map(one.count, apart)) for one in sentences]
         assert counts == [one.count(name) for one in sentences] and sum(one.count(apart[0]) for one in sentences) > 5
@@ -167,13 +187,21 @@ def strings_in(value):
         yield re.sub(r"\{\w+\}", "", value)
 
 
-def test_every_word_is_translated(page_of, resigned):
+def test_every_word_is_translated_and_so_is_a_computers_name(page_of):
+    duel = begun(names=("Ann", "Computer (hard)")).give_up(but=0).finish()
     with speaking(PSEUDO):
-        page = page_of(resigned.record())
+        page = page_of(duel.record())
     [game] = page.data["games"]
-    told = [page.text, page.data["words"], game["title"], game["review"], [step["told"] for step in game["steps"]]]
+    told = [
+        page.text,
+        page.data["words"],
+        game["title"],
+        game["review"]["findings"],
+        game["review"]["turns"],
+        [step["told"] for step in game["steps"]],
+    ]
     words = re.sub(r"\b[0-9a-f]{4}(-[0-9a-f]{4})+", "", " ".join(strings_in(told)))
-    assert untranslated(words, ["Ann", "Bob", "p2pspite", "dev", *RULE_SETS]) == []
+    assert untranslated(words, ["Ann", "p2pspite", "dev"]) == []
 
 
 def test_an_interface_gets_the_path_of_the_page(tmp_path, monkeypatch, under_way):

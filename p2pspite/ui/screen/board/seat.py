@@ -199,6 +199,8 @@ class SeatPicture:
         if place := self._to_player(own):
             draw_key(self.grid, rect, self.panel.key_row, place, self.scene.marks)
             self.grid.spot(rect.inset(0, 0 if self.panel.is_strip else -1), KEYS[place])
+        elif self.scene.player is None and isinstance(own, Side) and self.seat == home_seat(self.scene.view):
+            self.grid.centre(rect, self.panel.key_row, str(own.index + 1), Ink.SOFT)
 
     def _in_the_air(self, place: Origin) -> bool:
         return self.scene.lifted == (self.seat, place)

@@ -1,15 +1,18 @@
 """Drawing the table: the centre, each seat, and the card that is in the air."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
-from p2pspite.app.moves import KEYS
-from p2pspite.game.cards import RANK_SIGNS
-from p2pspite.game.moves import Centre, Side
-from p2pspite.game.view import TableView
+from p2pspite.app.moves import KEYS, Slot, on_own_panel
+from p2pspite.bots.reasons import cards_of
+from p2pspite.game.cards import RANK_SIGNS, Card
+from p2pspite.game.moves import Centre, Move, Side
+from p2pspite.game.view import TableView, View
 from p2pspite.text.language import _, pgettext
 
 from ..toolkit.grid import Grid, Rect
-from ..toolkit.measure import clip
+from ..toolkit.measure import clip, wrap
 from ..toolkit.theme import Ink, Paper
 from .cards import Look, draw_empty, draw_face, draw_figure, draw_key, draw_pile, mark_recent
 from .layout import Layout
@@ -39,6 +42,28 @@ def draw_table(grid: Grid, layout: Layout, scene: Scene) -> None:
     elif scene.dragged_to and (card := pictures[owner].card(place)):
         rect = Rect(*scene.dragged_to, 1, 1).middle(layout.card_width, layout.card_height)
         draw_face(grid, rect, card, view.rules, Look.PICKED)
+
+
+def draw_line(grid: Grid, layout: Layout, scene: Scene, mover: View, moves: Sequence[Move]) -> None:
+    """Moves that were not made. Each has its number on the card that it takes, and again where that goes."""
+    panels, hand = layout.panels(home_seat(scene.view)), list(scene.hands.get(mover.seat) or mover.hand)
+    badges: dict[Rect, list[str]] = defaultdict(list)
+    for number, (move, card) in enumerate(zip(moves, cards_of(mover, moves), strict=True), 1):
+        if isinstance(move.source, Card):
+            hand[slot := hand.index(card)] = None
+        source = Slot(slot) if isinstance(move.source, Card) else on_own_panel(move.source)
+        badges[panels[mover.owner(move.source)].card(source)].append(f"{number}►")
+        target = (
+            panels[mover.seat].card(move.target)
+            if isinstance(move.target, Side)
+            else layout.centre_stacks[move.target.index]
+        )
+        badges[target].append(f"►{number}")
+    for rect, labels in badges.items():
+        if rect.height:
+            rows = wrap(" ".join(labels), rect.width + 1)
+            for y, row in enumerate(rows, rect.bottom - len(rows)):
+                grid.put(rect.x, y, row, Ink.BLACK, Paper.BADGE)
 
 
 def _draw_stock(grid: Grid, rect: Rect, view: TableView) -> None:

@@ -1,30 +1,27 @@
-"""The page of a replay, with its graph of the chances: a band for each team, a bar for each turn, and the mistakes."""
+"""The page of a replay."""
 
-from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import trio
 
 from p2pspite.app.replay import Replayer, Stride
 from p2pspite.game.events import Played
 from p2pspite.game.open_game import OpenGame
-from p2pspite.game.seats import Team
-from p2pspite.review.judgement import GameReview
 from p2pspite.review.timeline import Replay
 from p2pspite.text import review
-from p2pspite.text import review as words
 from p2pspite.text.language import _, pgettext
 from p2pspite.ui.screen.toolkit.page_protocol import Click, HungUp, Key, UserInput, key_of
 
 from ..board.layout import Layout
 from ..board.scene import Scene, short_names
-from ..board.table import draw_table
+from ..board.table import draw_line, draw_table
 from ..toolkit.dialogs import Dialog, DialogStack, Sheet, close_button, question
 from ..toolkit.grid import Button, Grid, Rect, caps_in_turn
-from ..toolkit.measure import clip, width
-from ..toolkit.panels import Line, draw_keys, draw_rows, draw_status, draw_tail, inked, labelled, rows_of
-from ..toolkit.theme import Ink, Paper
+from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, inked, labelled, rows_of
+from ..toolkit.theme import Ink
 from . import sheets
+from .graph import draw_graph, step_clicked
 from .keys import Hotkey, no_such_key
 
 _FORWARD: dict[str, Stride] = {"down": "turn", "page down": "game"}
@@ -106,10 +103,13 @@ class ReplayPage:
         draw_status(grid, [where, shorter], [*self._chance(), shown])
         hands = dict(enumerate(cards.hands)) if cards else {}
         recent = [event for event in step.events if isinstance(event, Played)]
+        table = self.replayer.table
         scene = Scene(
-            step.table, self._names, step.score, hands, recent=recent, computers=self._computers, shared=self._shared
+            table, self._names, step.score, hands, recent=recent, computers=self._computers, shared=self._shared
         )
-        draw_table(grid, layout, scene)
+        draw_table(grid, layout, replace(scene, recent=()) if self.replayer.advice else scene)
+        if advice := self.replayer.advice:
+            draw_line(grid, layout, scene, advice.view, advice.better)
         if self._shows_graph:
             draw_graph(grid, layout.felt, self.replayer, self._names)
         if layout.log:
@@ -127,14 +127,13 @@ class ReplayPage:
 
     def _remarks(self, panel: Rect) -> list[Line]:
         if self._aside or self._wants_mistake:
-            return [Line(self._aside or progress(self.replayer), Ink.NEWS)]
+            return [Line(self._aside or self.replayer.progress, Ink.NEWS)]
         if not (turn := self.replayer.mistake):
             return []
-        heading, reason, better = review.mistake(turn, self._names)
-        whole = [Line(heading, Ink.BAD), Line(reason), Line(better)]
-        rows = rows_of(whole, panel.width - 3)
-        if len(rows) > panel.height:  # what was played can be seen by stepping on
-            rows = rows_of(map(Line, review.briefly(turn, self._names)), panel.width - 3)
+        cost, played, _better = review.mistake(turn, self._names)
+        room = (panel.height - 1) * (panel.width - 10)  # wrapping wastes a few columns of each row
+        told = review.advice(turn, self._names, room) if self.replayer.advice else played
+        rows = rows_of([Line(cost, Ink.BAD), Line(told)], panel.width - 3)
         return rows[: panel.height]
 
     def _practise(self) -> None:
@@ -172,72 +171,3 @@ def _buttons(shows_graph: bool) -> list[Button]:
         *(Hotkey.MISTAKE.button(_("mistake")), Hotkey.PRACTISE.button(pgettext("play on, in a replay", "play"))),
         Hotkey.HELP.button(_("help")),
     ]
-
-
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
-_IN_ASCII = " __..::##"
-_LEAST_ROWS, _MOST_ROWS = 2, 10  # of a band's bars
-_STEP = "step "  # a click on a bar is this key, with the number of a step
-
-
-def step_clicked(key: str) -> int | None:
-    return int(key.removeprefix(_STEP)) if key.startswith(_STEP) else None
-
-
-def progress(replayer: Replayer) -> str:
-    return _("Judging every turn… {done}").format(done=words.percent(replayer.done))
-
-
-def draw_graph(grid: Grid, within: Rect, replayer: Replayer, names: Sequence[str]) -> None:
-    grid.fill(within, Paper.PANEL)
-    grid.spot(within, None)
-    room, review = within.inset(2, 0), replayer.review
-    if not review:
-        grid.centre(room, room.middle(0, 1).y, progress(replayer) if replayer.is_busy else words.unfinished(), Ink.SOFT)
-        return
-    first, *rest = words.findings(review, names)
-    lines = [Line(first, Ink.STRONG), *map(Line, rest), *[Line(words.rough(), Ink.SOFT)] * review.is_rough]
-    teams = review.teams if review.turns else ()
-    rows = rows_of(lines, room.width)[: room.height - len(teams) * (_LEAST_ROWS + 1)]
-    draw_rows(grid, room.x, room.y, rows)
-    spare = room.height - len(rows)
-    gap = int(spare > len(teams) * (_LEAST_ROWS + 1))
-    for index, team in enumerate(teams):
-        height = min((spare - gap) // len(teams), _MOST_ROWS + 1)
-        band = Rect(room.x, room.y + len(rows) + gap + index * height, room.width, height)
-        _draw_band(grid, band, replayer, review, team, words.team_name(team, names))
-
-
-def _draw_band(grid: Grid, band: Rect, replayer: Replayer, review: GameReview, team: Team, name: str) -> None:
-    curve, now, rows = review.curve(team), replayer.turn, band.height - 1
-    labels = min(band.width // 4, 18)
-    grid.put(band.x, band.y, clip(name, labels - 1), Ink.STRONG)
-    if now and (chance := curve[now.number]) is not None:
-        grid.put(band.x, band.y + 1, clip(words.percent(chance), labels - 1), Ink.GOLD)
-    top, bottom = words.percent(1), words.percent(0)
-    left = band.x + labels + width(top) + 1
-    for y, label in ((band.y, top), (band.y + rows - 1, bottom)):
-        grid.put(left - 1 - width(label), y, label, Ink.FAINT)
-    columns = band.right - left
-    grid.fill(Rect(left, band.y, columns, rows), Paper.BAR)
-
-    def span(number: int) -> range:
-        """In a long game several turns share a column."""
-        start = number * columns // len(curve)
-        return range(left + start, left + max(start + 1, (number + 1) * columns // len(curve)))
-
-    signs = _IN_ASCII if grid.ascii else _EIGHTHS
-    for number in (*range(len(curve)), *([now.number] if now else [])):  # so the present one is never covered
-        if (chance := curve[number]) is not None:
-            eighths, bar = max(1, round(8 * rows * chance)), span(number)
-            ink = Ink.GOLD if now and number == now.number else Ink.NEWS
-            for row in range(rows):
-                grid.put(bar.start, band.y + rows - 1 - row, signs[max(0, min(8, eighths - 8 * row))] * len(bar), ink)
-    for turn in review.turns:
-        bar = span(turn.number)
-        grid.spot(Rect(bar.start, band.y, len(bar), band.height), f"{_STEP}{replayer.start_of(turn)}")
-    if now:
-        grid.put(span(now.number).start, band.y + rows, "─" * len(span(now.number)), Ink.GOLD)
-    for turn in review.mistakes:
-        if turn.seat in team:
-            grid.put(span(turn.number).start, band.y + rows, "▲", Ink.GOLD if turn is now else Ink.BAD)

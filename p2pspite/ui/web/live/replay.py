@@ -15,7 +15,7 @@ from p2pspite.text import review
 from p2pspite.text.language import _
 from p2pspite.text.names import told_apart
 
-from ..places import event_object
+from ..places import event_object, line_object
 from .sheet import Act, Press, Sheet
 from .table import Hands, stacks_sheet, table_object
 
@@ -41,11 +41,15 @@ class ReplayPage:
         told = " ".join(one.text for one in replayer.log(self._names, whole_game=False))
         if replayer.at in (0, replayer.last):
             told = f"{told} {replayer.finding}"
-        mistake = " ".join(review.briefly(replayer.mistake, self._names)) if replayer.mistake else ""
+        prompt, advice = Remark(self._aside, "bad") if self._aside else Remark(told), replayer.advice
+        if (turn := replayer.mistake) and not self._aside:
+            cost, played, _better = review.mistake(turn, self._names)
+            prompt = Remark(review.advice(turn, self._names) if advice else played, "strong", f"{cost} ")
         moved = [event_object(event, step.table.rules.seats) for event in step.events]
-        return table_object(step.table, self._names, step.score, self._hands, {}) | {
+        return table_object(replayer.table, self._names, step.score, self._hands, {}) | {
             "title": _("Replay"),
-            "prompt": astuple(Remark(self._aside or mistake, "bad") if self._aside or mistake else Remark(told)),
+            "prompt": astuple(prompt),
+            "advice": line_object(advice.view, advice.better) if advice else [],
             "news": [astuple(Remark(where, "soft"))],
             "flights": [(replayer.at, one["from"], one["to"]) for one in moved if "from" in one and "to" in one],
             "tools": [{"key": key, "label": label, "icon": icon} for key, (label, icon, _act) in self._tools.items()],
@@ -68,6 +72,7 @@ class ReplayPage:
         replayer = self.replayer
         return {
             "menu": (_("Menu"), "menu", partial(setattr, self, "_sheet", self._menu)),
+            "mistake": (_("Go to the next mistake of this game."), "hint", self._to_mistake),
             "previous-turn": (_("Previous turn"), "turn", partial(replayer.step_back, "turn")),
             "previous": (_("Back"), "move", partial(replayer.step_back, "step")),
             "next": (_("Next"), "move", partial(replayer.step_on, "step")),
@@ -77,10 +82,10 @@ class ReplayPage:
     def _menu(self) -> Sheet:
         replayer, found = self.replayer, self.replayer.review
         lines = review.findings(found, self._names) if found else [review.unfinished()]
+        lines += [review.rough()] * bool(found and found.is_rough)
         if replayer.is_busy:
-            lines = [_("Judging every turn… {done}").format(done=review.percent(replayer.done))]
+            lines = [replayer.progress]
         rows = [
-            *[Press("mistake", _("Go to the next mistake of this game."), self._to_mistake)] * bool(found),
             Press("practise", _("Play on from here against the computer"), self._practise),
             Press("stacks", _("Every stack"), self._show_stacks),
         ]

@@ -42,6 +42,8 @@ _TYPES = {"js": "text/javascript", "css": "text/css"}
 FILES = (
     "cards.js",
     "cards.css",
+    "board.js",
+    "board.css",
     "live/live.css",
     *(f"live/{name}.js" for name in "main wire seal table sheet".split()),
 )

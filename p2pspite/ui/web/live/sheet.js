@@ -1,16 +1,6 @@
 // A sheet: over the table, or in its place. Its rows keep their elements, so that typing outlasts a new view.
 
-import { drawCard, filled, html, svg } from "../cards.js";
-
-export const remark = ([text, tone, label]) => html("p", { class: tone }, ...(label ? [html("b", {}, label)] : []), text);
-
-// Redraws an element only if what it shows has changed. Says whether it did.
-export function redraw(element, facts, children) {
-  const drawn = JSON.stringify(facts), changed = element.drawn !== drawn;
-  element.drawn = drawn;
-  if (changed) element.replaceChildren(...children());
-  return changed;
-}
+import { drawCard, filled, html, redraw, remark, svg } from "../cards.js";
 
 export class Sheet {
   constructor(dialog, send) {

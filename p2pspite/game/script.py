@@ -1,18 +1,14 @@
 """A finished game without its cryptography: enough to play it again on the bare engine."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from p2pspite.game.cards import Card
-from p2pspite.game.engine import Deal, Game, Handle, Shuffle, TurnUp
-from p2pspite.game.events import Outcome
-from p2pspite.game.moves import Move
-from p2pspite.game.rules import Rules
-from p2pspite.protocol.audit import redo
-from p2pspite.protocol.entries import SeedEntry
-from p2pspite.protocol.hands import known_faces
-from p2pspite.protocol.hidden import HiddenGame
-from p2pspite.protocol.referee import Accepted, Referee
+from .cards import Card
+from .engine import Deal, Game, Handle, Shuffle, TurnUp
+from .events import Outcome
+from .moves import Move
+from .rules import Rules
+from .seats import Team
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +16,16 @@ class Script:
     number: int  # of the game, from 0
     rules: Rules
     out: tuple[int, ...]  # the seats that withdrew in an earlier game
-    faces: Mapping[Handle, Card]
+    faces: Mapping[Handle, Card] = field(hash=False)
     is_open: bool  # it has passed its audit, so `faces` has every card; if not, only those that are known
     moves: tuple[Move, ...]  # those that stand
     withdrawals: tuple[int, ...]  # for each, the moves before it
     resigned_to_move: bool  # it ended by a resignation in place of a move, and not while cards were being shown
     outcome: Outcome
+
+    @property
+    def teams(self) -> tuple[Team, ...]:
+        return self.rules.seats.without(self.out).teams
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,38 +75,3 @@ def _settle(game: Game, faces: Mapping[Handle, Card]) -> tuple[Handle, ...]:
                 game.dealt()
             case _:
                 return shown
-
-
-class ScriptCollector:
-    """Watches the check of a record, and keeps the games that an entry has decided. So never one still in play."""
-
-    def __init__(self) -> None:
-        self._scripts: dict[int, Script] = {}
-        self._move_was_due = False
-
-    @property
-    def scripts(self) -> list[Script]:
-        return list(self._scripts.values())
-
-    def watch(self, referee: Referee, accepted: Accepted) -> None:
-        game = accepted.game
-        if accepted.decided:
-            self._keep(game, False, self._move_was_due and not accepted.events)
-        elif isinstance(accepted.entry, SeedEntry) and game.number in self._scripts:
-            self._keep(game, len(referee.audited) > game.number, self._scripts[game.number].resigned_to_move)
-        self._move_was_due = game.due is not None and game.due.duty in ("mix", "move")
-
-    def _keep(self, game: HiddenGame, is_open: bool, resigned_to_move: bool) -> None:
-        engine = game.engine
-        assert engine.outcome
-        self._scripts[game.number] = Script(
-            number=game.number,
-            rules=engine.rules,
-            out=game.absent,
-            faces=redo(game)[0] if is_open else known_faces(game),
-            is_open=is_open,
-            moves=tuple(engine.moves),
-            withdrawals=tuple(one.after for one in engine.withdrawn),
-            resigned_to_move=resigned_to_move,
-            outcome=engine.outcome,
-        )
