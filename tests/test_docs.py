@@ -22,9 +22,11 @@ STRUCTURE = r"\[((?:[^][]|\[[^][]*\])*)\]"  # as protocol.md writes one
 
 def test_the_readmes_commands_host_join_and_verify_a_game(tmp_path, home, start, cli):
     """Those that play and install are run by scripts/checks/install.py, and `scripts/test` is what runs this."""
-    blocks = re.findall(r"```sh\n(.*?)```", PAGES[ROOT / "README.md"], re.DOTALL)
-    lines = [shlex.split(line, comments=True) for line in "".join(blocks).splitlines()]
-    _, testing, _, hosting, joining, verifying = lines
+    readme = PAGES[ROOT / "README.md"]
+    testing = shlex.split(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL)[0].splitlines()[1], comments=True)
+    hosting, joining, *_, verifying = map(
+        shlex.split, re.findall(r"`(p2pspite (?:host|join|verify)[^`]*)`", readme)[:5]
+    )
     unattended = ("--bot", "easy")
     host = start(tmp_path / "host", *hosting[1:], "--bind", "127.0.0.1", "--port", "0", "--payoff", "5", *unattended)
     guest = start(home, *joining[1:-1], f"127.0.0.1:{host.next('listening')['port']}", *unattended)
