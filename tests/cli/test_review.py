@@ -32,7 +32,7 @@ def test_the_newest_match_is_reviewed_move_for_move(cli, home, finished):
 
 
 def test_luck_has_one_verdict_as_the_game_ends_in_the_review_on_the_page_and_in_the_history(cli):
-    told = cli("play", "--payoff", "8", "--bot", "easy", "--against", "easy", "--ui", "plain", "--name", "Ann").stdout
+    told = cli("play", "--bot", "easy", "--against", "easy", "--ui", "plain", "--name", "Ann").stdout
     [verdict] = re.findall(r"The luck of the cards was [^.]*\.", told)
     page = re.sub("[\u2068\u2069]", "", cli("share", "-o", "-").stdout).replace("\N{NO-BREAK SPACE}", " ")
     assert verdict in cli("review").stdout and verdict in page

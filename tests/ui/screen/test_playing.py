@@ -51,7 +51,7 @@ def assert_closed_fairly(table, home, cli, moves):
     [record] = home.glob("*.spite")
     game = json.loads(cli("export", record).stdout)["games"][0]
     assert {0: "You win", 1: "Computer (easy) wins", None: "a draw"}[game["winner"]] in table.text
-    assert record.name[:8] not in table.text and "Going by wild cards" in table.text
+    assert record.name[:8] not in table.text and "The luck of the cards" in table.text
     assert game["reason"] != "resigned" and 10 < moves < len(game["moves"])
 
 
