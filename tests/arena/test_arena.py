@@ -117,6 +117,6 @@ FAILURES = [
 
 
 def test_every_failure_crosses_a_pipe_with_its_facts():
-    assert {type(error) for error, _ in FAILURES} == set(errors.ArenaError.__subclasses__())
+    assert {type(error) for error, _ in FAILURES} == {*errors.ArenaError.__subclasses__(), WorkerFailed}
     for error, words in FAILURES:
         assert words in arena_failure(pickle.loads(pickle.dumps(error)))

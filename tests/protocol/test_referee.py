@@ -13,7 +13,7 @@ from p2pspite.protocol.errors import BrokenRule, Damage
 from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.referee import Accepted, Referee
-from p2pspite.review.luck import luck_in
+from p2pspite.review.card_counts import counts_in
 from scripts.lab.cheats import hand_entry
 from scripts.lab.duel import SHORT, Duel
 from tests.strategies import any_rules, every_move
@@ -108,12 +108,12 @@ def test_a_log_longer_than_the_format_allows_is_refused(monkeypatch, finished):
         referee.judge(finished.log[1])
 
 
-def test_luck_counts_the_cards_that_each_seat_got_against_the_share_in_their_shuffle():
+def test_the_cards_that_each_seat_got_are_counted_against_the_share_in_their_shuffle():
     duel = Duel(replace(SHORT, payoff=13), "luck").until_due(0, "move").until_due(1, "move")
     game = duel.referee.game
     hands = [OpenHands(game, seat, Seed(duel.seed(seat))) for seat in (0, 1)]
     duel.add(ResignEntry())
-    for seat, luck in enumerate(luck_in([duel.finish().referee.audited[0].opened])):
+    for seat, luck in enumerate(counts_in([duel.finish().referee.audited[0].opened])):
         drawn = [hands[seat].face(handle) for handle in game.drawn[seat]]
         assert (luck.drawn.wild, luck.drawn.aces) == (sum(c.wild for c in drawn), sum(c.rank == 1 for c in drawn))
         assert luck.drawn.wild_expected == pytest.approx(len(drawn) / 13)

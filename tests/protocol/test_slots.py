@@ -204,7 +204,7 @@ def test_a_typed_rank_each_bot_and_a_hint_take_the_first_equal_card_by_priority(
         view = replace(view, priority=priority)
         hint = bots.hint(view)
         assert {bots.choose(level, view).source for level in bots.LEVELS} == {hint.move.source} == {priority[0]}
-        assert (hint.reason.cards or (hint.reason.discard,))[0] == priority[0]
+        assert (hint.reason.card if hint.move.is_discard else hint.reason.cards[0]) == priority[0]
         assert parse_move(f"{names[0]} s1", view).source == next(card for card in priority if card.suit)
 
 
