@@ -20,14 +20,12 @@ from p2pspite.game.open_game import OpenGame
 from p2pspite.game.view import View
 
 # scripts/bots/check_review.py holds these to what longer play-outs find.
-_BELIEVED = {
-    2: 0.7,
-    3: 0.55,
-    4: 0.45,
-}  # by seats: of the loss that the judge finds. Its errors help to choose its best.
+# By seats, the share of the judge's loss that is believed. Its own errors help to choose its best line.
+_BELIEVED = {2: 1.0, 3: 0.7, 4: 0.5}
+_LATE_PILE, _BELIEVED_LATE = 3, 0.75  # and of that, once a pile is so short
 _DOUBT = 0.35  # the deviation of that estimate, as a share of the judge's
 _SAMPLES_ERROR = 0.008  # the deviation that more samples would not remove
-_SURE = 2.4  # deviations above nothing
+_SURE = 2.6  # deviations above nothing
 FEWEST_DEALS, MOST_DEALS = 16, 64
 _GLANCES = 170  # times the root of the seats. No further deal is begun after so many.
 _SHORT_PILE, _ENDGAME_ROUNDS = 2, 3  # with a pile so short, the lines are played on for so long: often to the end
@@ -49,7 +47,8 @@ class Estimate:
 
 
 def believed(view: View) -> float:
-    return _BELIEVED[len(view.seats)]
+    is_late = min(map(view.payoff_left, view.seats)) <= _LATE_PILE
+    return _BELIEVED[len(view.seats)] * (_BELIEVED_LATE if is_late else 1)
 
 
 def confirm(view: View, played: Sequence[Move], better: Sequence[Move], loss: float) -> Estimate:
