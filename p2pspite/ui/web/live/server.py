@@ -36,7 +36,7 @@ LONGEST_BODY = 2**14
 MOST_CONNECTIONS = 64
 STRANGER_SECONDS = 10  # for a connection on which no message has opened
 PING_SECONDS, SILENCE_SECONDS = 3, 12  # the page answers each ping
-BURST, _PER_SECOND = 100, 10  # strangers' requests from one address; opening the page takes a dozen
+BURST, PER_SECOND = 100, 10  # strangers' requests from one address; opening the page takes a dozen
 _MOST_ADDRESSES = 1000
 _TYPES = {"js": "text/javascript", "css": "text/css"}
 FILES = (
@@ -157,7 +157,7 @@ class Server:
     def _allows(self, address: str) -> bool:
         if len(self._allowances) > _MOST_ADDRESSES:
             self._allowances.clear()
-        return self._allowances.setdefault(address, Allowance(BURST, _PER_SECOND)).spend()
+        return self._allowances.setdefault(address, Allowance(BURST, PER_SECOND)).spend()
 
     async def _take(self, path: str, body: bytes, connection: trio.CancelScope) -> None:
         if not (stream := self._streams.get(path)):

@@ -97,7 +97,8 @@ async def test_the_page_loads_only_its_own_files_and_is_small(door):
     assert sum(len(read(name).encode()) for name in (*servers.FILES, "live/live.html", "shapes.svg")) < 200_000
 
 
-async def test_a_flood_and_idle_connections_are_refused_while_the_seat_plays_on(door):
+async def test_a_flood_and_idle_connections_are_refused_while_the_seat_plays_on(door, monkeypatch):
+    monkeypatch.setattr(servers, "PER_SECOND", 0)  # or a slow machine's flood would be none
     client, statuses = await door.call(), []
 
     async def flood():
