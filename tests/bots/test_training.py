@@ -7,6 +7,7 @@ import pytest
 
 from p2pspite import bots
 from p2pspite.bots import win_chance
+from p2pspite.bots.line_endings import corrected
 from p2pspite.bots.network_view import Sight
 from p2pspite.bots.ranks import ladder_of
 from p2pspite.bots.search import Search, moves_of
@@ -70,7 +71,8 @@ def compare(view, theirs):
     played = [plays[-1][0] if ending.end == "payoff" else None for ending, plays in candidates]
     ours = [sorted(sight.inputs(ending, pile)) for (ending, _), pile in zip(candidates, played, strict=True)]
     assert sorted(ours) == sorted(sorted(inputs) for _, inputs in theirs)
-    assert win_chance.Analysis(view).chance == pytest.approx(max(chance for chance, _ in theirs) / 1e6, abs=1e-4)
+    best = corrected(view.rules, max(chance for chance, _ in theirs) / 1e6)
+    assert win_chance.Analysis(view).chance == pytest.approx(best, abs=1e-4)
     return len(ours)
 
 
