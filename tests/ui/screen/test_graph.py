@@ -8,18 +8,19 @@ import trio
 import trio.testing
 
 from p2pspite.app import replay
+from p2pspite.review.judgement import review_game
 from p2pspite.text.language import speaking
 from tests.german import GERMAN, cut
 from tests.players import PATIENCE
 from tests.pseudo import PSEUDO, untranslated
-from tests.review.games import brief_record, make_every_turn_a_mistake
+from tests.review.games import brief_record, make_every_turn_a_mistake, scripts_of
 from tests.ui.screen.harness import Dialogue
 
 
 @pytest.fixture
 def may_judge(monkeypatch):
     make_every_turn_a_mistake(monkeypatch)
-    allowed, review_game = threading.Event(), replay.review_game
+    allowed = threading.Event()
     monkeypatch.setattr(replay, "review_game", lambda *given: allowed.wait(PATIENCE) and review_game(*given))
     yield allowed
     allowed.set()
@@ -37,6 +38,13 @@ async def judged(viewer, may_judge):
     await viewer.resize(80, 24)
 
 
+def mistakes():
+    """A turn that is just what the judge would play is none, so the count goes by the weights."""
+    count = len(review_game(*scripts_of(brief_record())).mistakes())
+    assert count > 1
+    return count
+
+
 def step(viewer):
     return int(re.search(r"step (\d+) of", viewer.status)[1])
 
@@ -46,18 +54,18 @@ async def test_a_replay_answers_before_its_review_and_then_goes_to_the_mistake_t
     assert step(viewer) == 1 and "Judging game 1" in viewer.text
     await judged(viewer, may_judge)
     seen = []
-    for _ in range(5):
+    for _ in range(mistakes() + 1):
         mover = re.search(r"► (\w+) · to play", viewer.text)[1]
         assert re.search(rf"{mover}'s chance fell from \d+% to \d+%", viewer.text) and "►1" in viewer.text
         seen.append(step(viewer))
         await viewer.press("m")
-    assert len(set(seen)) == 4 and seen[4] == seen[0]
+    assert len(set(seen)) == len(seen) - 1 and seen[-1] == seen[0]
 
 
 async def test_the_graph_marks_the_mistakes_and_a_click_goes_to_a_turn(viewer, may_judge):
     await judged(viewer, may_judge)
     await viewer.press("g")
-    assert viewer.text.count("▲") == 4 and "in an average turn" in viewer.text and "rough" in viewer.text
+    assert viewer.text.count("▲") == mistakes() and "in an average turn" in viewer.text and "rough" in viewer.text
     await viewer.click((70, viewer.find("100%")[1]))
     assert step(viewer) > 8
     await viewer.press("esc")
