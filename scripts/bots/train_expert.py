@@ -4,6 +4,7 @@ import argparse
 import multiprocessing
 import os
 import random
+import sys
 import time
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from p2pspite.bots.network import NARROW, WIDE
 from p2pspite.bots.win_chance import SEATINGS
 from p2pspite.game.rules import RULE_SETS, RuleError, Rules, resolve_rules
 from scripts.bots.training.simulator import Floats, Simulator
+
+assert sys.platform != "win32"  # it forks
 
 ROUND = 20  # games between looks at the clock
 KEEP_EVERY = 120  # seconds between checkpoints

@@ -411,9 +411,10 @@ def main(wanted: list[str]) -> int:
     if unknown := set(wanted) - {scene.__name__ for scene in SCENES}:
         sys.exit(f"There is no such scene: {', '.join(sorted(unknown))}")
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    if not program or sys.platform == "win32":
+    if not program or os.name != "posix":
         print("SKIPPED: the shared page was not tried in a browser. That needs Chromium, on Linux or macOS.")
         return CANNOT_RUN
+    assert sys.platform != "win32"
     from scripts.lab.other_browsers import webkit
 
     with tempfile.TemporaryDirectory() as folder:
