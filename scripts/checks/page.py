@@ -18,6 +18,8 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
+assert sys.platform != "win32"  # as for the browsers
+
 from p2pspite.game.rules import Rules
 from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import check_record
@@ -27,6 +29,7 @@ from p2pspite.ui.web.match_data import Moment, MomentCollector, match_data
 from p2pspite.ui.web.shared_page import document, make_page
 from scripts.lab.browser import Tab, chromium
 from scripts.lab.duel import Duel
+from scripts.lab.other_browsers import webkit
 from scripts.lab.pages import HOSTILE_NAMES, data_of, with_data
 from scripts.lab.phone import Driver
 from scripts.lab.process import PATIENCE
@@ -411,12 +414,9 @@ def main(wanted: list[str]) -> int:
     if unknown := set(wanted) - {scene.__name__ for scene in SCENES}:
         sys.exit(f"There is no such scene: {', '.join(sorted(unknown))}")
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    if not program or os.name != "posix":
+    if not program:
         print("SKIPPED: the shared page was not tried in a browser. That needs Chromium, on Linux or macOS.")
         return CANNOT_RUN
-    assert sys.platform != "win32"
-    from scripts.lab.other_browsers import webkit
-
     with tempfile.TemporaryDirectory() as folder:
         os.environ["P2PSPITE_HOME"] = folder
         with chromium(program) as tab:

@@ -7,7 +7,7 @@ import pytest
 
 from p2pspite import bots
 from p2pspite.bots import win_chance
-from p2pspite.bots.line_endings import corrected
+from p2pspite.bots.line_endings import corrected, judge
 from p2pspite.bots.network_view import Sight
 from p2pspite.bots.ranks import ladder_of
 from p2pspite.bots.search import Search, moves_of
@@ -71,9 +71,11 @@ def compare(view, theirs):
     played = [plays[-1][0] if ending.end == "payoff" else None for ending, plays in candidates]
     ours = [sorted(sight.inputs(ending, pile)) for (ending, _), pile in zip(candidates, played, strict=True)]
     assert sorted(ours) == sorted(sorted(inputs) for _, inputs in theirs)
-    best = corrected(view.rules, max(chance for chance, _ in theirs) / 1e6)
-    assert win_chance.Analysis(view).chance == pytest.approx(best, abs=1e-4)
-    return len(ours)
+    chances = dict(zip(map(tuple, ours), judge(view, sight, search, candidates), strict=True))
+    judged = [(chance / 1e6, tuple(sorted(inputs))) for chance, inputs in theirs if chance]  # it leaves out the rest
+    for chance, inputs in judged:
+        assert chances[inputs] == pytest.approx(corrected(view.rules, chance), abs=1e-4)
+    return len(judged)
 
 
 tables = pytest.mark.parametrize(

@@ -101,5 +101,5 @@ async def no_redial(*_):
 def test_the_simulation_notices_a_wait_without_bound_and_a_lost_rematch(tmp_path, monkeypatch, broken, complaint):
     monkeypatch.setattr(*broken)
     with pytest.raises(AssertionError, match=complaint):
-        for seed in range(30):
+        for seed in range(300):  # it takes a rare order of events, and the first that has one ends this
             evening(tmp_path / str(seed), seed, kills=complaint == "no way out").run()
