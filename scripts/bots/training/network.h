@@ -109,7 +109,8 @@ static Odds finish(const Network *net, const float *sums, Prior prior, float *na
 
 static Odds odds_of(const Sums *whole, Prior prior) {
     float sums[WIDE], narrow[NARROW];
-    for (int i = 0; i < WIDE; i++) sums[i] = whole->each[i] * (1.0f / ONE);
+    /* 16 bits hold a span of 16. Sums lie far more above 0 than below, so that span is read as -3 to 13. */
+    for (int i = 0; i < WIDE; i++) sums[i] = (uint16_t)(whole->each[i] + 3 * ONE) * (1.0f / ONE) - 3;
     return finish(&school->player, sums, prior, narrow);
 }
 
