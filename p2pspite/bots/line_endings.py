@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import exp, log, pow, sqrt
+from math import exp, log, sqrt
 from typing import Any
 
 from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move, PayOff, Side
-from p2pspite.game.rules import Rules
 from p2pspite.game.view import View
 
 from .features import End
 from .heuristic import Ending
 from .network_view import Inputs, Sight
 from .search import Candidate, Search
-
-_PARTNERS_SLOPE = 0.87  # in log-odds. It is fitted to the weights, by `scripts/bots/measure_expert.py chances`.
 
 
 def judge(view: View, sight: Sight, search: Search, candidates: Sequence[Candidate]) -> list[float]:
@@ -57,14 +54,8 @@ def predict(view: View, sight: Sight, endings: Sequence[tuple[Ending, Inputs]]) 
     for (ending, _), (edge, decided) in zip(endings, outputs([inputs for _, inputs in endings]), strict=True):
         ours = left - (ending.end == "payoff")
         odds = 1.4 * (theirs - ours + edge) / sqrt(ours + theirs + 1) - field
-        chances.append(corrected(view.rules, 1 / (1 + exp(-odds)) / (1 + exp(-3 - decided))))
+        chances.append(1 / (1 + exp(-odds)) / (1 + exp(-3 - decided)))
     return chances
-
-
-def corrected(rules: Rules, chance: float) -> float:
-    """With partners the network is too sure. This keeps the order of any two endings."""
-    slope = _PARTNERS_SLOPE if rules.partners else 1
-    return pow(chance, slope) / (pow(chance, slope) + pow(max(0, 1 - chance), slope))
 
 
 def end_of(view: View, move: Move) -> End | None:
