@@ -14,6 +14,8 @@ from .heuristic import Ending
 from .network_view import Inputs, Sight
 from .search import Candidate, Search
 
+_OPTIMISM = 1.11  # in the odds. It is fitted to the weights, by `scripts/bots/measure_expert.py chances`.
+
 
 def judge(view: View, sight: Sight, search: Search, candidates: Sequence[Candidate]) -> list[float]:
     is_last = view.payoff_left(view.seat) == 1
@@ -54,8 +56,13 @@ def predict(view: View, sight: Sight, endings: Sequence[tuple[Ending, Inputs]]) 
     for (ending, _), (edge, decided) in zip(endings, outputs([inputs for _, inputs in endings]), strict=True):
         ours = left - (ending.end == "payoff")
         odds = 1.4 * (theirs - ours + edge) / sqrt(ours + theirs + 1) - field
-        chances.append(1 / (1 + exp(-odds)) / (1 + exp(-3 - decided)))
+        chances.append(corrected(1 / (1 + exp(-odds)) / (1 + exp(-3 - decided))))
     return chances
+
+
+def corrected(hoped: float) -> float:
+    """The network is a little too hopeful. This keeps the order of any two endings."""
+    return hoped / (hoped + (1 - hoped) * _OPTIMISM)
 
 
 def end_of(view: View, move: Move) -> End | None:

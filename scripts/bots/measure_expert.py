@@ -75,7 +75,7 @@ def strength(names: list[str], deals: int) -> Iterator[bool]:
 def chances(names: list[str], deals: int) -> Iterator[bool]:
     games = Simulator()
     for name in names:
-        games.seed(3 * UNSEEN)
+        games.seed(4 * UNSEEN)  # not the games to which the correction was fitted
         said = sorted(choice for _ in range(deals) for choice in games.play(TABLES[name])[1])
         groups = (zip(*group, strict=True) for _, group in groupby(said, key=lambda one: min(int(one[0] * 10), 9)))
         tenths = [(fmean(chances), fmean(wins)) for chances, wins in groups]

@@ -7,7 +7,7 @@ import pytest
 
 from p2pspite import bots
 from p2pspite.bots import win_chance
-from p2pspite.bots.line_endings import judge
+from p2pspite.bots.line_endings import corrected, judge
 from p2pspite.bots.network_view import Sight
 from p2pspite.bots.ranks import ladder_of
 from p2pspite.bots.search import Search, moves_of
@@ -74,7 +74,7 @@ def compare(view, theirs):
     chances = dict(zip(map(tuple, ours), judge(view, sight, search, candidates), strict=True))
     judged = [(chance / 1e6, tuple(sorted(inputs))) for chance, inputs in theirs if chance]  # it leaves out the rest
     for chance, inputs in judged:
-        assert chances[inputs] == pytest.approx(chance, abs=1e-4)
+        assert chances[inputs] == pytest.approx(corrected(chance), abs=1e-4)
     return len(judged)
 
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from p2pspite.bots import hard, network, search
 from p2pspite.bots.inputs import FIRST, INPUTS
-from p2pspite.bots.line_endings import view_after
+from p2pspite.bots.line_endings import corrected, view_after
 from p2pspite.bots.network import NARROW, ONE, WEIGHTS, WIDE
 from p2pspite.bots.ranks import ladder_of
 from p2pspite.bots.win_chance import MOST_DISCARDING, MOST_TABLES, SHORTLIST
@@ -83,7 +83,7 @@ class Simulator:
         noted = (ctypes.c_double * 2002)()
         winner = self.library.play(packed(rules), stray, noted)
         choices = takewhile(lambda choice: choice[0] >= 0, zip(noted[::2], noted[1::2], strict=True))
-        return None if winner < 0 else winner, [(chance, team == winner) for team, chance in choices]
+        return None if winner < 0 else winner, [(corrected(chance), team == winner) for team, chance in choices]
 
     def play_out(self, table: OpenGame, line: Sequence[Move], rounds: int, seeds: Iterable[int]) -> NDArray[np.float64]:
         """For each seed, the mover's chance after the line and so many rounds of `expert`, on a deal of that seed."""
