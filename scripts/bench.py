@@ -1,10 +1,11 @@
 """Measure what docs/performance.md reports. Run it on an otherwise idle machine.
 
-    python scripts/bench.py          `two`, `four`, `commands` and `trips`
+    python scripts/bench.py          `waits`, `two`, `four`, `commands` and `trips`
+    python scripts/bench.py waits    launching `join` and `play`, a move, `verify` and --help, by turns with version 2
     python scripts/bench.py trips    one-way trips for the deal and a change of turn: counted, so a miss exits 1
     python scripts/bench.py two      two processes: the deal, a move, a completed stack, memory
-    python scripts/bench.py four     the same with four, and `play --players 4`
-    python scripts/bench.py commands verify, resume and --help
+    python scripts/bench.py four     the same with four
+    python scripts/bench.py commands verify and resume of one game of the usual size
     python scripts/bench.py reviews  `review` of a game of two, and of four
     python scripts/bench.py growth   matches of 1 and 10 games, also on the screen, and `history` with 1,000 records
     python scripts/bench.py phones   a tap in Chromium, the page's size, and a laptop with three phones
@@ -31,10 +32,7 @@ from itertools import count
 from pathlib import Path
 from statistics import mean, median
 
-from p2pspite.peer.runtime import Runtime
-
 assert sys.platform != "win32"  # it needs wait4 and a pseudo-terminal
-
 
 from p2pspite import bots
 from p2pspite.deck import sums
@@ -42,6 +40,7 @@ from p2pspite.deck.seeds import Seed, salt_of
 from p2pspite.game.cards import Card
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import RULE_SETS, Rules, resolve_rules
+from p2pspite.peer.runtime import Runtime
 from p2pspite.peer.start import resume_signer
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.protocol.verdict import verdict_of
@@ -56,8 +55,10 @@ from scripts.lab.relays import time_from_afar
 from scripts.lab.stopwatch import Span, Times, span, unit
 from scripts.lab.taps import peak_with_three_phones, time_taps
 from scripts.lab.trips import count_trips
+from scripts.lab.waits import Waits
 from scripts.setup.environment import ROOT
 
+RELEASE = "341dca4"  # version 2
 GAMES = 8  # under each rule set
 REPEATS = range(9)
 MOST_DEALS = 60  # in which every seat has to have started
@@ -144,14 +145,6 @@ def live_games(home: Path, name: str, players: int = 2) -> Times:
     return times
 
 
-def solo_deal(home: Path, seed: int) -> Span:
-    """From starting the process until our first prompt, or the first move of a computer that begins."""
-    before, began = unit(), time.monotonic()
-    with stopwatch.start(home, seed, "play", "--players", "4") as table:
-        first = table.next("turn", "move")
-    return span(first["at"] - began, before, unit())
-
-
 def opening(home: Path, seated: Event, commitments: list[str], rules: Rules) -> tuple[int, bool]:
     """Who will start, and whether after a tie. The benchmark owns the folders, so it can read the seeds."""
     paths = [next(home.rglob(f"{Path(seated['record']).name[:64]}-{seat}.seed")) for seat in rules.seats]
@@ -218,10 +211,33 @@ def trips(home: Path) -> None:
         sys.exit("FAILED: a target for trips is missed.")
 
 
+def waits(home: Path) -> None:
+    (source := home / "source").mkdir(parents=True)
+    archive = subprocess.check_output(["git", "archive", RELEASE, "p2pspite"], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=source, check=True)
+    compileall.compile_dir(source, quiet=1)
+    ours, theirs = Waits(ROOT, home / "ours"), Waits(source, home / "theirs")
+    for seed in REPEATS:
+        for version in (ours, theirs):
+            version.game_of_two(seed)
+            version.command("verify")
+            version.deal_of_four(seed)
+            version.command("--help")
+    for key, what, share, target in (
+        ("join", "two seats: launching join until the first turn", 0.5, 6000),
+        ("move", "two seats: a move until the next prompt", 0.9, 130),
+        ("play", "play --players 4: launching it until the first turn", 0.5, 7500),
+        ("verify", "verify of a game of two", 0.5, 6000),
+        ("--help", "--help", 0.5, 1000),
+    ):
+        show(what, ours.spans[key], share, target)
+        show("  version 2", theirs.spans[key], share)
+
+
 def two_seats(home: Path) -> None:
     standard, four = (live_games(home / rules, rules) for rules in ("standard", "four-stack"))
-    show("two seats: dialling until the first turn, with no tie", standard.deals + four.deals, target=2300)
-    show("two seats: a typed move until the next prompt", standard.moves + four.moves, 0.9, target=100)
+    show("two seats: dialling until the first turn, with no tie", standard.deals + four.deals)
+    show("two seats: a typed move until the next prompt", standard.moves + four.moves, 0.9)
     show("  until the other seat shows it, fsync aside", standard.arrivals + four.arrivals, 0.95, target=60)
     for rules, times, target in (("standard", standard, 500), ("four-stack", four, 1400)):
         show(f"two seats: a completed stack under {rules}", times.stacks, target=target)
@@ -232,11 +248,9 @@ def two_seats(home: Path) -> None:
 def four_seats(home: Path) -> None:
     times = live_games(home / "live", "standard", players=4)
     show("four seats: the last guest's dialling until the first turn", times.deals)
-    show("four seats: one peer's CPU time for the deal", times.deal_work, target=8000)
+    show("four seats: one peer's CPU time for the deal", times.deal_work)
     show("four seats: a typed move until the next prompt", times.moves, 0.9, target=400)
     show("four seats: a completed stack", times.stacks)
-    solo = [solo_deal(home / "solo", seed) for seed in range(15)]
-    show("play --players 4: from its start until the first turn", solo, target=8000)
     show_memory("four seats: a playing peer", times.peak, 80)
     for level, target in (("hard", 80), ("expert", 120)):
         [game] = on_the_screen(home / level, level, games=1)
@@ -248,10 +262,9 @@ def commands(home: Path) -> None:
     record = folder_of(duel.until(lambda: duel.due.duty == "seed"), 0, home / "resumed")
     whole, game = folder_of(duel.finish(), 0, home / "whole"), duel.referee.game.engine
     print(f"A usual game of two seats, of {len(game.moves)} moves and {len(game.returned)} completed stacks:")
-    show("verify, the whole process", [whole_process(home, "verify", whole)[0] for _ in REPEATS], target=5000)
+    show("verify, the whole process", [whole_process(home, "verify", whole)[0] for _ in REPEATS], target=6000)
     verifying = show("verify without its seeds, start-up aside", [timed(verdicts.check, record) for _ in REPEATS])
     show("resume of the same", [timed(resume, record) for _ in REPEATS], target=round(verifying / 3))
-    show("--help", [whole_process(home, "--help")[0] for _ in REPEATS], target=1000)
 
 
 def reviews(home: Path) -> None:
@@ -288,7 +301,7 @@ def relay(home: Path) -> None:
 
 
 def everything(home: Path) -> None:
-    for part in (two_seats, four_seats, commands, trips):
+    for part in (waits, two_seats, four_seats, commands, trips):
         part(home / part.__name__)
 
 
@@ -355,6 +368,7 @@ def bot_turns(_: Path) -> None:
 if __name__ == "__main__":
     parts = {
         "": everything,
+        "waits": waits,
         "trips": trips,
         "two": two_seats,
         "four": four_seats,

@@ -1,15 +1,17 @@
-"""Make the pictures in docs/ from the real program: seeded games on a pseudo-terminal, played by their hints."""
+"""Make the pictures in docs/ from the real program: seeded games on a pseudo-terminal, and on a phone in Chromium."""
 
 import sys
 import tempfile
+import threading
 from pathlib import Path
-
-from scripts.lab.pictures import svg_of
 
 assert sys.platform != "win32"  # which has no pseudo-terminals
 
-
+from scripts.lab.browser import chromium
 from scripts.lab.console import Console
+from scripts.lab.phone import Phone, as_phone, play
+from scripts.lab.pictures import svg_of
+from scripts.lab.process import Peer, seeded_command
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -31,6 +33,23 @@ def take(name: str, *options: str, seed: int, moves: int) -> None:
         (DOCS / name).write_text(svg_of(table.screen), encoding="utf-8")
 
 
+def take_phone(name: str, seed: int, moves: int) -> None:
+    """With a card picked up."""
+    arguments = ("play", "--name", "Ann", "--bot", "normal", "--phone", "Bob", "--bind", "127.0.0.1")
+    with (
+        tempfile.TemporaryDirectory() as home,
+        chromium("chromium") as tab,
+        Peer(seeded_command(seed), Path(home), *arguments) as laptop,
+    ):
+        phone = Phone(as_phone(tab), laptop.next("phone")["url"])
+        threading.Thread(target=laptop.finish, daemon=True).start()  # or it would stall
+        play([phone], until=lambda: phone.moves >= moves and phone.state["playable"])
+        phone.tap(phone.state["playable"][0])
+        phone.until(lambda now: now["picked"], "picking up a card")
+        tab.photograph(DOCS / name)
+
+
 if __name__ == "__main__":
     take("table.svg", seed=2, moves=31)
     take("partners.svg", "--partners", seed=2, moves=24)
+    take_phone("phone.png", seed=2, moves=16)

@@ -1,8 +1,7 @@
 """What all the steps of one run share: who is playing, through which interface, and how to take a seat."""
 
-import getpass
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import trio
@@ -19,7 +18,7 @@ from p2pspite.store import settings_file
 from p2pspite.store.settings import SCREEN_PACE, BadSettings, Display, Settings
 from p2pspite.tasks import R, beside
 from p2pspite.text.home import refusal
-from p2pspite.text.names import fit_name
+from p2pspite.text.names import UNNAMED, fit_name, login_name
 from p2pspite.text.system import CannotCover, SystemRefused
 
 from .after_match import news_at_home
@@ -27,8 +26,6 @@ from .companions import Company, Party
 from .forms import InputEnded, Interface
 from .match_model import Model
 from .phones import PHONE_PORT, OpenServer, Phones
-
-UNNAMED = "Player"  # in every language, since a name is signed
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +70,6 @@ def attempt() -> Iterator[Attempt]:
         outcome.error = error
     except OSError as error:
         outcome.error = SystemRefused(error)
-
-
-def login_name() -> str:
-    with suppress(OSError, KeyError):
-        return getpass.getuser()
-    return UNNAMED
 
 
 class AppState:

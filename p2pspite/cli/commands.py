@@ -3,9 +3,11 @@
 A command's function is imported only when it runs, so that `--help` and `verify` start at once.
 """
 
+import gc
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -93,6 +95,7 @@ class _Command(click.Command):
             take_ui(given)  # which refuses --ui screen
             click.echo(click.get_current_context().get_help())
             return
+        work = getattr(_load(self._module), str(self.name))
         if "phone" in given:
             given["invited"] = take_companions(given, click.get_current_context().meta[_ORDER])
         if "rule_set" in given:
@@ -101,7 +104,7 @@ class _Command(click.Command):
         if "ui" in given:
             chosen = take_ui(given)
             given["ui"] = chosen if self.name == "menu" else partial(chosen, usual_settings())
-        getattr(import_module(f".{self._module}", __package__), str(self.name))(**given)
+        work(**given)
 
     def get_help(self, ctx: click.Context) -> str:
         """click puts it together from the options' names and limits, so it gets its marks of direction as a whole."""
@@ -119,6 +122,17 @@ class _Command(click.Command):
 class _Group(_Command, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # in the order that a newcomer needs them
+
+
+@cache
+def _load(module: str) -> ModuleType:
+    """What is imported stays, so searching it for garbage, now or amid the deal, would only lose time."""
+    gc.disable()
+    try:
+        return import_module(f".{module}", __package__)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def program() -> click.Group:

@@ -74,9 +74,8 @@ def usual_settings() -> Settings:
 
 
 def own_name(given: str | None) -> str:
-    from p2pspite.app.run_context import login_name
     from p2pspite.protocol.header import LONGEST_NAME
-    from p2pspite.text.names import fit_name
+    from p2pspite.text.names import fit_name, login_name
 
     if not (name := fit_name(given if given is not None else usual_settings().name or login_name())):
         raise click.BadParameter(_("a name takes 1 to {most} bytes.").format(most=LONGEST_NAME))

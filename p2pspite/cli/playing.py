@@ -32,6 +32,7 @@ from p2pspite.text.language import _
 from p2pspite.text.system import SeveralTables, table_line
 
 from .options import usual_settings
+from .progress import Progress
 from .runner import UiFor, attend, run, run_command
 
 
@@ -123,7 +124,9 @@ def resume(
     record: str | None, address: str | None, relay: str | None, password: str | None, bind: str, ui: UiFor
 ) -> None:
     folder = Folder.usual()
-    signer = start.resume_signer(Runtime(folder), None if record is None else find_record(folder, record))
+    path = None if record is None else find_record(folder, record)
+    with Progress() as progress:
+        signer = start.resume_signer(Runtime(folder), path, [progress.watch])
     if address is not None:
         start.redirect(signer, address, lambda: parse_relay(_relay(relay)))
     if relay is not None:

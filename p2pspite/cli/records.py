@@ -3,11 +3,10 @@
 import json
 import os
 import shutil
-import sys
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,48 +16,12 @@ from p2pspite.store.folder import Folder
 from p2pspite.text.direction import unmarked
 from p2pspite.text.language import _, directed, series
 
+from .progress import Progress
+
 if TYPE_CHECKING:
-    from p2pspite.protocol.referee import Accepted, Referee
     from p2pspite.protocol.verdict import Observer, Verdict
 
     from .runner import UiFor
-
-
-class Progress:
-    """A line on a terminal that shows how far the check of one record out of `total` has come. It is wiped after."""
-
-    def __init__(self, number: int, total: int) -> None:
-        self._number, self._total = number, total
-        self._line = ""
-        self.has_watched = False
-
-    def watch(self, _referee: "Referee", accepted: "Accepted") -> None:
-        several, self.has_watched = self._total > 1, True
-        line = (
-            _("Checking record {number} of {total}, game {game}") if several else _("Checking the record, game {game}")
-        )
-        self._show(line.format(number=self._number, total=self._total, game=accepted.game.number + 1))
-
-    def judging(self, game: int, done: float) -> None:
-        from p2pspite.text.review import judging
-
-        self._show(judging(game, done))
-
-    def grading(self, number: int) -> None:
-        self._show(_("Judging your play, game {number}").format(number=number))
-
-    def _show(self, line: str) -> None:
-        if (line := line.ljust(len(self._line))) != self._line and sys.stderr.isatty():
-            self._line = line
-            click.echo(f"\r{line}", nl=False, err=True)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        if self._line:
-            click.echo(f"\r{' ' * len(self._line)}\r", nl=False, err=True)
-
 
 _EXIT_CODES = {"fair": 0, "unfinished": 3, "withheld": 3, "cheated": 1, "damaged": 1, "unreadable": 1}
 JUDGED_AT_ONCE = 4  # games, by one `history`
@@ -81,10 +44,14 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
         ]
         named += [(other, None) for other in dict.fromkeys(rivals) if (other, None) not in named]
     checked, facts = [], []
+    with Progress() as progress:
+        ahead = {} if explain else verdicts.check_on_all_cores([path for path, _verdict in named], progress.checked)
     for number, (path, not_found) in enumerate(named, 1):
         collector = DerivationCollector()
         with Progress(number, len(named)) as progress:
-            verdict = not_found or verdicts.check(path, [progress.watch, *[collector.watch] * explain])
+            verdict = (
+                not_found or ahead.get(path) or verdicts.check(path, [progress.watch, *[collector.watch] * explain])
+            )
         checked.append((path, verdict))
         if as_json:
             facts.append(record_object(path, verdict, collector.games() if explain else None))
@@ -113,7 +80,7 @@ def replay(record: str | None, ui: "UiFor") -> None:
     from .runner import run_command
 
     path = find_record(record)
-    with Progress(1, 1) as progress:
+    with Progress() as progress:
         found = replay_record(path, [progress.watch])
     run_command(ui, None, lambda app: app.interface.replay(found))
 
@@ -131,13 +98,15 @@ def history(as_json: bool) -> None:
 
     folder, records, budget = Folder.usual(), [], JUDGED_AT_ONCE
     order = newest_first(folder)
+    with Progress() as progress:
+        budget += verdicts.learn(folder, list(order), progress.checked)
     for number, (path, played) in enumerate(order.items(), 1):
         when = datetime.fromtimestamp(played.seconds).astimezone()
         with Progress(number, len(order)) as progress:
             records.append((path, when, verdicts.recall(folder, path, [progress.watch])))
         budget += progress.has_watched  # a record that had to be checked has cost more than judging it will
     past = history_of(folder, records, lambda error: click.echo(failure(error), err=True))
-    with Progress(1, 1) as progress:
+    with Progress() as progress:
         trend = trend_of(folder, past.items, budget, progress.grading)
     if as_json:
         click.echo(json.dumps(history_object(past, trend)))
@@ -204,7 +173,7 @@ def _sound(path: Path, watch: "Observer") -> "Verdict":
     from p2pspite.review.checks import Unsound
     from p2pspite.store import verdicts
 
-    with Progress(1, 1) as progress:
+    with Progress() as progress:
         verdict = verdicts.check(path, [progress.watch, watch])
     if verdict.status in ("damaged", "unreadable"):
         raise Unsound(path, verdict)
@@ -217,7 +186,7 @@ def review(record: str | None, as_json: bool) -> None:
     from p2pspite.ui.json_reports import review_object
 
     path = find_record(record)
-    with Progress(1, 1) as progress:
+    with Progress() as progress:
         found = review_record(path, [progress.watch], progress.judging)
     click.echo(json.dumps(review_object(found)) if as_json else "\n".join(review_lines(found)))
     if doubt := caveat(found):
@@ -231,7 +200,7 @@ def share(record: str | None, output: str) -> None:
     from p2pspite.ui.web.shared_page import make_page
 
     path = find_record(record)
-    with Progress(1, 1) as progress:
+    with Progress() as progress:
         page = make_page(path, [progress.watch], progress.judging)
     if output == "-":
         click.echo(page.html, nl=False)

@@ -36,7 +36,7 @@ def weighted_sum(weights: Iterable[int], points: Iterable[Point]) -> Point:
 def known_sum(*terms: Term) -> Point:
     """A sum whose terms are kept. Its points must be known to be in the subgroup."""
     terms = _simplified(terms)
-    total = plus(*(point if weight == 1 else times(weight, point) for weight, point in terms))
+    total = _total(terms)
     if total not in (BASE, NEUTRAL):
         _known[total] = terms
         if len(_known) > MOST_KNOWN:
@@ -73,6 +73,12 @@ def begin_game(match_id: bytes, number: int) -> None:
 def forget() -> None:
     """As in a new process."""
     _known.clear()
+    _total.cache_clear()
+
+
+@lru_cache(MOST_KNOWN)  # the audit makes a seat's shuffles a second time
+def _total(terms: Sequence[Term]) -> Point:
+    return plus(*(point if weight == 1 else times(weight, point) for weight, point in terms))
 
 
 def _simplified(terms: Iterable[Term]) -> tuple[Term, ...]:

@@ -135,9 +135,11 @@ class Match:
             if self._decision and self._decision.position != self._position:
                 self._decision = None  # an entry of ours that was lost has come back, and stands there now
             if signer.needs_decision and not self._decision:
-                self._ask()
+                self._ask(self._position)
                 break
             decision, self._decision, self._asked = self._decision, None, None
+            if signer.is_about_to_mix:  # which changes nothing that the player sees, so they can think meanwhile
+                self._ask(Position(self._log.heads[0], self._log.count + 1))
             try:
                 events = await self._blocking(self._sign, decision.choice if decision else None)
             except IllegalMove as refusal:
@@ -175,10 +177,10 @@ class Match:
             self._awaited = awaited
             self._player.tell(Awaited(awaited))
 
-    def _ask(self) -> None:
-        if self._asked != self._position:
-            self._asked = self._position
-            self._player.tell(Turn(self.signer.view(), self._position))
+    def _ask(self, position: Position) -> None:
+        if self._asked != position:
+            self._asked = position
+            self._player.tell(Turn(self.signer.view(), position))
 
     async def _spread(self, events: Sequence[Event] = ()) -> None:
         """After the log has grown: the others are sent it first, so that they can get to work, and then our player."""

@@ -23,11 +23,12 @@ from p2pspite.game.view import View
 from p2pspite.protocol.entries import Entry, ResignEntry, UndoEntry, envelope_of, seal
 from p2pspite.protocol.errors import Damage, Fork, Violation
 from p2pspite.protocol.header import Header
+from p2pspite.protocol.hidden import Duty
 from p2pspite.protocol.prover import Prover
 from p2pspite.protocol.record import Frame, Kind
 from p2pspite.protocol.referee import Accepted, Log, Referee
 from p2pspite.protocol.sync import WayToMark
-from p2pspite.protocol.verdict import hear, verdict_of
+from p2pspite.protocol.verdict import Observer, hear, verdict_of
 from p2pspite.store import seed_file, verdicts
 from p2pspite.store.errors import BadRecord, BadSeedFile, OtherIdentity, StoreError
 from p2pspite.store.records import reading
@@ -70,7 +71,9 @@ class Signer:
         return signer
 
     @classmethod
-    def resume(cls, runtime: Runtime, record: Path, header: Header, seat: int) -> "Signer":
+    def resume(
+        cls, runtime: Runtime, record: Path, header: Header, seat: int, observers: Sequence[Observer] = ()
+    ) -> "Signer":
         """Replay a seat's own record. Nothing is changed unless all of it is sound."""
         if header.players[seat].key != runtime.identity.key:
             raise OtherIdentity(record, runtime.folder.path)
@@ -83,7 +86,7 @@ class Signer:
             trusted = mark if state.mark and _holds_mark(record, state.mark) else -1
             with reading(record) as (_, reader):
                 referee = Referee(header, trusted, runtime.made_here)
-                verdict = hear(reader, referee, proven_below=trusted + 1)
+                verdict = hear(reader, referee, trusted + 1, observers)
             if verdict.flaw:
                 raise BadRecord(record, verdict.flaw.cause, verdict.flaw.offset)
             signer = cls(runtime, seat, referee, files, state)
@@ -146,8 +149,11 @@ class Signer:
 
     @property
     def needs_decision(self) -> bool:
-        due = self._referee.due
-        return self.is_due and due is not None and due.duty == "move" and not self._state.resigning
+        return self._is_about_to("move")
+
+    @property
+    def is_about_to_mix(self) -> bool:
+        return self._is_about_to("mix")
 
     def way_to_mark(self) -> WayToMark:
         return WayToMark(self._referee.count, self._referee.head, self._state.mark)
@@ -241,6 +247,10 @@ class Signer:
         elif self._in_step and self._files.is_untouched and not folder.scratch:
             verdicts.remember(folder, self.record, verdict_of(self._referee))
         self._files.close()
+
+    def _is_about_to(self, duty: Duty) -> bool:
+        due = self._referee.due
+        return self.is_due and due is not None and due.duty == duty and not self._state.resigning
 
     def _entry(self, choice: Move | Undo | None) -> Entry:
         referee = self._referee

@@ -10,6 +10,7 @@ from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.addresses import Address, is_loopback
 from p2pspite.net.errors import NotRelayed
 from p2pspite.net.relay import destination
+from p2pspite.protocol.verdict import Observer
 from p2pspite.store import matches
 from p2pspite.store.errors import SeatTaken
 from p2pspite.store.seed_file import Endpoint
@@ -62,16 +63,16 @@ async def play(player: Player, runtime: Runtime, table: OpenTable, pace: float) 
     await session.run(local.run)
 
 
-def resume_signer(runtime: Runtime, record: Path | None) -> Signer:
+def resume_signer(runtime: Runtime, record: Path | None, observers: Sequence[Observer] = ()) -> Signer:
     """For this record, or by default for the newest unfinished match that is not running."""
     for stored in matches.to_resume(runtime.folder, record):
         with suppress(SeatTaken):
-            return take_up(runtime, stored)
+            return take_up(runtime, stored, observers)
     raise SeatTaken(every=record is None)
 
 
-def take_up(runtime: Runtime, stored: matches.StoredSeat) -> Signer:
-    return Signer.resume(runtime.at(stored.folder), stored.record, stored.header, stored.seat)
+def take_up(runtime: Runtime, stored: matches.StoredSeat, observers: Sequence[Observer] = ()) -> Signer:
+    return Signer.resume(runtime.at(stored.folder), stored.record, stored.header, stored.seat, observers)
 
 
 async def resume(

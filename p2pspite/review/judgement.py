@@ -17,7 +17,6 @@ from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 
-from p2pspite import workers
 from p2pspite.bots.reasons import Reason, why_better
 from p2pspite.bots.win_chance import Analysis, ends_line, is_calibrated, plan_of
 from p2pspite.game.errors import IllegalMove
@@ -118,6 +117,8 @@ def review_game(
     script: Script, progress: GameProgress = lambda _done: None, seats: Collection[int] | None = None, cores: int = 0
 ) -> GameReview:
     """With `seats`, only their turns are judged. It works on so many `cores`, or on all."""
+    from p2pspite import workers  # every table loads this module, and need not wait for multiprocessing
+
     count = min(cores or workers.cores(), len(script.moves) // MOVES_FOR_A_WORKER)
     try:
         with workers.started(count * (count > 1)) as started:

@@ -9,6 +9,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,8 +29,10 @@ from .errors import FileError
 from .folder import LONGEST_RECORD, Folder
 
 T = TypeVar("T")
+Progress = Callable[[int, int], None]  # is told how many records are done, and of how many
 
 _LONGEST = 64 * 2**20
+_WORTH_WORKERS = 4  # records; fewer are checked sooner than the workers start
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,27 @@ def check(record: Path, observers: Sequence[Observer] = ()) -> Verdict:
             return check_record(file.read, [*observers, Hindsight(ahead.read).watch])
     except FileError as error:
         return Verdict("unreadable", Flaw(None, 0, error.cause))
+
+
+def check_on_all_cores(
+    records: Sequence[Path], progress: Progress, work: Callable[[Path], Verdict] = check
+) -> dict[Path, Verdict]:
+    """The sound ones, if there is enough to do. The caller checks the rest, and so has its own word for any fault."""
+    if len(records) < _WORTH_WORKERS:
+        return {}
+    from p2pspite import workers
+
+    with suppress(workers.WorkerFailed), workers.started(min(workers.cores(), len(records) // 2)) as started:
+        calls = [partial(_if_sound, work, record) for record in records]
+        found = started.each(calls, lambda done: progress(done, len(calls)))
+        return {record: verdict for record, verdict in zip(records, found, strict=True) if verdict}
+    return {}
+
+
+def learn(folder: Folder, records: Sequence[Path], progress: Progress) -> int:
+    """Make `recall` quick for records that are new to it. Returns how many that were."""
+    new = [record for record in records if (slot := _slot(folder, record)) and not files.exists(slot)]
+    return len(check_on_all_cores(new, progress, partial(recall, folder)))
 
 
 def recall(folder: Folder, record: Path, observers: Sequence[Observer] = ()) -> Verdict:
@@ -87,6 +111,11 @@ def recall_about(
 def remember(folder: Folder, record: Path, verdict: Verdict) -> None:
     if slot := _slot(folder, record):
         _write(slot, verdict)
+
+
+def _if_sound(work: Callable[[Path], Verdict], record: Path) -> Verdict | None:
+    verdict = work(record)
+    return None if verdict.flaw or verdict.violation else verdict
 
 
 def _slot(folder: Folder, record: Path) -> Path | None:

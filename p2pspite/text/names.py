@@ -1,14 +1,23 @@
 """Players' names as a person reads them. JSON's lists of names, and all that is signed, keep the names as they are."""
 
+import getpass
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 from p2pspite.protocol.header import HOST, LONGEST_NAME, Header
 from p2pspite.protocol.printable import printable
 
 from .language import _
 
+UNNAMED = "Player"  # in every language, since a name is signed
 _ARABIC_AS_PERSIAN = str.maketrans("يىك", "ییک")  # which of them a keyboard gives cannot be seen within a word
+
+
+def login_name() -> str:
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return UNNAMED
 
 
 def told_apart(names: Sequence[str]) -> tuple[str, ...]:

@@ -22,7 +22,6 @@ from p2pspite.game.rules import MOST_DRAWS, Rules
 from p2pspite.game.seats import Seats, Team
 from p2pspite.protocol.printable import short
 from p2pspite.review.card_counts import Counts
-from p2pspite.review.luck import leaders
 
 from .cards import a_rank, card_count, the_card
 from .language import _, all_of, isolated, ngettext, series
@@ -237,6 +236,8 @@ def tally(wins: Sequence[tuple[str, int]], matches: int, after_one: bool = False
 
 def luck(found: Mapping[Team, float], names: Sequence[str]) -> str:
     """The one verdict on a game's cards."""
+    from p2pspite.review.luck import leaders  # `verify` has no use for the bots
+
     if not (team := leaders(found)):
         return _("The luck of the cards was about even.")
     return _("The luck of the cards was with {names}.").format(names=all_of([names[seat] for seat in team]))

@@ -68,6 +68,21 @@ async def test_nothing_is_signed_or_asked_before_the_heads_have_been_compared(
             assert await far.next(EntryMessage) == EntryMessage(duel.sign(duel.honest()))
 
 
+async def test_a_player_is_asked_once_while_their_hand_is_mixed_and_sees_what_they_would_after(
+    tmp_path, duel, no_threads, autojump_clock
+):
+    async with resumed(folder_of(duel.until_due(0, "mix"), 0, tmp_path)) as (player, far):
+        await far.head(duel)
+        turn = await player.next(Turn)
+        assert await far.next(EntryMessage) == EntryMessage(duel.sign(duel.honest()))
+        duel.add()
+        view = duel.prover(0).view()
+        assert (turn.view, turn.view.priority, turn.position.entries) == (view, view.priority, duel.referee.count)
+        player.do(turn.answer(next(move for move in view.legal_moves() if move.is_discard)))
+        assert isinstance(envelope_of((await far.next(EntryMessage)).entry).entry(), HandEntry)
+    assert player.all(Turn) == [turn]
+
+
 async def test_an_illegal_command_is_refused_and_never_signed(tmp_path, duel):
     record = folder_of(duel, 0, tmp_path)
     async with resumed(record) as (player, far):

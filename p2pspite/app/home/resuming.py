@@ -6,8 +6,9 @@ from pathlib import Path
 
 import trio
 
+from p2pspite.app.after_match import doing, unless_cancelled
 from p2pspite.app.companions import Party
-from p2pspite.app.forms import Action, Form, Text
+from p2pspite.app.forms import Action, Form, Text, wait_for
 from p2pspite.app.match_model import Model
 from p2pspite.app.run_context import AppState, attempt
 from p2pspite.net.errors import CannotListen, OtherMatch, OtherTable, WithdrawalUnconfirmed
@@ -23,6 +24,8 @@ from p2pspite.tasks import in_thread
 from p2pspite.text.home import refusal
 from p2pspite.text.language import _, all_of
 from p2pspite.text.names import opponents_of
+
+LONG_RECORD = 2**19  # bytes, which may take a second to go through
 
 
 async def waiting(app: AppState, kind: str | None = None) -> StoredSeat | None:
@@ -52,8 +55,11 @@ async def resume(
     if match and not password and (password := await _watchers_password(app, match)) is None:
         return False
 
-    async def take_up(port: int | None) -> None:
-        signer = await trio.to_thread.run_sync(start.resume_signer, app.runtime, record)
+    async def take_up(port: int | None) -> bool:
+        work = partial(trio.to_thread.run_sync, start.resume_signer, app.runtime, record, [unless_cancelled])
+        is_long = match and match.record.stat().st_size > LONG_RECORD
+        if not (signer := await (wait_for(app.interface, _("Resume"), doing("verify"), work) if is_long else work())):
+            return False
         try:
             if address:
                 start.redirect(signer, address, lambda: app.relay)
@@ -62,14 +68,15 @@ async def resume(
             await sit_again(app, signer, password or None)
         finally:
             signer.close()  # a session that could not start has not done it
+        return True
 
     try:
         with ungrouped():
-            await take_up(None)
+            return await take_up(None)
     except CannotListen as error:
         if not error.free_port:
             raise
-        await take_up(error.free_port)
+        return await take_up(error.free_port)
     except (OtherMatch, OtherTable, WithdrawalUnconfirmed) as error:
         if not (match and await abandon(app, match, refusal(error))):
             raise

@@ -1,6 +1,7 @@
 import random
 import re
 import stat
+import threading
 
 import pytest
 import trio
@@ -9,6 +10,7 @@ from p2pspite.app.home import resuming
 from p2pspite.bots import LEVELS
 from p2pspite.game.rules import RULE_SETS
 from p2pspite.net import errors
+from p2pspite.peer import start
 from p2pspite.peer.player import Quit
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.header import LONGEST_NAME
@@ -176,6 +178,17 @@ async def test_a_game_that_is_left_is_kept_and_resumed_with_its_levels_and_remem
     await ann.go("play", to="start")
     assert ann.row("Seat 2") == "Seat 2 hard"
     assert stat.S_IMODE((home / "last-play").stat().st_mode) in (0o600, 0o666)  # Windows has no modes
+
+
+async def test_a_long_record_is_resumed_behind_a_page_that_says_so(come, home, monkeypatch):
+    shown, real = threading.Event(), start.resume_signer
+    monkeypatch.setattr(resuming, "LONG_RECORD", 0)
+    monkeypatch.setattr(start, "resume_signer", lambda *arguments: shown.wait(60) and real(*arguments))
+    folder_of(Duel().until_due(0, "move"), 0, home, port=0)
+    ann = await come()
+    await ann.go("resume", then="Checking the record")
+    shown.set()
+    await ann.sees("pay-off 5")
 
 
 async def test_an_unfinished_match_is_offered_before_hosting_and_can_be_abandoned_there(come, home):
