@@ -33,7 +33,7 @@ _Reals = NDArray[np.float64]
 
 
 def outputs(endings: Sequence[tuple[int, ...]]) -> list[list[float]]:
-    """For the inputs that are on at each ending, the two numbers that `line_endings` makes a chance of."""
+    """For the inputs that are on at each ending, the two numbers that `win_chance` makes a chance of."""
     first, second, bias, last = _layers()
     found: list[list[float]] = []
     for start in range(0, len(endings), _BATCH):

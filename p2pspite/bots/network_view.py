@@ -45,11 +45,10 @@ class _Aim(NamedTuple):
 
 
 class Sight:
-    def __init__(self, view: View, following: int) -> None:
-        """`following` is the seat that moves after the endings that are discards."""
+    def __init__(self, view: View) -> None:
         self._view, self._ladder = view, ladder_of(view.rules)
         self._top, self.wild, self._unseen = self._ladder.top, self._ladder.wild, likely_draws(view)
-        order = [seat for seat in view.seats.starting_with(following) if seat in view.opponents]
+        order, following = view.opponents, view.seats.after(view.seat)
         self._their_sides = self._sides_of(order[0])
         self._rivals = [self._rival(seat, order[0]) for seat in order if view.players[seat].payoff]
         self.their_left = min(rival.left for rival in self._rivals)

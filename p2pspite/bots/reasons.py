@@ -106,7 +106,8 @@ class _Comparison:
 
     def of_centre(self) -> Iterator[Reason]:
         view, was, now = self._view, self._was.heights, self._is.heights
-        piles = [pile for pile in (PAY_OFF, PARTNERS_PAY_OFF) if pile != self._better.played]
+        played = self._better.goal if self._is.end == "payoff" else None
+        piles = [pile for pile in (PAY_OFF, PARTNERS_PAY_OFF) if pile != played]
         goals = [(goal, pile.partner) for pile in piles if (goal := view.card_at(pile))]
         yield from (
             Reason("nears", (goal,), theirs) for goal, theirs in goals if self._gaps(goal, now) < self._gaps(goal, was)

@@ -37,10 +37,6 @@ class Plan:
     ending: Ending
     goal: PayOff | None  # the pile whose card is played, or can be as soon as the hand has been filled again
 
-    @property
-    def played(self) -> PayOff | None:
-        return self.goal if self.ending.end == "payoff" else None
-
 
 def _is_plain_pair(rules: Rules) -> bool:
     """A table so small that, with forced aces, there is time to weigh the discards of every position in the search."""

@@ -24,14 +24,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import groupby, islice
+from math import exp, log, sqrt
 
+from p2pspite.game.cards import Card
 from p2pspite.game.moves import Move, PayOff, Side
 from p2pspite.game.rules import HAND_SIZE, SIDE_STACKS, Rules, resolve_rules
-from p2pspite.game.view import View
+from p2pspite.game.view import Stack, View
 
+from .features import End
 from .heuristic import Ending
-from .line_endings import end_of, judge, predict, settled, view_after
-from .network_view import Sight
+from .network_view import Inputs, Sight
 from .ranks import Ranks
 from .search import Candidate, Plan, Search, table_of
 
@@ -39,24 +41,24 @@ MOST_TABLES = 1000
 MOST_DISCARDING = 100
 SHORTLIST = 4
 _MOST_ENDINGS = MOST_TABLES + MOST_DISCARDING * HAND_SIZE * SIDE_STACKS
+_OPTIMISM = 1.11  # in the odds. It is fitted to the weights, by `scripts/bots/measure_expert.py chances`.
 SEATINGS: tuple[dict[str, object], ...] = ({"players": 2}, {"players": 3}, {"players": 4}, {"partners": True})
 
 
 def is_calibrated(rules: Rules) -> bool:
     """Whether scripts/bots/measure_expert.py has found each tenth of the chances within 5 points of what happened."""
-    measured = (replace(resolve_rules(given=seating), bonus=0) for seating in SEATINGS)
-    return replace(rules, match_to=0, undo=True, bonus=0) in measured
+    return replace(rules, match_to=0, undo=True, bonus=0) in (resolve_rules(given=seating) for seating in SEATINGS)
 
 
 def ends_line(view: View, move: Move) -> bool:
-    return end_of(view, move) is not None
+    return _end_of(view, move) is not None
 
 
 class Analysis:
     """The lines open to a seat that is to move."""
 
     def __init__(self, view: View) -> None:
-        self.view, self._sight = view, Sight(view, view.seats.after(view.seat))
+        self.view, self._estimator = view, Estimator(view)
         self._search = Search(view, MOST_TABLES, MOST_DISCARDING)
         self._judged = self._promising(self._search)
         best, self.chance = max(self._judged, key=lambda one: (one[1], -len(one[0][1])))
@@ -67,7 +69,7 @@ class Analysis:
         if tuple(moves) == self.best.moves[: len(moves)]:
             return self.chance
         if plan := plan_of(self.view, moves):
-            found = Estimator(self.view, self._sight).weigh(plan)
+            found = self._estimator.weigh(plan)
         else:
             search = Search(reduce(view_after, moves, self.view), MOST_TABLES, MOST_DISCARDING)
             found = max(chance for _, chance in self._promising(search))
@@ -86,7 +88,7 @@ class Analysis:
         """
 
         def judged(candidates: list[Candidate]) -> list[tuple[Candidate, float]]:
-            return list(zip(candidates, judge(self.view, self._sight, search, candidates), strict=True))
+            return list(zip(candidates, self._estimator.judge(search, candidates), strict=True))
 
         candidates = list(islice(search.candidates(), _MOST_ENDINGS))
         discards = (one for one in candidates if one[0].end == "discard")
@@ -104,12 +106,45 @@ def plan_of(view: View, moves: Sequence[Move]) -> Plan | None:
     for move in moves:
         if end:
             raise ValueError("a line ends where a card is about to be shown")
-        after, end = view_after(after, move), end_of(after, move)
+        after, end = view_after(after, move), _end_of(after, move)
     if not end:
         return None
     ending, source = Ending(end, *table_of(after)), moves[-1].source
     plays = ((source, 0),) if isinstance(source, PayOff) else ()
     return Plan(tuple(moves), ending, Search(view, 0, 0).goal_reached(ending, plays))
+
+
+def _end_of(view: View, move: Move) -> End | None:
+    if move.is_discard:
+        return "discard"
+    if isinstance(move.source, PayOff):
+        return "payoff"
+    return "refill" if isinstance(move.source, Card) and len(view.hand) == 1 else None
+
+
+def view_after(view: View, move: Move) -> View:
+    """As much of the view after a move as a search reads. A pay-off card is left where it was."""
+    card, source, index = view.check(move), move.source, move.target.index
+    if isinstance(source, Card):
+        at = view.hand.index(card)
+        view = replace(view, hand=view.hand[:at] + view.hand[at + 1 :])
+    elif isinstance(source, Side):
+        sides = list(view.players[view.owner(source)].sides)
+        sides[source.index] = sides[source.index][:-1]
+        view = _with_sides(view, view.owner(source), sides)
+    stacks = list(view.mine.sides if move.is_discard else view.centre)
+    stacks[index] += (card,)
+    if move.is_discard:
+        return _with_sides(view, view.seat, stacks)
+    if len(stacks[index]) == view.rules.top_rank:  # it goes back to the stock
+        stacks[index], view = (), replace(view, stock=view.stock + view.rules.top_rank)
+    return replace(view, centre=tuple(stacks))
+
+
+def _with_sides(view: View, seat: int, sides: Sequence[Stack]) -> View:
+    players = list(view.players)
+    players[seat] = replace(players[seat], sides=tuple(sides))
+    return replace(view, players=tuple(players))
 
 
 # A glance is taken hundreds of times to confirm one mistake, so it looks at far less than an `Analysis`.
@@ -121,16 +156,15 @@ _CHAINS = 2
 class Estimator:
     """For a seat that is to move."""
 
-    def __init__(self, view: View, sight: Sight | None = None) -> None:
-        self._view, self._sight = view, sight or Sight(view, view.seats.after(view.seat))
+    def __init__(self, view: View) -> None:
+        self._view, self._sight, self._left = view, Sight(view), view.payoff_left(view.seat)
 
     def weigh(self, plan: Plan, offered: Ranks | None = None) -> float:
         """The chance after it. `offered` pretends that the rivals find other centre stacks."""
-        view, sight = self._view, self._sight
-        wins = plan.goal is not None and view.payoff_left(view.seat) == 1
-        if (known := settled(view, sight, plan.ending, wins)) is not None:
-            return known
-        return predict(view, sight, [(plan.ending, sight.inputs(plan.ending, plan.played, offered))])[0]
+        return self._chances([(plan.ending, plan.goal)], offered)[0]
+
+    def judge(self, search: Search, candidates: Sequence[Candidate]) -> list[float]:
+        return self._chances([(ending, search.goal_reached(ending, plays)) for ending, plays in candidates])
 
     def once_shown(self, cards: Sequence[Ranks], pile: PayOff | None) -> list[float]:
         """The chance after each of these draws, or with each on top of a `pile`. It takes no search."""
@@ -139,12 +173,11 @@ class Estimator:
         inputs = (
             sight.inputs(one, pile, turned=ranks[0] if pile else 0) for one, ranks in zip(endings, cards, strict=True)
         )
-        return predict(self._view, sight, list(zip(endings, inputs, strict=True)))
+        return self._predict(list(zip(endings, inputs, strict=True)))
 
     def glance(self) -> tuple[Plan, float]:
         """Nearly the best line, and its chance. It tries only the shortest chains, and the likely discards."""
-        view = self._view
-        search = Search(view, _TABLES, _DISCARDING)
+        search = Search(self._view, _TABLES, _DISCARDING)
         found = list(search.candidates())
         if not (tried := list(islice((one for one in found if one[0].end == "payoff"), _CHAINS))):
             tried += islice((one for one in found if one[0].end == "refill"), _CHAINS)
@@ -152,8 +185,46 @@ class Estimator:
             for number, (_, table) in enumerate(groupby(discards, key=lambda one: one[1][:-1])):
                 neatest = [min(ways, key=_untidiness) for _, ways in groupby(table, key=lambda one: one[1][-1][0])]
                 tried += neatest if number == 0 else [min(neatest, key=_untidiness)]
-        chances = judge(view, self._sight, search, tried)
+        chances = self.judge(search, tried)
         return search.plan(*tried[chances.index(max(chances))]), max(chances)
+
+    def _chances(self, lines: Sequence[tuple[Ending, PayOff | None]], offered: Ranks | None = None) -> list[float]:
+        """Each ending comes with its `Plan.goal`."""
+        known = [self._settled(*line) for line in lines]
+        asked = [
+            (ending, self._sight.inputs(ending, goal if ending.end == "payoff" else None, offered))
+            for (ending, goal), result in zip(lines, known, strict=True)
+            if result is None
+        ]
+        predicted = iter(self._predict(asked))
+        return [next(predicted) if result is None else result for result in known]
+
+    def _settled(self, ending: Ending, goal: PayOff | None) -> float | None:
+        if goal and self._left == 1:
+            return 1.0
+        if ending.stock < self._sight.due[ending.end]:
+            return float(self._view.rules.stock_out == "fewest" and self._left < self._sight.their_left)
+        return None
+
+    def _predict(self, endings: Sequence[tuple[Ending, Inputs]]) -> list[float]:
+        """The network gives an edge, in pay-off cards, and the log-odds that the game is decided, less 3.
+
+        That a lead counts for more as the piles shrink is built in, so that it has only the rest to learn.
+        """
+        from .network import outputs
+
+        theirs, field = self._sight.their_left, log(len(self._view.seats.teams) - 1)
+        chances = []
+        for (ending, _), (edge, decided) in zip(endings, outputs([inputs for _, inputs in endings]), strict=True):
+            ours = self._left - (ending.end == "payoff")
+            odds = 1.4 * (theirs - ours + edge) / sqrt(ours + theirs + 1) - field
+            chances.append(corrected(1 / (1 + exp(-odds)) / (1 + exp(-3 - decided))))
+        return chances
+
+
+def corrected(hoped: float) -> float:
+    """The network is a little too hopeful. This keeps the order of any two endings."""
+    return hoped / (hoped + (1 - hoped) * _OPTIMISM)
 
 
 def _untidiness(candidate: Candidate) -> int:

@@ -7,10 +7,10 @@ import pytest
 
 from p2pspite import bots
 from p2pspite.bots import win_chance
-from p2pspite.bots.line_endings import corrected, judge
 from p2pspite.bots.network_view import Sight
 from p2pspite.bots.ranks import ladder_of
 from p2pspite.bots.search import Search, moves_of
+from p2pspite.bots.win_chance import Estimator, corrected
 from p2pspite.game.moves import PayOff, Side
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.rules import resolve_rules
@@ -61,17 +61,14 @@ def as_play(origin, place):
 
 def compare(view, theirs):
     """Returns how many endings were compared: none if the search was cut short, as the two differ in order."""
-    search, sight = (
-        Search(view, win_chance.MOST_TABLES, win_chance.MOST_DISCARDING),
-        Sight(view, view.seats.after(view.seat)),
-    )
+    search, sight = Search(view, win_chance.MOST_TABLES, win_chance.MOST_DISCARDING), Sight(view)
     candidates = list(search.candidates())
     if candidates != list(Search(view, 2 * win_chance.MOST_TABLES, 10**6).candidates()):
         return 0
     played = [plays[-1][0] if ending.end == "payoff" else None for ending, plays in candidates]
     ours = [sorted(sight.inputs(ending, pile)) for (ending, _), pile in zip(candidates, played, strict=True)]
     assert sorted(ours) == sorted(sorted(inputs) for _, inputs in theirs)
-    chances = dict(zip(map(tuple, ours), judge(view, sight, search, candidates), strict=True))
+    chances = dict(zip(map(tuple, ours), Estimator(view).judge(search, candidates), strict=True))
     judged = [(chance / 1e6, tuple(sorted(inputs))) for chance, inputs in theirs if chance]  # it leaves out the rest
     for chance, inputs in judged:
         assert chances[inputs] == pytest.approx(corrected(chance), abs=1e-4)

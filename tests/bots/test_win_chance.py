@@ -7,10 +7,8 @@ from dataclasses import replace
 import pytest
 
 from p2pspite.bots.heuristic import Ending
-from p2pspite.bots.line_endings import chances_of
-from p2pspite.bots.network_view import Sight
-from p2pspite.bots.search import table_of
-from p2pspite.bots.win_chance import Analysis, ends_line, is_calibrated
+from p2pspite.bots.search import Plan, table_of
+from p2pspite.bots.win_chance import Analysis, Estimator, ends_line, is_calibrated
 from p2pspite.game.errors import IllegalMove
 from p2pspite.game.moves import PAY_OFF, Centre, Move
 from p2pspite.game.open_game import OpenGame
@@ -27,7 +25,7 @@ def chance(table):
     """Of a seat that is to move, or else of one that has just discarded."""
     if table.turn == table.seat:
         return Analysis(table).chance
-    return chances_of(table, Sight(table, table.turn), [(Ending("discard", *table_of(table)), None, False)])[0]
+    return Estimator(table).weigh(Plan((), Ending("discard", *table_of(table)), None))
 
 
 def named(table, text):

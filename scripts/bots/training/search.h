@@ -118,7 +118,7 @@ static void search(Game *game, int most_tables, int most_discarding) {
     }
 }
 
-/* Judging the endings, as win_chance.py and line_endings.py do */
+/* Judging the endings, as win_chance.py does */
 
 static Node after(const Ending *ending) {
     Node node = queue[ending->node];

@@ -16,10 +16,9 @@ from numpy.typing import NDArray
 
 from p2pspite.bots import hard, network, search
 from p2pspite.bots.inputs import FIRST, INPUTS
-from p2pspite.bots.line_endings import corrected, view_after
 from p2pspite.bots.network import NARROW, ONE, WEIGHTS, WIDE
 from p2pspite.bots.ranks import ladder_of
-from p2pspite.bots.win_chance import MOST_DISCARDING, MOST_TABLES, SHORTLIST
+from p2pspite.bots.win_chance import MOST_DISCARDING, MOST_TABLES, SHORTLIST, corrected, view_after
 from p2pspite.game.cards import Card
 from p2pspite.game.engine import Handle
 from p2pspite.game.moves import Move, PayOff, Side
