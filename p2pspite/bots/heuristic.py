@@ -33,28 +33,13 @@ class Heuristic:
     def for_turn(self, outlook: Outlook) -> Callable[[Ending], float]:
         centre = cache(partial(self._weigh, partial(features.of_centre, outlook)))
         of_side, of_hand, of_ready, of_reach = self._groups
-        return partial(_add_up, outlook, centre, of_side, of_hand, of_ready, of_reach)
+        return partial(add_up, outlook, centre, of_side, of_hand, of_ready, of_reach)
 
     def _weigh(self, group: Callable[..., Features], *facts: object) -> float:
         return sum([self._weights.get(name, 0) * amount for name, amount in group(*facts)])
 
 
-def features_of(ending: Ending, outlook: Outlook) -> list[tuple[str, float]]:
-    """The features themselves, as tuning needs them."""
-    found: list[tuple[str, float]] = []
-
-    def note(group: Callable[..., Features], *facts: object) -> float:
-        found.extend(group(*facts))
-        return 0
-
-    centre = partial(features.of_centre, outlook)
-    groups = (centre, features.of_side_stack, features.of_hand, features.of_ready, features.of_reach)
-    of_centre, of_side, of_hand, of_ready, of_reach = (partial(note, group) for group in groups)
-    _add_up(outlook, of_centre, of_side, of_hand, of_ready, of_reach, ending)
-    return found
-
-
-def _add_up(
+def add_up(
     outlook: Outlook, of_centre: Worth, of_side: Worth, of_hand: Worth, of_ready: Worth, of_reach: Worth, ending: Ending
 ) -> float:
     end, heights, hand, sides, stock = ending

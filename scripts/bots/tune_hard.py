@@ -10,6 +10,7 @@ on the other (least squares on TD(lambda) returns). No outside bot takes part, s
 import argparse
 import random
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,8 @@ from pathlib import Path
 import numpy
 
 from p2pspite.bots import normal
-from p2pspite.bots.heuristic import Heuristic, features_of
+from p2pspite.bots.features import Features, of_centre, of_hand, of_reach, of_ready, of_side_stack
+from p2pspite.bots.heuristic import Ending, Heuristic, add_up
 from p2pspite.bots.search import best_plan
 from p2pspite.bots.search_context import Outlook
 from p2pspite.game.open_game import OpenGame
@@ -34,6 +36,20 @@ LONGEST_GAME = 2000
 
 Weights = dict[str, float]
 Sample = tuple[dict[str, float], float]
+
+
+def features_of(ending: Ending, outlook: Outlook) -> list[tuple[str, float]]:
+    """The features themselves, of which a `Heuristic` gives only the weighted sum."""
+    found: list[tuple[str, float]] = []
+
+    def note(group: Callable[..., Features], *facts: object) -> float:
+        found.extend(group(*facts))
+        return 0
+
+    groups = (partial(of_centre, outlook), of_side_stack, of_hand, of_ready, of_reach)
+    centre, side, hand, ready, reach = (partial(note, group) for group in groups)
+    add_up(outlook, centre, side, hand, ready, reach, ending)
+    return found
 
 
 def play_batch(weights: Weights, seed: str) -> list[Sample]:

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from p2pspite import bots
 from p2pspite.bots import hard, search, win_chance
-from p2pspite.bots.heuristic import Heuristic, features_of
+from p2pspite.bots.heuristic import Heuristic
 from p2pspite.bots.search_context import Outlook, likely_draws
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.position_text import from_text
 from p2pspite.game.rules import RULE_SETS, Rules
 from p2pspite.text import hints
+from scripts.bots.tune_hard import features_of
 from tests.strategies import any_rules, random_rules
 
 
