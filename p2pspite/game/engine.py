@@ -15,6 +15,7 @@ An answer that is refused changes nothing.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from .cards import ACE, Card
 from .events import (
@@ -72,6 +73,7 @@ class MoveBy:
 
 
 Need = Shuffle | TurnUp | Deal | MoveBy
+_Seen = TypeVar("_Seen", bound=TableView)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,18 +89,11 @@ class Discard:
     """What an audit needs of a discard, to judge it by `forced_hand_aces` once the hands are known."""
 
     seat: int
-    after: int  # the moves before it
     hand: tuple[Handle, ...]  # with the discarded card
     ace_fits: bool  # a centre stack was empty
 
     def kept_ace(self, face_of: Callable[[Handle], Card]) -> bool:
         return self.ace_fits and any(face_of(handle).rank == ACE for handle in self.hand)
-
-
-@dataclass(frozen=True, slots=True)
-class Withdrawal:
-    seat: int
-    after: int  # the moves before it
 
 
 class Game:
@@ -117,7 +112,6 @@ class Game:
         self.turn: int | None = None
         self.moves: list[Move] = []  # those that stand
         self.discards: list[Discard] = []
-        self.withdrawn: list[Withdrawal] = []  # in this game
         self.outcome: Outcome | None = None
         self.shuffles = 0
         self._restocked = 0
@@ -143,34 +137,11 @@ class Game:
 
     def view(self, seat: int, faces: Mapping[Handle, Card]) -> View:
         """The table from a seat. Its hand lists those of its cards whose `faces` are given."""
-        return View(
-            rules=self.rules,
-            seat=seat,
-            turn=None if self.outcome else self.turn,
-            hand=tuple(faces[handle] for handle in self.hands[seat] if handle in faces),
-            stock=len(self.stock),
-            centre=tuple(self.centre),
-            players=tuple(map(self._piles, self.seats)),
-            returned=self.returned,
-            aside=self.aside,
-            restocked=self._restocked,
-            undoable=len(self._undoable),
-            undos=self._undos,
-        )
+        hand = tuple(faces[handle] for handle in self.hands[seat] if handle in faces)
+        return self._seen_as(View, seat, hand, len(self._undoable), self._undos)
 
     def onlooker_view(self) -> TableView:
-        return TableView(
-            rules=self.rules,
-            seat=None,
-            turn=None if self.outcome else self.turn,
-            hand=(),
-            stock=len(self.stock),
-            centre=tuple(self.centre),
-            players=tuple(map(self._piles, self.seats)),
-            returned=self.returned,
-            aside=self.aside,
-            restocked=self._restocked,
-        )
+        return self._seen_as(TableView, None, hand=(), undoable=0, undos=0)
 
     def shuffled(self) -> list[GameEvent]:
         assert isinstance(self.need, Shuffle)
@@ -247,7 +218,7 @@ class Game:
         index = move.target.index
         if move.is_discard:
             self.sides[seat][index] += (card,)
-            self.discards.append(Discard(seat, len(self.moves) - 1, tuple(hand), not all(self.centre)))
+            self.discards.append(Discard(seat, tuple(hand), not all(self.centre)))
             self._begin_turn(self.playing.after(seat))
             return self._go_on([Played(seat, move, card, card.rank)])
         self.centre[index] += (card,)
@@ -286,7 +257,6 @@ class Game:
         """Take a seat out of the match in place of its move. Its cards stay where they lie."""
         assert self.need == MoveBy(seat) and self.can_withdraw
         self.playing = self.playing.without([seat])
-        self.withdrawn.append(Withdrawal(seat, len(self.moves)))
         self._begin_turn(self.playing.after(seat))
         return self._go_on([Withdrew(seat)])
 
@@ -353,6 +323,22 @@ class Game:
 
     def _missing(self, seat: int) -> int:
         return HAND_SIZE - len(self.hands[seat])
+
+    def _seen_as(self, kind: type[_Seen], seat: int | None, hand: Stack, undoable: int, undos: int) -> _Seen:
+        return kind(
+            rules=self.rules,
+            seat=seat,
+            turn=None if self.outcome else self.turn,
+            hand=hand,
+            stock=len(self.stock),
+            centre=tuple(self.centre),
+            players=tuple(map(self._piles, self.seats)),
+            returned=self.returned,
+            aside=self.aside,
+            restocked=self._restocked,
+            undoable=undoable,
+            undos=undos,
+        )
 
     def _piles(self, seat: int) -> Piles:
         pile = self.payoffs[seat]

@@ -19,7 +19,7 @@ def script_of(game: HiddenGame, is_open: bool, resigned_to_move: bool = False) -
         faces=redo(game)[0] if is_open else known_faces(game),
         is_open=is_open,
         moves=tuple(engine.moves),
-        withdrawals=tuple(one.after for one in engine.withdrawn),
+        withdrawals=tuple(one.after for one in game.withdrawals),
         resigned_to_move=resigned_to_move,
         outcome=engine.outcome,
     )

@@ -7,7 +7,7 @@ import pytest
 
 from p2pspite.game import errors
 from p2pspite.game.cards import BY_NAME, PACK, Card
-from p2pspite.game.engine import Deal, Game, Handle, Shuffle, Withdrawal
+from p2pspite.game.engine import Deal, Game, Handle, Shuffle
 from p2pspite.game.events import Drew, Outcome, Restocked, SetAside, Tied, TurnedUp, Withdrew
 from p2pspite.game.jsonform import over_event, turn_event
 from p2pspite.game.moves import Move, Side
@@ -132,9 +132,7 @@ def test_an_engine_that_cannot_see_the_hand_leaves_a_kept_ace_to_the_audit(posit
     discard = Move(BY_NAME["5D"], Side(0))
     assert (discard in open_game.view(0).legal_moves()) != kept
     open_game.game.play(discard, 0)
-    assert [(one.seat, one.after, one.kept_ace(open_game.faces.get)) for one in open_game.game.discards] == [
-        (0, 0, kept)
-    ]
+    assert [(one.seat, one.kept_ace(open_game.faces.get)) for one in open_game.game.discards] == [(0, kept)]
 
 
 def test_withdrawing_ends_the_turn_shows_the_hand_and_leaves_the_cards_out_of_play():
@@ -143,7 +141,7 @@ def test_withdrawing_ends_the_turn_shows_the_hand_and_leaves_the_cards_out_of_pl
     assert open_game.resign(0) + open_game.settle() == [Withdrew(0), Drew(1, 5)]
     left = open_game.game.onlooker_view().players[0]
     assert (left.out, left.payoff, left.hand, names(left.shown)) == (True, 3, 2, "5D 6D")
-    assert (open_game.game.withdrawn, open_game.view(1).can_undo) == ([Withdrawal(0, 1)], False)
+    assert (open_game.game.out, open_game.view(1).can_undo) == ((0,), False)
     play(open_game, "9S s1", "9S s1", "p c2")
     assert open_game.game.outcome == Outcome(1, "payoff", 2)
 
