@@ -19,7 +19,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 from p2pspite import bots
 from p2pspite.game.errors import MoveError
@@ -135,16 +135,6 @@ EXEC = "exec:"
 Response = Move | Literal["undo", "resign"]
 
 
-class Entrant(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    def decide(self, view: View, names: Sequence[str]) -> Response:
-        """Something that the rules allow now, or ArenaError."""
-
-    def game_over(self, outcome: Outcome, score: Sequence[int], match_over: bool) -> None: ...
-
-
 def check_name(name: str) -> None:
     """Raise UnknownBot unless `enter` could make sense of this."""
     if name in bots.LEVELS:
@@ -157,23 +147,6 @@ def check_name(name: str) -> None:
         raise UnknownBot(name, "quotes") from None
     if not words:
         raise UnknownBot(name, "no-command")
-
-
-@contextmanager
-def enter(name: str, timeout: float, watch: Callable[[], None]) -> Iterator[Entrant]:
-    """The bot of this name, ready to play. `watch` is called at every move, and may raise to stop the game."""
-    if name in bots.LEVELS:
-        yield _Level(name, watch)
-        return
-    try:
-        program = Program(name.removeprefix(EXEC), watch)
-    except OSError as error:
-        raise NotStarted(name, error) from None
-    try:
-        yield _Outsider(name, program, timeout)
-        program.finish()
-    finally:
-        program.kill()
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,7 +169,13 @@ class _Outsider:
     timeout: float
 
     def decide(self, view: View, names: Sequence[str]) -> Response:
-        answer = self._ask(json.dumps(turn_event(view, names)))
+        """Something that the rules allow now, or ArenaError."""
+        line = self.program.ask(json.dumps(turn_event(view, names)), self.timeout)
+        if not line:
+            raise self._silence(late=line is None)
+        if len(line) == LONGEST_LINE:
+            raise LongAnswer(self.name, LONGEST_LINE)
+        answer = line.decode(errors="replace").strip()
         try:
             return _read_decision(answer, view)
         except MoveError as error:
@@ -205,18 +184,30 @@ class _Outsider:
     def game_over(self, outcome: Outcome, score: Sequence[int], match_over: bool) -> None:
         self.program.tell(json.dumps(over_event(outcome, fair=True, score=score, match_over=match_over, record=None)))
 
-    def _ask(self, event: str) -> str:
-        line = self.program.ask(event, self.timeout)
-        if not line:
-            raise self._silence(late=line is None)
-        if len(line) == LONGEST_LINE:
-            raise LongAnswer(self.name, LONGEST_LINE)
-        return line.decode(errors="replace").strip()
-
     def _silence(self, late: bool) -> ArenaError:
         if (status := self.program.exit_status()) is not None:
             return Exited(self.name, status, self.program.last_words())
         return TimedOut(self.name, self.timeout) if late else OutputClosed(self.name)
+
+
+Entrant = _Level | _Outsider
+
+
+@contextmanager
+def enter(name: str, timeout: float, watch: Callable[[], None]) -> Iterator[Entrant]:
+    """The bot of this name, ready to play. `watch` is called at every move, and may raise to stop the game."""
+    if name in bots.LEVELS:
+        yield _Level(name, watch)
+        return
+    try:
+        program = Program(name.removeprefix(EXEC), watch)
+    except OSError as error:
+        raise NotStarted(name, error) from None
+    try:
+        yield _Outsider(name, program, timeout)
+        program.finish()
+    finally:
+        program.kill()
 
 
 def _read_decision(answer: str, view: View) -> Response:
