@@ -25,34 +25,20 @@ from p2pspite.tasks import in_thread
 from .addresses import (
     Address,
     Attachment,
-    OwnAddress,
     as_ip,
     attachments,
     is_everywhere,
     is_host,
-    is_loopback,
     listened_on,
     nearest_first,
-    own_addresses,
 )
 from .errors import NoMulticast
-
-CHECK_SECONDS = 2  # no portable event tells that an address has changed, so we look
-
-
-async def addresses_changed(bind: str, since: list[OwnAddress]) -> list[OwnAddress]:
-    """`own_addresses(bind)`, as soon as that differs from `since`."""
-    while True:
-        await trio.sleep(CHECK_SECONDS)
-        now = own_addresses(bind) if is_loopback(bind) else await in_thread(lambda: own_addresses(bind))
-        if now != since:
-            return now
-
 
 if TYPE_CHECKING:
     from zeroconf import ServiceInfo, Zeroconf
 
 SERVICE = "_p2pspite._tcp.local."
+CHECK_SECONDS = 2  # no portable event tells that an address has changed, so we look
 BROWSE_SECONDS = 2.5
 MOST_TABLES = 50
 MOST_ADDRESSES = 8

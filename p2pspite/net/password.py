@@ -39,8 +39,9 @@ async def give_password(tunnel: Tunnel, guest_key: PublicKey, password: str) -> 
             password = code.secret if (code := read_code(password)) else password
         first = await tunnel.channel.receive()
     theirs = from_host(first, Spake)
-    ours, guest_tag, host_tag = await trio.to_thread.run_sync(_agree, password, tunnel.host_key, guest_key, theirs)
-    await tunnel.channel.send(ours)
+    spake = await trio.to_thread.run_sync(lambda: SpakeSide("guest", password, tunnel.host_key, guest_key))
+    guest_tag, host_tag = await trio.to_thread.run_sync(spake.tags, theirs)
+    await tunnel.channel.send(spake.message)
     await tunnel.channel.send(Confirm(guest_tag))
     if not hmac.compare_digest((await hear_host(tunnel.channel, Confirm)).tag, host_tag):
         raise HostLacksPassword
@@ -104,8 +105,3 @@ class SpakeSide:
         key = self._exchange.key(theirs.data)
         guest, host = (hmac.digest(key, b"p2pspite/1/confirm-" + side, "sha256") for side in (b"guest", b"host"))
         return guest, host
-
-
-def _agree(password: str, host_key: PublicKey, guest_key: PublicKey, theirs: Spake) -> tuple[Spake, Hash, Hash]:
-    spake = SpakeSide("guest", password, host_key, guest_key)
-    return spake.message, *spake.tags(theirs)

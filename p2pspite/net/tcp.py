@@ -10,8 +10,10 @@ from typing import Any
 
 import trio
 
+from p2pspite.tasks import in_thread
+
 from . import discovery
-from .addresses import Address, OwnAddress, is_loopback, is_nearby
+from .addresses import Address, OwnAddress, is_loopback, is_nearby, own_addresses
 from .discovery import Announcement, FoundTable
 from .errors import CannotListen, DialFailed, UnknownHost
 from .transport import Handler, Listener, Reach, Transport
@@ -62,24 +64,6 @@ async def serve(listeners: list[trio.SocketListener], handler: Handler) -> None:
     await trio.serve_listeners(handle, listeners)
 
 
-async def dial(address: Address) -> tuple[trio.abc.Stream, str]:
-    """A stream, and the IP address that it reached. trio turns Nagle's algorithm off."""
-    try:
-        with trio.fail_after(DIAL_SECONDS):
-            stream = await trio.open_tcp_stream(address.host, address.port)
-    except (socket.gaierror, UnicodeError):
-        raise UnknownHost(address.host) from None
-    except trio.TooSlowError:
-        raise DialFailed(address, None) from None
-    except OSError as error:
-        cause = error.__cause__ or error
-        cause = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else cause
-        raise DialFailed(address, getattr(cause, "errno", None) or errno.EIO) from None
-    with suppress(OSError):
-        return stream, str(stream.socket.getpeername()[0])
-    return stream, address.host
-
-
 async def _bind_all(places: Sequence[_Place]) -> list[trio.SocketListener]:
     listeners: list[trio.SocketListener] = []
     with ExitStack() as opened:
@@ -109,7 +93,21 @@ class Tcp(Transport):
     """An origin is an IP address, and tables are found on the LAN."""
 
     async def dial(self, address: Address) -> tuple[trio.abc.Stream, str]:
-        return await dial(address)
+        """A stream, and the IP address that it reached. trio turns Nagle's algorithm off."""
+        try:
+            with trio.fail_after(DIAL_SECONDS):
+                stream = await trio.open_tcp_stream(address.host, address.port)
+        except (socket.gaierror, UnicodeError):
+            raise UnknownHost(address.host) from None
+        except trio.TooSlowError:
+            raise DialFailed(address, None) from None
+        except OSError as error:
+            cause = error.__cause__ or error
+            cause = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else cause
+            raise DialFailed(address, getattr(cause, "errno", None) or errno.EIO) from None
+        with suppress(OSError):
+            return stream, str(stream.socket.getpeername()[0])
+        return stream, address.host
 
     @asynccontextmanager
     async def listen(self, bind: str, port: int) -> AsyncIterator[Listener]:
@@ -130,4 +128,9 @@ class Tcp(Transport):
         await discovery.announce(announcement, bind, port, complain)
 
     async def addresses_changed(self, bind: str, since: list[OwnAddress]) -> list[OwnAddress]:
-        return await discovery.addresses_changed(bind, since)
+        """`own_addresses(bind)`, as soon as that differs from `since`."""
+        while True:
+            await trio.sleep(discovery.CHECK_SECONDS)
+            now = own_addresses(bind) if is_loopback(bind) else await in_thread(own_addresses, bind)
+            if now != since:
+                return now

@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 
 from p2pspite.net import addresses, tcp
 from p2pspite.net.addresses import Address, BadAddress, OwnAddress, nearest_first, own_addresses, parse_address
-from p2pspite.net.discovery import addresses_changed
 from p2pspite.net.errors import CannotListen, DialFailed, LinkDown, NoTables
 from p2pspite.text.network import address_label
 from tests.net.adapters import plug_in
@@ -115,10 +114,10 @@ async def test_a_change_of_address_is_noticed_also_for_one_that_is_bound(monkeyp
     machine = plug_in(monkeypatch, {"lo": ["127.0.0.1"]})
     alone = own_addresses("")
     machine |= {"wlan0": ["192.168.1.5"], "tun0": ["10.8.0.2"]}
-    lan, vpn = await addresses_changed("", alone)
+    lan, vpn = await tcp.Tcp().addresses_changed("", alone)
     assert (lan, vpn) == (OwnAddress("192.168.1.5", "lan"), OwnAddress("10.8.0.2", "vpn"))
     del machine["tun0"]
-    assert await addresses_changed("10.8.0.2", [vpn]) == [OwnAddress("10.8.0.2", "gone")]
+    assert await tcp.Tcp().addresses_changed("10.8.0.2", [vpn]) == [OwnAddress("10.8.0.2", "gone")]
 
 
 @pytest.mark.parametrize("error", [PermissionError(), UnicodeError(), AssertionError()], ids=repr)
@@ -176,6 +175,6 @@ async def test_an_unknown_name_and_a_time_out_are_put_into_words(monkeypatch, au
 
     monkeypatch.setattr(trio, "open_tcp_stream", open_tcp_stream)
     with raises_saying(LinkDown, "No machine called nobody"):
-        await tcp.dial(Address("nobody"))
+        await tcp.Tcp().dial(Address("nobody"))
     with raises_saying(LinkDown, r"timed out.*firewall allows TCP port 21104"):
-        await tcp.dial(Address("localhost"))
+        await tcp.Tcp().dial(Address("localhost"))

@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 import trio
 
-from p2pspite.net import discovery, handshake, tcp, tls
+from p2pspite.net import handshake, tcp, tls
 from p2pspite.net import password as passwords
 from p2pspite.net.addresses import Address, OwnAddress
 from p2pspite.net.channel import Channel
@@ -153,7 +153,7 @@ async def turned_away(home, address, password=None):
 
 @asynccontextmanager
 async def tunnel_to(address):
-    stream, _ = await tcp.dial(address)
+    stream, _ = await tcp.Tcp().dial(address)
     async with stream:
         yield await tls.as_guest(stream)
 
@@ -252,7 +252,7 @@ async def test_browsers_scanners_garbage_and_500_idle_connections_do_not_keep_th
     ]
     async with hosting(tmp_path / "a") as (host, address):
         for noise in noises:
-            async with (await tcp.dial(address))[0] as stream:
+            async with (await tcp.Tcp().dial(address))[0] as stream:
                 await stream.send_all(noise)
         async with tunnel_to(address) as tunnel:
             await tunnel.channel.stream.send_all((2049).to_bytes(4))
@@ -408,7 +408,7 @@ async def test_a_lobby_follows_the_machines_addresses(tmp_path, monkeypatch):
         return wifi if since != wifi else await trio.sleep_forever()
 
     wifi = [OwnAddress("192.0.2.7", "lan")]
-    monkeypatch.setattr(discovery, "addresses_changed", changed)
+    monkeypatch.setattr(tcp.Tcp, "addresses_changed", staticmethod(changed))
     async with hosting(tmp_path) as (host, address):
         [invitation] = (await host.next(Listening)).invitations
     assert invitation.command == f"p2pspite join 192.0.2.7:{address.port}"
