@@ -10,9 +10,7 @@ Parts go on separate lines or between semicolons. What is left out is empty, exc
 two queens and a stock of twenty 9s. A pay-off pile of "-" has been played out. It is seat 0's move.
 """
 
-from collections.abc import Callable
-
-from .cards import BY_NAME, PACK, Card
+from .cards import BY_NAME, PACK
 from .engine import Handle
 from .open_game import OpenGame
 from .rules import SIDE_STACKS, Rules
@@ -21,10 +19,10 @@ from .view import Stack
 _DEFAULTS = {"payoff": "QS QH / QD QC / QS QH / QD QC", "hand": "", "sides": "", "centre": "", "stock": "9S " * 20}
 
 
-def from_text(text: str, rules: Rules, shuffle: Callable[[list[Card]], None] = list.reverse) -> OpenGame:
+def from_text(text: str, rules: Rules) -> OpenGame:
     given = (part.partition(":") for part in text.replace("\n", ";").split(";") if part.strip())
     parts = _DEFAULTS | {key.strip(): value for key, _, value in given}
-    open_game = OpenGame(rules, shuffle)
+    open_game = OpenGame(rules, list.reverse)
     game = open_game.game
 
     def face_down(names: str) -> list[Handle]:
