@@ -31,7 +31,6 @@ from p2pspite.text.arena import arena_failure
 from p2pspite.text.errors import failure
 from p2pspite.text.language import speaking
 from p2pspite.text.notices import notice
-from p2pspite.text.system import command_failure
 from tests.pseudo import PSEUDO, untranslated
 
 PACKAGE = Path(p2pspite.__file__).parent
@@ -187,7 +186,7 @@ def kinds_of(base):
 @pytest.mark.parametrize(
     ("base", "word"),
     [
-        (Failure, command_failure),
+        (Failure, failure),
         (MoveError, failure),
         (UnsafeLibrary, failure),
         (ArenaError, arena_failure),

@@ -21,7 +21,7 @@ from p2pspite.store.settings import LANGUAGES
 from p2pspite.text import locales
 from p2pspite.text.language import ENGLISH, _, speaking
 from p2pspite.text.locales import of_locale, usual
-from p2pspite.text.system import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused, command_failure
+from p2pspite.text.system import MachineFailure, NoWorkingFolder, OutputFailed, SystemRefused
 from p2pspite.ui.streams import standard_streams
 
 from .commands import program
@@ -112,7 +112,9 @@ def _exit_code(error: Exception, verifying: bool) -> int:
 
 
 def _report_failure(error: "Failure | UnsafeLibrary", as_json: bool) -> None:
-    _report(lambda: command_failure(error), click.ClickException(command_failure(error)).show, as_json)
+    from p2pspite.text.errors import failure
+
+    _report(lambda: failure(error), click.ClickException(failure(error)).show, as_json)
 
 
 def _report(words: Callable[[], str], show: Callable[[], None], as_json: bool) -> None:

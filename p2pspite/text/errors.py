@@ -1,19 +1,23 @@
 """Any expected error as its cause and the next step."""
 
+import errno
+
 from p2pspite.deck.group import UnsafeLibrary
 from p2pspite.game.errors import MoveError
 from p2pspite.net.addresses import BadAddress
 from p2pspite.net.codes import BadCode
 from p2pspite.peer.notices import OpponentCheated
 from p2pspite.protocol.errors import Failure, Fork, LinkError, NeedsNewer
+from p2pspite.protocol.printable import printable
 from p2pspite.review.checks import NothingFinished, Unsound
 from p2pspite.review.timeline import NothingDealt
 from p2pspite.store.errors import NoHome, PageNotSaved, StoreError
 from p2pspite.store.settings import BadSettings
 
+from . import system
 from .direction import presentable
-from .faults import cheated, needs_newer
-from .language import _
+from .faults import cheated
+from .language import _, clauses
 from .move_errors import refusal
 from .names import told_apart
 from .network import bad_address, bad_code, link_failure
@@ -36,8 +40,11 @@ def _failure(error: Failure | MoveError | UnsafeLibrary) -> str:
             return store_failure(error)
         case LinkError():
             return link_failure(error)
-        case NeedsNewer():
-            return needs_newer(error)
+        case NeedsNewer(rule):
+            message = _(
+                'This table needs a newer p2pspite, for its house rule "{rule}". Upgrade p2pspite, and try again.'
+            )
+            return message.format(rule=printable(rule))
         case BadAddress():
             return bad_address(error)
         case BadCode():
@@ -81,4 +88,29 @@ def _failure(error: Failure | MoveError | UnsafeLibrary) -> str:
                 "This libsodium accepts points outside the group, so proofs cannot be trusted. "
                 "Reinstall PyNaCl 1.6.2 or later from its wheel, or update the system's libsodium."
             )
+        case system.SeveralTables(tables):
+            listed = clauses([system.table_line(table) for table in tables])
+            return _("Several tables are open. Name one: {tables}.").format(tables=listed)
+        case system.OutputStalled():
+            return _("Nothing is reading the output, so p2pspite has stopped: p2pspite resume goes on with a match.")
+        case system.OutputFailed(cause):
+            return _output_failed(cause)
+        case system.CannotCover():
+            return _("This terminal cannot wipe a hand, so it cannot be shared: use another, or play in the browser.")
+        case system.NoWorkingFolder():
+            return _("The working folder has been deleted: change to another with cd, and try again.")
+        case system.SystemRefused(cause) if cause.filename:
+            message = _("Cannot use {path} ({reason}): mend that, and try again.")
+            return message.format(path=cause.filename, reason=system_reason(cause))
+        case system.SystemRefused(cause):
+            message = _("The system has refused something that p2pspite needs ({reason}): mend that, and try again.")
+            return message.format(reason=system_reason(cause))
     raise TypeError(error)
+
+
+def _output_failed(cause: OSError) -> str:
+    if isinstance(cause, ConnectionError) or cause.errno == errno.EINVAL:  # which is Windows' word for a broken pipe
+        return _("The program that was reading the output has closed it, so the rest was not written.")
+    if cause.errno == errno.EBADF:
+        return _("Standard output is closed: send it to a terminal, a file or a pipe.")
+    return _("Cannot write the output ({reason}): send it somewhere else.").format(reason=system_reason(cause))

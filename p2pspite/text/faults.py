@@ -29,11 +29,6 @@ def flaw(cause: Damage | NotARecord | Malformed | OSError) -> str:
             return _("it cannot be read ({reason}): check the path").format(reason=system_reason(cause))
 
 
-def needs_newer(error: NeedsNewer) -> str:
-    message = _('This table needs a newer p2pspite, for its house rule "{rule}". Upgrade p2pspite, and try again.')
-    return message.format(rule=printable(error.rule))
-
-
 def offence(violation: Violation) -> str:
     match cause := violation.cause:
         case Offence():

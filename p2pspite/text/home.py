@@ -10,14 +10,15 @@ from p2pspite.protocol.errors import Failure, Garbled
 from p2pspite.store.errors import BadSeedFile, NoMatch, RecordUnusable
 
 from .direction import presentable
+from .errors import failure
 from .language import _, ngettext, pgettext, series
 from .network import garbled_detail
 from .settings import small_stock
-from .system import command_failure, system_reason, usual_errno
+from .system import system_reason, usual_errno
 
 
 def refusal(error: Failure | UnsafeLibrary) -> str:
-    return presentable(_without_options(error) or command_failure(error))
+    return presentable(_without_options(error) or failure(error))
 
 
 def _without_options(error: Failure | UnsafeLibrary) -> str | None:

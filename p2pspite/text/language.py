@@ -95,6 +95,11 @@ def series(items: Sequence[str]) -> str:
     return joined(pgettext("between the items of a list", ", "), items)
 
 
+def clauses(items: Sequence[str]) -> str:
+    """A list whose items have commas of their own."""
+    return pgettext("between the clauses of a list", "; ").join(items)
+
+
 def all_of(items: Sequence[str]) -> str:
     """As in "a, b and c"."""
     return _("{items} and {last}").format(items=series(items[:-1]), last=items[-1]) if items[1:] else series(items)

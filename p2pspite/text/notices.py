@@ -10,11 +10,11 @@ from p2pspite.protocol.header import HOST
 from p2pspite.protocol.messages import LONGEST_CHAT
 from p2pspite.protocol.printable import short
 
+from .errors import failure
 from .language import _
 from .names import told_apart
 from .network import garbled_detail, link_failure, where_from
 from .rules import stock_warning
-from .system import command_failure
 
 
 @dataclass(frozen=True)
@@ -86,16 +86,16 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
         case notices.WatchersNeedPassword():
             return _("Nobody can watch this locked table until you resume it with --password.")
         case notices.RelayTrouble(error, None):
-            return _("{trouble} It is being tried again, and no move is lost.").format(trouble=command_failure(error))
+            return _("{trouble} It is being tried again, and no move is lost.").format(trouble=failure(error))
         case notices.RelayTrouble(error, code):
             message = _(
                 "{trouble} It is being tried again. On this network the table is open, with the password {code}."
             )
-            return message.format(trouble=command_failure(error), code=code)
+            return message.format(trouble=failure(error), code=code)
         case notices.CodeChanged():
             return _("There have been ten wrong guesses at the code, so it has changed. Pass on the new one.")
         case notices.NotSeated(name, error):
-            return _("{name} has no seat. {why}").format(name=name, why=command_failure(error))
+            return _("{name} has no seat. {why}").format(name=name, why=failure(error))
         case notices.CompanionsPlayOn():
             return _("Others still play through this machine, so keep the program open until they have finished.")
         case notices.SmallStock(rules):

@@ -11,10 +11,10 @@ from p2pspite.game.moves import Move, PayOff, Side, Source
 from p2pspite.game.rules import HAND_SIZE, Rules
 from p2pspite.game.view import Stack, TableView, View
 
-from . import play, spoken
+from . import play
 from .cards import a_rank, as_typed, card_count, card_name, card_names, hand_names, rank_name, the_card
 from .command_words import in_own_words
-from .language import _, joined, ngettext, one_of, pgettext, series
+from .language import _, clauses, joined, ngettext, one_of, series
 
 
 def typing_help(rules: Rules) -> list[str]:
@@ -173,28 +173,23 @@ def in_full(view: TableView, seats: Iterable[int], names: Sequence[str]) -> list
     return lines
 
 
-def clauses(items: Sequence[str]) -> str:
-    """A list whose items have commas of their own."""
-    return pgettext("between the clauses of a list", "; ").join(items)
-
-
 def before_turn(view: View, names: Sequence[str]) -> list[str]:
     """What is needed for a move is heard last. The stock is told only when it might not last the round."""
     return [
-        *(spoken.payoff(view, seat, names) for seat in view.opponents),
-        *([spoken.stock(view)] if view.stock < HAND_SIZE * len(view.seats) else []),
+        *(payoff(view, seat, names) for seat in view.opponents),
+        *([stock(view)] if view.stock < HAND_SIZE * len(view.seats) else []),
         _needs(view),
-        *([] if view.partner is None else spoken.partners_piles(view, view.partner, names)),
-        spoken.payoff(view, view.seat, names),
+        *([] if view.partner is None else partners_piles(view, view.partner, names)),
+        payoff(view, view.seat, names),
         _side_tops(view),
-        spoken.own_hand(view),
+        own_hand(view),
     ]
 
 
 def _needs(view: View) -> str:
     ranks = [view.needs(index) for index in range(len(view.centre))]
     if any(rank in view.rules.wild_barred or rank > view.rules.top_rank for rank in ranks):
-        return spoken.centre(view)
+        return centre(view)
     return _("The centre stacks need: {ranks}.").format(ranks=series([rank_name(rank) for rank in ranks]))
 
 

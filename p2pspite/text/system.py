@@ -1,4 +1,4 @@
-"""The operating system's errors, and the failures that arise in an interface itself, above what `errors` knows."""
+"""The operating system's errors, and the failures that arise in an interface itself."""
 
 import errno
 import os
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from p2pspite.protocol.errors import Failure
 
-from .direction import presentable
 from .language import _
 
 # Winsock's numbers, which `os.strerror` does not know.
@@ -72,8 +71,7 @@ def system_reason(error: OSError) -> str:
     return known.get(usual_errno(error.errno)) or error.strerror or str(error)
 
 
-if TYPE_CHECKING:  # `--help` imports this module, and has no use for libsodium or trio
-    from p2pspite.deck.group import UnsafeLibrary
+if TYPE_CHECKING:  # `--help` imports this module, and has no use for trio
     from p2pspite.net.discovery import FoundTable
 
 
@@ -108,40 +106,6 @@ class NoWorkingFolder(MachineFailure):
 @dataclass(eq=False)
 class SystemRefused(MachineFailure):
     cause: OSError
-
-
-def command_failure(error: "Failure | UnsafeLibrary") -> str:
-    """Why a command has failed, at any layer."""
-    from .errors import failure
-    from .spoken import clauses
-
-    match error:
-        case SeveralTables(tables):
-            listed = clauses([table_line(table) for table in tables])
-            return presentable(_("Several tables are open. Name one: {tables}.").format(tables=listed))
-        case OutputStalled():
-            return _("Nothing is reading the output, so p2pspite has stopped: p2pspite resume goes on with a match.")
-        case OutputFailed(cause):
-            return _output_failed(cause)
-        case CannotCover():
-            return _("This terminal cannot wipe a hand, so it cannot be shared: use another, or play in the browser.")
-        case NoWorkingFolder():
-            return _("The working folder has been deleted: change to another with cd, and try again.")
-        case SystemRefused(cause) if cause.filename:
-            message = _("Cannot use {path} ({reason}): mend that, and try again.")
-            return presentable(message.format(path=cause.filename, reason=system_reason(cause)))
-        case SystemRefused(cause):
-            message = _("The system has refused something that p2pspite needs ({reason}): mend that, and try again.")
-            return presentable(message.format(reason=system_reason(cause)))
-    return failure(error)
-
-
-def _output_failed(cause: OSError) -> str:
-    if isinstance(cause, ConnectionError) or cause.errno == errno.EINVAL:  # which is Windows' word for a broken pipe
-        return _("The program that was reading the output has closed it, so the rest was not written.")
-    if cause.errno == errno.EBADF:
-        return _("Standard output is closed: send it to a terminal, a file or a pipe.")
-    return _("Cannot write the output ({reason}): send it somewhere else.").format(reason=system_reason(cause))
 
 
 def table_line(table: "FoundTable") -> str:

@@ -1,5 +1,6 @@
 """The sheet that follows a match, and what it leads to."""
 
+import errno
 import re
 from pathlib import Path
 
@@ -81,6 +82,16 @@ async def test_the_details_give_each_players_wild_cards_and_aces_once(lobby):
     await finish(lobby, record=RECORD)
     await opened(lobby, "d")
     assert "The record is" in lobby.text and lobby.text.count("Cards of") == 2
+
+
+async def test_what_the_system_refuses_while_looking_back_is_told_on_a_page(lobby, monkeypatch):
+    def check(*_given):
+        raise OSError(errno.EMFILE, "")
+
+    monkeypatch.setattr("p2pspite.store.verdicts.check", check)
+    await finish(lobby, record=RECORD)
+    await opened(lobby, "d")
+    assert "Too many open files" in lobby.sheet
 
 
 async def test_the_review_and_the_page_are_one_key_away(lobby, tmp_path, monkeypatch):
