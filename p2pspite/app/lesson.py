@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from p2pspite.game import position_text
 from p2pspite.game.cards import BY_NAME
 from p2pspite.game.errors import NotInLesson
-from p2pspite.game.events import Outcome
 from p2pspite.game.moves import Move
 from p2pspite.game.rules import Rules
 from p2pspite.game.view import View
-from p2pspite.peer.player import Chat, Coaching, Command, Player, Quit, SendChat
+from p2pspite.peer.player import Chat, Coaching, Player, Quit, SendChat
 from p2pspite.text.language import _
 
 from .practice import BareGame
@@ -103,10 +102,6 @@ def script() -> tuple[_Beat, ...]:
     )
 
 
-def offer() -> str:
-    return _("You win, and that is the whole game. Try a real one? It has hints too.")
-
-
 def _farewell(won: bool) -> str:
     if not won:
         return _("To start again, run: p2pspite learn")
@@ -121,49 +116,36 @@ async def teach(player: Player, name: str, linger: bool = True) -> bool:
 
     Without `linger` it returns at the last move, and what comes next is for the caller to say.
     """
-    lesson = _Lesson(player, name, linger)
-    lesson.go_on()
-    while (linger or not lesson.outcome) and not isinstance(command := await player.command(), Quit):
+    table, beats = BareGame(player, position_text.from_text(_POSITION, _RULES), LEARNER), script()
+    game = table.game
+
+    def has_won() -> bool:
+        return bool(game.outcome and LEARNER in game.outcome.winners)
+
+    def check(move: Move) -> None:
+        beat = beats[len(game.moves)]
+        if move not in (wanted := beat.moves(table.view(LEARNER))):
+            raise NotInLesson(BY_NAME[beat.card], wanted[0])
+
+    def go_on() -> None:
+        """Play the tutor's turn if it is due, and then ask for the next move or give the result."""
+        if game.turn == TUTOR:
+            advice = _("Now the tutor draws five cards and plays by the same rules, on the same centre stacks.")
+            player.tell(Coaching(advice, None))
+        while game.turn == TUTOR:
+            table.play(beats[len(game.moves)].moves(table.view(TUTOR))[0])
+        if not game.outcome:
+            beat = beats[len(game.moves)]
+            player.tell(Coaching(beat.advice, beat.moves(table.view(LEARNER))[0]))
+            table.ask()
+        elif linger:
+            table.tell_result(_farewell(has_won()))
+
+    table.begin((name, _("Tutor")), "learner")
+    go_on()
+    while (linger or not game.outcome) and not isinstance(command := await player.command(), Quit):
         if isinstance(command, SendChat):
             player.tell(Chat(LEARNER, command.text))
-        else:
-            lesson.obey(command)
-    return bool(lesson.outcome and LEARNER in lesson.outcome.winners)
-
-
-class _Lesson:
-    def __init__(self, player: Player, name: str, tells_result: bool) -> None:
-        self._tell, self._tells_result = player.tell, tells_result
-        self._table = BareGame(player, position_text.from_text(_POSITION, _RULES), LEARNER)
-        self._script = script()
-        self._table.begin((name, _("Tutor")), "learner")
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return self._table.game.outcome
-
-    def obey(self, command: Command) -> None:
-        if self._table.obey(command, self._check):
-            self.go_on()
-
-    def go_on(self) -> None:
-        """Play the tutor's turn if it is due, and then ask for the next move or give the result."""
-        table = self._table
-        if table.game.turn == TUTOR:
-            advice = _("Now the tutor draws five cards and plays by the same rules, on the same centre stacks.")
-            self._tell(Coaching(advice, None))
-        while table.game.turn == TUTOR:
-            table.play(self._beat.moves(table.view(TUTOR))[0])
-        if not self.outcome:
-            self._tell(Coaching(self._beat.advice, self._beat.moves(table.view(LEARNER))[0]))
-            table.ask()
-        elif self._tells_result:
-            table.tell_result(_farewell(won=LEARNER in self.outcome.winners))
-
-    @property
-    def _beat(self) -> _Beat:
-        return self._script[len(self._table.game.moves)]
-
-    def _check(self, move: Move) -> None:
-        if move not in (wanted := self._beat.moves(self._table.view(LEARNER))):
-            raise NotInLesson(BY_NAME[self._beat.card], wanted[0])
+        elif table.obey(command, check):
+            go_on()
+    return has_won()

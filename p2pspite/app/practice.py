@@ -18,7 +18,6 @@ from p2pspite.game.moves import Move
 from p2pspite.game.open_game import OpenGame
 from p2pspite.game.scoreboard import Scoreboard
 from p2pspite.game.script import Script, decision_points
-from p2pspite.game.view import View
 from p2pspite.peer.player import (
     Changed,
     Coaching,
@@ -44,7 +43,7 @@ from p2pspite.text.language import _
 class BareGame:
     def __init__(self, player: Player, table: OpenGame, seat: int) -> None:
         self._tell, self._table, self._seat = player.tell, table, seat
-        self.game = table.game
+        self.game, self.view = table.game, table.view
         self._changes = 0  # stands in for the length of a log, so an undo does not turn it back
 
     def begin(self, names: Sequence[str], role: Role) -> None:
@@ -52,21 +51,18 @@ class BareGame:
         self._tell(Started(0, (), Scoreboard(self.game.rules).score))
         self._show([])
 
-    def view(self, seat: int) -> View:
-        return self._table.view(seat)
-
     def ask(self) -> None:
         self._tell(Turn(self.view(self._seat), self._position))
 
-    def obey(self, command: Command, check: Callable[[Move], None] = lambda _move: None) -> Move | Undo | Resign | None:
-        """Gives what it has done, if anything. `check` may refuse a legal move, by raising IllegalMove."""
+    def obey(self, command: Command, check: Callable[[Move], None] = lambda _move: None) -> bool:
+        """Whether it has done anything. `check` may refuse a legal move, by raising IllegalMove."""
         if self.game.outcome:
-            return None
+            return False
         if isinstance(command, Resign):
             self.game.concede(self._seat, "resigned")
-            return command
+            return True
         if not (isinstance(command, Decision) and command.position == self._position):
-            return None
+            return False
         try:
             if isinstance(command.choice, Undo):
                 self._show(self.game.undo())
@@ -77,8 +73,8 @@ class BareGame:
         except IllegalMove as refusal:
             self._tell(Refused(refusal))
             self.ask()
-            return None
-        return command.choice
+            return False
+        return True
 
     def play(self, move: Move) -> None:
         """For whichever seat is to move."""

@@ -78,7 +78,8 @@ async def learn(app: AppState, at_home: bool) -> None:
     ]
     easy = Action("easy", _("Play a short game"), _("Ten pay-off cards each, against the easy computer."))
     rows = [easy, *(more if at_home else [Action("menu", _("Quit"))])]
-    offer = Form(lesson.offer(), rows, logo=True, headline=pgettext("headline", "YOU WIN"))
+    title = _("You win, and that is the whole game. Try a real one? It has hints too.")
+    offer = Form(title, rows, logo=True, headline=pgettext("headline", "YOU WIN"))
     match await app.interface.ask(lambda: offer):
         case "easy":
             await play_with(app, RULE_SETS["quick"], ["easy"])
