@@ -1,6 +1,5 @@
 """The menu that every game, lesson, refusal and Escape returns to."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -45,8 +44,7 @@ class Home:
                 return False
             app.news, app.model = [], Model()
             with attempt() as outcome:
-                if answer:
-                    await self._ways(waiting)[answer]()
+                await self._go_to(answer, waiting)
             self._last_record = app.model.seated.record if app.model.seated else None
             self._problem, self._at = outcome.problem, answer if answer and answer != "learn" else ""
         return True
@@ -80,32 +78,26 @@ class Home:
         title = _("A card game for two to four, with a shuffle that you can check")
         return Form(title, rows, self._app.news, self._problem, logo=True)
 
-    def _ways(self, waiting: StoredSeat | None) -> dict[str, Callable[[], Awaitable[object]]]:
+    async def _go_to(self, answer: str | None, waiting: StoredSeat | None) -> None:
         app = self._app
-        return {
-            "play": partial(setup.play, app),
-            "host": self._host,
-            "join": self._join,
-            "watch": JoinPage(app, to_watch=True).run,
-            "resume": partial(resuming.resume, app, waiting),
-            "learn": partial(setup.learn, app, at_home=True),
-            "past": PastMatches(app).run,
-            "settings": self._settings,
-            "web": self._to_browser,
-        }
-
-    async def _host(self) -> None:
-        if await resuming.offer_first(self._app, "host"):
-            await setup.host(self._app)
-
-    async def _join(self) -> None:
-        if await resuming.offer_first(self._app, "guest"):
-            await JoinPage(self._app, to_watch=False).run()
-
-    async def _to_browser(self) -> None:
-        self._app.mode = "web"
-
-    async def _settings(self) -> None:
-        if self._app.settings_problem:
-            self._app.read_settings()  # it may have been mended meanwhile
-        await SettingsPage(self._app).ask()
+        match answer:
+            case "play":
+                await setup.play(app)
+            case "host" if await resuming.offer_first(app, "host"):
+                await setup.host(app)
+            case "join" if await resuming.offer_first(app, "guest"):
+                await JoinPage(app, to_watch=False).run()
+            case "watch":
+                await JoinPage(app, to_watch=True).run()
+            case "resume":
+                await resuming.resume(app, waiting)
+            case "learn":
+                await setup.learn(app, at_home=True)
+            case "past":
+                await PastMatches(app).run()
+            case "settings":
+                if app.settings_problem:
+                    app.read_settings()  # it may have been mended meanwhile
+                await SettingsPage(app).ask()
+            case "web":
+                app.mode = "web"
