@@ -76,13 +76,14 @@ class _Member:
 
     def __init__(self, number: int, name: str, phone: Phone | None, heard: Callable[["_Member", Event], None]) -> None:
         self.number, self.name, self.phone, self._heard = number, name, phone, heard
-        self.model, self.player = Model(), list[Player]()
+        self.model = Model()
+        self.player: Player | None = None  # until a phone has given its name
         self.give, self._commands = trio.open_memory_channel[Command](0)
 
     def tell(self, event: Event) -> None:
         self.model.hear(event)
-        for player in self.player:
-            player.tell(event)
+        if self.player:
+            self.player.tell(event)
         self._heard(self, event)
 
     async def command(self) -> Command:
@@ -138,7 +139,7 @@ class Company:
 
     async def outlast(self, owner: Player, stays: bool) -> None:
         """The owner's seat is done with. If that is by withdrawing, the companions still need the program."""
-        others, model, how = self._members[1:], self._members[0].model, Quit()
+        others, model = self._members[1:], self._members[0].model
 
         def is_needed() -> bool:
             return self._running > 0 and any(one.model.in_match or not one.model.seated for one in self._members[1:])
@@ -153,7 +154,7 @@ class Company:
                 partial(self._changed.until, lambda: not (self._running and stays) and not is_needed()), until_quit
             )
         for member in others:
-            self._nursery.start_soon(member.give.send, Quit(for_good=model.has_closed) if model.has_closed else how)
+            self._nursery.start_soon(member.give.send, Quit(for_good=model.has_closed))
         with trio.move_on_after(_PARTING_SECONDS):
             await self._changed.until(lambda: not self._running)
         drop_copies(self._records)
@@ -174,7 +175,7 @@ class Company:
             player = await stack.enter_async_context((phone.browser if phone else self._interface).seat(bool(bot)))
             if self._screen and not phone:
                 stack.callback(self._screen.remove, player := self._screen.add(player))
-            member.player.append(player)
+            member.player = player
             await stack.enter_async_context(beside(partial(self._route, member, player)))
             pilot = autopilot(bot or STAND_IN_LEVEL, pace if bot else SCREEN_PACE, member, on_request=not bot)
             yield await stack.enter_async_context(pilot), member.name

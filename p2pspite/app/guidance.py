@@ -7,13 +7,7 @@ from typing import Literal
 from p2pspite.game.events import Outcome, Played
 from p2pspite.game.moves import Move, PayOff
 from p2pspite.game.view import View
-from p2pspite.peer.player import (
-    Cheated,
-    CompanionState,
-    Decided,
-    LinkChanged,
-    Over,
-)
+from p2pspite.peer.player import Cheated, CompanionState, Decided, LinkChanged, Over
 from p2pspite.protocol.errors import Violation
 from p2pspite.protocol.header import HOST
 from p2pspite.review.luck import luck_in
@@ -56,25 +50,19 @@ def before_quitting(model: Model) -> str:
         return _("This is practice, so nothing is kept. You go back to the replay.")
     if model.is_watcher:
         return _("The players go on without you.") if model.in_match else _("You stop watching.")
-    if model.in_match and model.closed_link:
-        return _("The match cannot go on. To put it away, abandon it under Past matches, or run: {command}").format(
-            command="p2pspite abandon"
-        )
-    if model.awaits_absent:
-        return _("The match is kept. It can go on only if every player chooses Resume, or runs: {command}").format(
-            command="p2pspite resume"
-        )
-    if model.in_match and model.is_out and (model.me == HOST or model.companions.people):
+    if not model.in_match:
+        return _("The match is over, and its record is kept.") if model.seated else _("No match has begun yet.")
+    if model.closed_link:
+        message = _("The match cannot go on. To put it away, abandon it under Past matches, or run: {command}")
+    elif model.awaits_absent:
+        message = _("The match is kept. It can go on only if every player chooses Resume, or runs: {command}")
+    elif model.is_out and (model.me == HOST or model.companions.people):
         message = _("The others play through your machine, so they wait until you choose Resume, or run: {command}")
-        return message.format(command="p2pspite resume")
-    if model.in_match and len(model.others) > 1 and model.is_remote:
+    elif len(model.others) > 1 and model.is_remote:
         message = _("The match is kept, and the others wait for you. To go on, choose Resume, or run: {command}")
-        return message.format(command="p2pspite resume")
-    if model.in_match:
-        return _("The match is kept. To go on with it later, choose Resume, or run: {command}").format(
-            command="p2pspite resume"
-        )
-    return _("The match is over, and its record is kept.") if model.seated else _("No match has begun yet.")
+    else:
+        message = _("The match is kept. To go on with it later, choose Resume, or run: {command}")
+    return message.format(command="p2pspite abandon" if model.closed_link else "p2pspite resume")
 
 
 def before_closing(model: Model) -> str:

@@ -51,9 +51,8 @@ from p2pspite.peer.player import (
     Watching,
 )
 from p2pspite.protocol.header import HOST
-from p2pspite.text.language import all_of
 from p2pspite.text.lobby import message_to_send, names_in, speakers
-from p2pspite.text.names import told_apart
+from p2pspite.text.names import named, told_apart
 from p2pspite.text.notices import OfferedPassword
 
 FIREWALL_SECONDS = 20  # in the lobby, before a host is warned; a guest who was sitting ready would be in by now
@@ -363,7 +362,7 @@ class Model:
         return self.seated.record if self.seated and self.phase is Phase.OVER else None
 
     def named(self, seats: Iterable[int]) -> str:
-        return all_of([self.names[seat] for seat in seats])
+        return named(seats, self.names)
 
     def as_shown(self, link: LinkChanged) -> LinkChanged:
         """With the name that its player has in `names`."""

@@ -35,8 +35,8 @@ from p2pspite.review.luck import luck_in
 from p2pspite.text import companions, lobby, play, spoken
 from p2pspite.text.cards import as_typed, hand_names
 from p2pspite.text.errors import failure
-from p2pspite.text.language import _, all_of
-from p2pspite.text.names import told_apart
+from p2pspite.text.language import _
+from p2pspite.text.names import named, told_apart
 from p2pspite.text.network import address_label
 from p2pspite.text.notices import OfferedPassword, link_change, new_key_warning, notice
 from p2pspite.text.rules import rules_line, summary
@@ -124,11 +124,8 @@ class LoggedModel(Model):
     def _sit(self, seated: Seated) -> None:
         self._unpin_notices()
         if not self.is_lesson:
-            facts = {
-                "players": play.line_up(self.names, self.rules.partners),
-                "rules": summary(seated.rules),
-            }
-            self._write(Remark(_("{players}. Rules: {rules}.").format(**facts), "soft"))
+            players, rules = play.line_up(self.names, self.rules.partners), summary(self.rules)
+            self._write(Remark(_("{players}. Rules: {rules}.").format(players=players, rules=rules), "soft"))
         for sentence in lobby.machines(seated, self.names):
             self._write(Remark(sentence, "soft"))
         if warning := new_key_warning(seated):
@@ -159,9 +156,6 @@ def remark_on(game_event: GameEvent, names: Sequence[str], me: int | None) -> Re
     if isinstance(game_event, Played | Undone):
         tone = "text" if game_event.seat == (me or 0) else "news"
     return Remark(play.happened(game_event, names, me), tone)
-
-
-_BARE = ("learner", "practice")  # they have no seeds, and no audit
 
 
 class SpokenModel(Model):
@@ -232,7 +226,7 @@ class SpokenModel(Model):
                 message = _("You say: {text}") if seat == own_seat else _("{name} says: {text}")
                 lines = [message.format(name=self.speakers[seat], text=text)]
             case _:
-                lines = _in_full(event, self.seated, self.reader) if self.seated else []
+                lines = _in_full(event, self) if self.seated else []
         self.log += filter(None, lines)
         if isinstance(event, Started):
             self.log += _sealed(event, self.names)  # for whoever asks
@@ -258,13 +252,13 @@ def _news_of(now: Companions, before: Companions) -> list[str]:
     return [*lines, *(companions.unreached(now) if now.unreached_port != before.unreached_port else ())]
 
 
-def _in_full(event: Event, seated: Seated, me: int | None) -> list[str]:
-    """With `me` None nothing is told of a hand, so that none can be in a shared screen's log."""
-    names = told_apart(seated.names)
+def _in_full(event: Event, model: Model) -> list[str]:
+    """Without a `reader` nothing is told of a hand, so that none can be in a shared screen's log."""
+    names, me, rules = model.names, model.reader, model.rules
     match event:
         case Seated():
             return _welcome(event)
-        case Started(game, score=score) if seated.role not in _BARE:
+        case Started(game, score=score) if not model.is_bare:
             scores = [play.score_line(score, names)] if game else []
             return ["", _("Game {number}.").format(number=game + 1), *scores]
         case Shuffling(number=0, done=0):
@@ -272,22 +266,20 @@ def _in_full(event: Event, seated: Seated, me: int | None) -> list[str]:
         case Changed(view, late=True):
             return [_("The game is under way."), *spoken.table(view, names)]
         case Changed(view, events):
-            carries_others = (
-                seated.seat == HOST and Withdrew(HOST) in events and set(view.seats) - set(seated.computers)
-            )
+            carries_others = model.me == HOST and Withdrew(HOST) in events and set(view.seats) - set(model.computers)
             told = changes(view, events, names) if me is not None else [play.happened(one, names, me) for one in events]
             return [*told, *([play.after_withdrawing(is_host=True)] if carries_others else [])]
         case Coaching(message, move):
             return [_("{advice} Type: {move}").format(advice=message, move=as_typed(move)) if move else message]
         case Decided(outcome, score):
-            return ["", *ending(outcome, score if seated.rules.match_to else None, names, me)]
+            return ["", *ending(outcome, score if rules.match_to else None, names, me)]
         case Cheated():
             return ["", *breaches(event, names)]
-        case Over(outcome, match_over=match_over, fair=fair, script=script) if seated.role not in _BARE:
+        case Over(outcome, match_over=match_over, fair=fair, script=script) if not model.is_bare:
             forfeit = ending(outcome, None, names, me) if outcome.reason == "forfeit" else []
-            last = play.match_result(outcome, seated.rules, names, me) if match_over else None
+            last = play.match_result(outcome, rules, names, me) if match_over else None
             luck = play.luck(found, names) if script and (found := luck_in(script)) else None
-            return [*forfeit, *filter(None, (last, play.audit(fair, seated.rules), luck))]
+            return [*forfeit, *filter(None, (last, play.audit(fair, rules), luck))]
         case RematchOffered(seat):
             return [_("{name} asks for a rematch.").format(name=names[seat])]
     return []
@@ -347,7 +339,7 @@ def _introduction(seated: Seated, names: Sequence[str]) -> str:
     if me is None:
         message = _("You are watching {players}. Rules: {rules}.")
         return message.format(players=play.line_up(names, rules.partners), rules=summary(rules))
-    facts = {"name": names[me], "opponents": all_of([names[seat] for seat in rules.seats.opponents(me)])}
+    facts = {"name": names[me], "opponents": named(rules.seats.opponents(me), names)}
     if (partner := rules.seats.partner(me)) is None:
         return _("You are {name}, against {opponents}. Rules: {rules}.").format(**facts, rules=summary(rules))
     message = _("You are {name}, and your partner is {partner}, against {opponents}. Rules: {rules}.")

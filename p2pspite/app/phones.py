@@ -9,7 +9,6 @@ import trio
 
 from p2pspite.net import DEFAULT_PORT
 from p2pspite.net.addresses import own_addresses
-from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import phones
 from p2pspite.store.errors import StoreError
 from p2pspite.store.folder import Folder
@@ -18,7 +17,7 @@ from p2pspite.store.seed_file import Companion
 from p2pspite.store.settings import Display
 from p2pspite.tasks import Wakeup, beside
 from p2pspite.text.language import _
-from p2pspite.text.names import fit_name
+from p2pspite.text.names import fit_name, name_problem
 from p2pspite.text.play import after_withdrawing
 
 from .forms import Form, Interface, Text
@@ -73,11 +72,10 @@ class Phone:
         typed = [""]
 
         def form() -> Form:
-            too_long = _("That name is too long: it may take {most} bytes. Choose a shorter one.")
-            problem = too_long.format(most=LONGEST_NAME) if typed[0].strip() and not fit_name(typed[0]) else ""
             about, set_ = _("What the others at the table see."), partial(typed.__setitem__, 0)
             row = Text("name", _("Your name"), about, typed[0], set_, submits=True)
-            return Form(_("Welcome! What shall the others call you?"), [row], problem=problem, logo=True, is_first=True)
+            title = _("Welcome! What shall the others call you?")
+            return Form(title, [row], problem=name_problem(typed[0]), logo=True, is_first=True)
 
         while not (await self.browser.ask(form, "name") and (name := fit_name(typed[0]))):
             pass
@@ -114,9 +112,8 @@ class Phones:
         stored = phones.load(self._folder, companion)
         async with self._starting:
             if not self._server:
-                self._bind, self._port = (
-                    (self._bind or stored.bind, stored.port) if stored else (self._bind, self._port)
-                )
+                if stored:
+                    self._bind, self._port = self._bind or stored.bind, stored.port
                 self._server = await self._nursery.start(self._serve)
         assert self._server
         is_findable = stored and (stored.bind, stored.port) == (self._bind, self._server.port)

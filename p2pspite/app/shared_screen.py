@@ -54,9 +54,8 @@ class SharedScreen:
             self.holder = None
         if (awaited := self.awaited) and (takes_over or not self.covers):
             self.holder = awaited
-        for person in sorted(
-            self.people, key=lambda one: one is self.front
-        ):  # the last is hidden before the next shows
+        # The last is hidden before the next shows.
+        for person in sorted(self.people, key=lambda one: one is self.front):
             person.follow()
         self.changed.give()
 

@@ -37,7 +37,7 @@ from p2pspite.text import companions, lobby, play, spoken
 from p2pspite.text.cards import the_card
 from p2pspite.text.command_words import in_own_words
 from p2pspite.text.errors import failure
-from p2pspite.text.language import _, all_of, ngettext, one_of
+from p2pspite.text.language import _, ngettext, one_of
 from p2pspite.text.notices import notice
 from p2pspite.text.rules import how_to_play
 
@@ -255,11 +255,11 @@ def _about_the_cards(question: Topic, view: TableView, model: Model) -> list[str
         case "last" if model.last:
             return [play.happened(event, names, model.me) for event in model.last]
         case _:
-            others = [names[seat] for seat in model.others]
+            count = len(model.others)
             message = ngettext(
-                "{names} has not moved since you sat down.", "{names} have not moved since you sat down.", len(others)
+                "{names} has not moved since you sat down.", "{names} have not moved since you sat down.", count
             )
-            return [message.format(names=all_of(others))]
+            return [message.format(names=model.named(model.others))]
 
 
 _FORMS = {"swap": "swap 1 2", "computer": "computer 1 normal", "remove": "remove 1", "hold": "hold", "start": "start"}
@@ -345,9 +345,8 @@ def _about_move(command: Command, move: Move, typed: str, view: View, hinted: bo
     if guidance.ends_turn_early(move, view) and not hinted:
         message = _("You could still play. End your turn and discard {card}? Type yes, or another move.")
         return Question(command, [message.format(**facts)], also_yes=typed)
-    if (guessed or isinstance(move.source, Card)) and typed.replace(
-        " ", ""
-    ).isalpha():  # "k", "ah" and "jk" are chat too
+    may_be_chat = typed.replace(" ", "").isalpha()  # as "k", "ah" and "jk" are
+    if may_be_chat and (guessed or isinstance(move.source, Card)):
         message = _("Play {card} to centre stack {number}? Type yes, or another move. To chat, begin with say.")
         return Question(command, [message.format(**facts)])
     return None

@@ -144,7 +144,7 @@ def who(item: Item) -> str:
     if item.seat is None:
         first, *rest = ([names[seat] for seat in team] for team in header.rules.seats.teams)
         return play.line_up([all_of(first), *(name for team in rest for name in team)])
-    opponents = all_of(opponents_of(item.seat, header))
+    opponents = opponents_of(item.seat, header)
     if (partner := header.rules.seats.partner(item.seat)) is not None:
         return _("with {partner} against {names}").format(partner=names[partner], names=opponents)
     return _("against {names}").format(names=opponents)

@@ -95,11 +95,7 @@ def _without_options(error: Failure | UnsafeLibrary) -> str | None:
 
 def impossible(error: RuleError) -> str:
     """The only set-up that the forms allow and the rules do not is one with too few cards."""
-    if error.packs not in RANGES["packs"]:
-        return " ".join([small_stock(error), _("Choose smaller pay-off piles.")])
-    return " ".join(
-        [small_stock(error), _("Choose {packs} packs, or smaller pay-off piles.").format(packs=error.packs)]
-    )
+    return small_stock(error, _("Choose {packs} packs, or smaller pay-off piles.").format(packs=error.packs))
 
 
 def stock_warning(rules: Rules) -> str:

@@ -14,7 +14,7 @@ from p2pspite.protocol.header import HOST
 from .command_words import in_own_words
 from .direction import unmarked
 from .language import _, all_of, joined, ngettext
-from .names import told_apart
+from .names import named, told_apart
 from .network import where_from
 
 
@@ -76,7 +76,7 @@ def partnerships(rules: Rules, names: Sequence[str]) -> str | None:
     if not rules.partners:
         return None
     called = [name or _("seat {number}").format(number=seat) for seat, name in enumerate(names)]
-    first, second = (all_of([called[seat] for seat in team]) for team in rules.seats.teams)
+    first, second = (named(team, called) for team in rules.seats.teams)
     return _("Partners: {first} play against {second}.").format(first=first, second=second)
 
 
@@ -139,7 +139,7 @@ def machines(seated: Seated, names: Sequence[str]) -> list[str]:
 
 def sharing(groups: Sequence[Sequence[int]], names: Sequence[str]) -> list[str]:
     message = _("{names} play on one machine, which holds their hands.")
-    return [message.format(names=all_of([names[seat] for seat in group])) for group in groups]
+    return [message.format(names=named(group, names)) for group in groups]
 
 
 def _computers(seats: Sequence[int], names: Sequence[str], me: int | None) -> str:
@@ -155,7 +155,7 @@ def _computers(seats: Sequence[int], names: Sequence[str], me: int | None) -> st
             "{host}'s machine runs {computers}, and so holds their hands.",
             len(seats),
         )
-    return message.format(host=names[HOST], computers=all_of([names[seat] for seat in seats]))
+    return message.format(host=names[HOST], computers=named(seats, names))
 
 
 def invite(guests: int) -> str:

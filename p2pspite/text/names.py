@@ -2,13 +2,13 @@
 
 import getpass
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from p2pspite.protocol.header import HOST, LONGEST_NAME, Header
 from p2pspite.protocol.printable import printable
 
-from .language import _
+from .language import _, all_of
 
 UNNAMED = "Player"  # in every language, since a name is signed
 _ARABIC_AS_PERSIAN = str.maketrans("يىك", "ییک")  # which of them a keyboard gives cannot be seen within a word
@@ -27,9 +27,13 @@ def told_apart(names: Sequence[str]) -> tuple[str, ...]:
     return seated if any(_unclear(shown)) else shown  # a third player may be called "pi (host)"
 
 
-def opponents_of(seat: int, header: Header) -> list[str]:
-    names = told_apart(header.names)
-    return [names[opponent] for opponent in header.rules.seats.opponents(seat)]
+def named(seats: Iterable[int], names: Sequence[str]) -> str:
+    """As in "Ann, Bob and Cy"."""
+    return all_of([names[seat] for seat in seats])
+
+
+def opponents_of(seat: int, header: Header) -> str:
+    return named(header.rules.seats.opponents(seat), told_apart(header.names))
 
 
 def _with_seat(name: str, seat: int, seats: int) -> str:
@@ -54,3 +58,9 @@ def fit_name(text: str) -> str | None:
     """As it is used at a table, or None if it is empty or too long."""
     name = printable(text).strip()
     return name if 0 < len(name.encode()) <= LONGEST_NAME else None
+
+
+def name_problem(text: str) -> str:
+    """Why what has been typed for a name will not do. Empty if it will, or if nothing has been typed."""
+    too_long = _("That name is too long: it may take {most} bytes. Choose a shorter one.").format(most=LONGEST_NAME)
+    return too_long if text.strip() and not fit_name(text) else ""

@@ -21,7 +21,10 @@ def link_failure(error: LinkError) -> str:
         case errors.WrongTable():
             return _wrong_table(error)
         case Garbled():
-            return _garbled(error)
+            return _(
+                "The other program sent something that makes no sense ({detail}). Check that you both run an unchanged "
+                "p2pspite; `p2pspite resume` goes on with a match."
+            ).format(detail=garbled_detail(error))
         case errors.CannotListen():
             return _cannot_listen(error)
         case errors.OtherVersion(theirs, ours):
@@ -206,9 +209,8 @@ def _relay_failed(error: errors.RelayFailed) -> str:
 def bad_code(error: BadCode) -> str:
     if error.digits == DIGITS:
         return _("That code has a wrong digit, or two that are swapped: ask the host to read it out again.")
-    return _("A code has 16 digits, and that has {count}: ask the host to read it out again.").format(
-        count=error.digits
-    )
+    message = _("A code has 16 digits, and that has {count}: ask the host to read it out again.")
+    return message.format(count=error.digits)
 
 
 def _wrong_table(error: errors.WrongTable) -> str:
@@ -249,13 +251,6 @@ def garbled_detail(error: Garbled) -> str:
         "spake": _("a bad password exchange"),
         "certificate": _("a certificate without a sound Ed25519 key"),
     }[error.what].format(which=error.which, cause=error.cause and flaw(error.cause))
-
-
-def _garbled(error: Garbled) -> str:
-    return _(
-        "The other program sent something that makes no sense ({detail}). Check that you both run an unchanged "
-        "p2pspite; `p2pspite resume` goes on with a match."
-    ).format(detail=garbled_detail(error))
 
 
 def _cannot_listen(error: errors.CannotListen) -> str:

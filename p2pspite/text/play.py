@@ -25,6 +25,7 @@ from p2pspite.review.card_counts import Counts
 
 from .cards import a_rank, card_count, the_card
 from .language import _, all_of, isolated, ngettext, series
+from .names import named
 
 
 def happened(event: GameEvent, names: Sequence[str], me: int | None) -> str:
@@ -39,7 +40,7 @@ def happened(event: GameEvent, names: Sequence[str], me: int | None) -> str:
             return _("That is a tie for the start, so both pay-off piles are shuffled.")
         case Tied(seats):
             message = _("That is a tie for the start, so the pay-off piles of {names} are shuffled.")
-            return message.format(names=all_of([names[seat] for seat in seats]))
+            return message.format(names=named(seats, names))
         case Drew(seat, count):
             return told(seat, _("You draw {cards}."), _("{name} draws {cards}."), cards=card_count(count))
         case Played(seat, move, card) if move.is_discard:
@@ -152,7 +153,7 @@ def _how(outcome: Outcome, names: Sequence[str], me: int | None) -> str:
             yours, theirs = _("You broke the protocol."), _("{name} broke the protocol.")
     losers = [seat for seat in range(len(names)) if seat not in outcome.winners]
     seats = losers if outcome.conceded is None else [outcome.conceded]
-    return yours if me in seats else theirs.format(name=all_of([names[seat] for seat in seats]))
+    return yours if me in seats else theirs.format(name=named(seats, names))
 
 
 def match_result(outcome: Outcome, rules: Rules, names: Sequence[str], me: int | None) -> str | None:
@@ -240,7 +241,7 @@ def luck(found: Mapping[Team, float], names: Sequence[str]) -> str:
 
     if not (team := leaders(found)):
         return _("The luck of the cards was about even.")
-    return _("The luck of the cards was with {names}.").format(names=all_of([names[seat] for seat in team]))
+    return _("The luck of the cards was with {names}.").format(names=named(team, names))
 
 
 def what_to_type(can_rematch: bool) -> str:

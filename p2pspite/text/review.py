@@ -12,8 +12,8 @@ from p2pspite.review.luck import leaders
 
 from . import play
 from .cards import short_name
-from .language import _, all_of, fine_percent, ngettext, series
-from .names import told_apart
+from .language import _, fine_percent, ngettext, series
+from .names import named, told_apart
 from .reasons import why
 from .verdict import ending, summary
 
@@ -114,16 +114,15 @@ def reason(turn: TurnReview) -> str:
 
 def chance_at(turn: TurnReview, names: Sequence[str]) -> str:
     message = _("{name}: {chance}")
-    chances = [message.format(name=team_name(team, names), chance=told) for team, told in shares(turn).items()]
+    chances = [message.format(name=named(team, names), chance=told) for team, told in shares(turn).items()]
     return _("Turn {number}. The chances are {chances}.").format(number=turn.number + 1, chances=series(chances))
 
 
 def shares(turn: TurnReview) -> dict[Team, str]:
     """Rounded so that they add up: the likeliest of the other teams makes up the difference."""
     whole = {team: round(100 * chance) for team, chance in sorted(turn.chances.items())}
-    whole[max((team for team in whole if turn.seat not in team), key=lambda team: whole[team])] += 100 - sum(
-        whole.values()
-    )
+    likeliest = max((team for team in whole if turn.seat not in team), key=lambda team: whole[team])
+    whole[likeliest] += 100 - sum(whole.values())
     return {team: percent(share / 100 if 0 < share < 100 else turn.chances[team]) for team, share in whole.items()}
 
 
@@ -141,7 +140,7 @@ def curve(game: GameReview, team: Team, names: Sequence[str]) -> list[str]:
     chances = series([percent(turn.chance) for turn in told])
     ends = {"high": percent(high.chance), "low": percent(low.chance)}
     ends |= {"high_turn": str(high.number + 1), "low_turn": str(low.number + 1)}
-    return [message.format(names=team_name(team, names), chances=chances, **ends)]
+    return [message.format(names=named(team, names), chances=chances, **ends)]
 
 
 def unfinished() -> str:
@@ -150,10 +149,6 @@ def unfinished() -> str:
 
 def no_practice() -> str:
     return _("To play on, choose a turn of a game whose cards all lie open.")
-
-
-def team_name(team: Team, names: Sequence[str]) -> str:
-    return all_of([names[seat] for seat in team])
 
 
 def percent(share: float) -> str:
@@ -173,17 +168,14 @@ def _decided_by(game: GameReview, names: Sequence[str]) -> list[str]:
         (True, False): [_("The cards decided it.")],
         (False, True): [_("The play decided it.")],
     }
-    cause = (
-        []
-        if game.was_cut_short or not winners
-        else causes.get((set(winners) <= set(luckiest), set(winners) <= set(best)), [])
-    )
-    return [played.format(names=team_name(best, names)), *cause]
+    is_played_out = winners and not game.was_cut_short
+    cause = causes.get((set(winners) <= set(luckiest), set(winners) <= set(best)), []) if is_played_out else []
+    return [played.format(names=named(best, names)), *cause]
 
 
 def _figures(game: GameReview, team: Team, names: Sequence[str]) -> str:
     """For an average turn. Over a game a chance can be won and lost many times, so a sum would mean little."""
-    facts = {"names": team_name(team, names), "loss": fine_percent(game.loss_per_turn(team))}
+    facts = {"names": named(team, names), "loss": fine_percent(game.loss_per_turn(team))}
     if game.luck is None:
         return _("{names}, in an average turn: the play gave away {loss}.").format(**facts)
     if (luck := game.luck[team] * len(game.luck) / len(game.turns)) >= 0:
@@ -208,17 +200,16 @@ def _typed(view: View, moves: Sequence[Move]) -> str:
 
 
 def _step(move: Move, card: Card) -> str:
-    if move.is_discard:
-        message = _("{card} to side {number}")
-    elif isinstance(move.source, PayOff):
-        message = _("pay-off {card} to centre {number}")
-        if move.source.partner:
+    match move.source:
+        case Card():
+            message = _("{card} to side {number}") if move.is_discard else _("{card} to centre {number}")
+        case PayOff(partner=False):
+            message = _("pay-off {card} to centre {number}")
+        case PayOff():
             message = _("the partner's pay-off {card} to centre {number}")
-    elif isinstance(move.source, Side):
-        message = _("{card} from side {side} to centre {number}")
-        if move.source.partner:
+        case Side(partner=False):
+            message = _("{card} from side {side} to centre {number}")
+        case Side():
             message = _("{card} from the partner's side {side} to centre {number}")
-        return message.format(card=short_name(card), side=move.source.index + 1, number=move.target.index + 1)
-    else:
-        message = _("{card} to centre {number}")
-    return message.format(card=short_name(card), number=move.target.index + 1)
+    side = move.source.index + 1 if isinstance(move.source, Side) else None
+    return message.format(card=short_name(card), side=side, number=move.target.index + 1)

@@ -76,15 +76,13 @@ def impossible_rules(error: RuleError, in_file: bool = False) -> str:
             error.count,
         )
         return message.format(count=error.count, players=error.players)
-    cause = small_stock(error)
-    if error.packs not in RANGES["packs"]:
-        return " ".join([cause, _("Choose smaller pay-off piles.")])
-    return " ".join(
-        [cause, _("Choose {choice}, or smaller pay-off piles.").format(choice=choice("packs", error.packs))]
-    )
+    more_packs = _("Choose {choice}, or smaller pay-off piles.").format(choice=choice("packs", error.packs))
+    return small_stock(error, more_packs)
 
 
-def small_stock(error: RuleError) -> str:
+def small_stock(error: RuleError, more_packs: str) -> str:
+    """`more_packs` is the next step, if there can be as many as are needed."""
+    step = more_packs if error.packs in RANGES["packs"] else _("Choose smaller pay-off piles.")
     if error.count > 0:
         cause = ngettext(
             "The deal would leave {count} card in the stock, and {players} players need {least}.",
@@ -93,7 +91,7 @@ def small_stock(error: RuleError) -> str:
         )
     else:
         cause = _("The pay-off piles would take all the cards, and {players} players need a stock of {least}.")
-    return cause.format(count=error.count, players=error.players, least=LEAST_STOCK * error.players)
+    return f"{cause.format(count=error.count, players=error.players, least=LEAST_STOCK * error.players)} {step}"
 
 
 def _visible(line: str) -> str:

@@ -14,11 +14,11 @@ from p2pspite.review.checks import breaches_in, ends_unconfirmed
 from . import play
 from .cards import a_rank, card_name
 from .language import _, for_html, ngettext, pgettext, series
-from .names import told_apart
-from .review import no_mistakes, team_name
+from .names import named, told_apart
+from .review import no_mistakes
 from .rules import clauses
 from .verdict import ending as game_ending
-from .verdict import summary
+from .verdict import summary, withdrawals
 
 
 def names_in(verdict: Verdict) -> tuple[str, ...]:
@@ -75,7 +75,7 @@ def _score(score: Sequence[int], verdict: Verdict) -> list[str]:
     assert verdict.header
     rules, names, message = verdict.header.rules, names_in(verdict), _("{names}: {points}")
     teams = rules.seats.teams if rules.match_to else ()
-    return [message.format(names=team_name(team, names), points=play.points(score[team[0]])) for team in teams]
+    return [message.format(names=named(team, names), points=play.points(score[team[0]])) for team in teams]
 
 
 def games(verdict: Verdict) -> Iterator[tuple[int, list[str]]]:
@@ -101,7 +101,6 @@ def aim(verdict: Verdict) -> Iterator[str]:
 
 def finding(verdict: Verdict) -> list[str]:
     """The verdict in plain words, and then as `verify` gives it."""
-    assert verdict.header
     if verdict.violation:
         message = _("{name} broke the rules of fair play, and the record proves it.")
         cheats = dict.fromkeys(names_in(verdict)[breach.seat] for breach in breaches_in(verdict))
@@ -131,14 +130,8 @@ def facts(verdict: Verdict) -> Iterator[str]:
     assert verdict.header
     rules, names = verdict.header.rules, names_in(verdict)
     yield _("Rules: {rules}").format(rules=series(clauses(rules)))
-    for number, game in enumerate(verdict.games):
-        for one in game.withdrawals:
-            message = ngettext(
-                "{name} withdrew in game {number}, after {count} move.",
-                "{name} withdrew in game {number}, after {count} moves.",
-                one.after,
-            )
-            yield message.format(name=names[one.seat], number=number + 1, count=one.after)
+    for number, game in enumerate(verdict.games, 1):
+        yield from withdrawals(game, number, names)
 
 
 def limits() -> list[str]:

@@ -1,7 +1,7 @@
 """A verdict on a record: in a word, in a sentence, and as a checklist."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from p2pspite.game.events import Outcome
@@ -10,6 +10,7 @@ from p2pspite.protocol.header import HOST
 from p2pspite.protocol.hidden import Due
 from p2pspite.protocol.identity import fingerprint
 from p2pspite.protocol.printable import printable, short
+from p2pspite.protocol.referee import GameReport
 from p2pspite.protocol.verdict import Flaw, Status, Verdict
 from p2pspite.review.card_counts import counts_of
 from p2pspite.review.checks import breaches_in, checks_of, deciding_breach, ends_unconfirmed, is_claim
@@ -19,7 +20,7 @@ from . import faults, play, rules
 from .cards import card_count
 from .direction import presentable
 from .language import _, all_of, ngettext, pgettext, series
-from .names import told_apart
+from .names import named, told_apart
 from .store import unfit_file
 
 
@@ -51,7 +52,17 @@ def ending(outcome: Outcome, names: Sequence[str], claimed: bool) -> str:
     if not (claimed and outcome.winners):
         return play.result(outcome, names, None)
     message = ngettext("{names} claims the win.", "{names} claim the win.", len(outcome.winners))
-    return message.format(names=all_of([names[seat] for seat in outcome.winners]))
+    return message.format(names=named(outcome.winners, names))
+
+
+def withdrawals(game: GameReport, number: int, names: Sequence[str]) -> Iterator[str]:
+    for one in game.withdrawals:
+        message = ngettext(
+            "{name} withdrew in game {number}, after {count} move.",
+            "{name} withdrew in game {number}, after {count} moves.",
+            one.after,
+        )
+        yield message.format(name=names[one.seat], number=number, count=one.after)
 
 
 def flaw_detail(flaw: Flaw) -> str:
@@ -145,14 +156,14 @@ def _machines(verdict: Verdict) -> list[str]:
     names, lines = told_apart(header.names), []
     for seats in header.shared_machines:
         message = _("{names} have one key, and so play at one machine, which holds their hands.")
-        lines.append(message.format(names=all_of([names[seat] for seat in seats])))
+        lines.append(message.format(names=named(seats, names)))
     if seats := header.computers:
         message = ngettext(
             "By the host's word, {names} is a computer on {host}'s machine, which therefore holds its hand.",
             "By the host's word, {names} are computers on {host}'s machine, which therefore holds their hands.",
             len(seats),
         )
-        lines.append(message.format(names=all_of([names[seat] for seat in seats]), host=names[HOST]))
+        lines.append(message.format(names=named(seats, names), host=names[HOST]))
     return lines
 
 
@@ -280,15 +291,9 @@ def _checks(verdict: Verdict) -> list[str]:
 def _results(verdict: Verdict, claimed: bool) -> list[str]:
     assert verdict.header
     names, is_match = told_apart(verdict.header.names), verdict.header.rules.match_to
-    lines = []
+    lines: list[str] = []
     for number, game in enumerate(verdict.games, 1):
-        for one in game.withdrawals:
-            message = ngettext(
-                "{name} withdrew in game {number}, after {count} move.",
-                "{name} withdrew in game {number}, after {count} moves.",
-                one.after,
-            )
-            lines.append(message.format(name=names[one.seat], number=number, count=one.after))
+        lines += withdrawals(game, number, names)
         if not game.outcome:
             continue
         if is_match:

@@ -61,7 +61,7 @@ class PastMatches:
         """Whoever will not wait for the games to be judged gets the rest."""
         interface, title = self._app.interface, _("Scores and luck")
         judge = partial(trend_of, self._app.folder, self._history.items, WINDOW, unless_cancelled)
-        if (trend := await in_thread(partial(trend_of, self._app.folder, self._history.items, 0))) and trend.waiting:
+        if (trend := await in_thread(trend_of, self._app.folder, self._history.items, 0)) and trend.waiting:
             trend = await wait_for(interface, title, _("Judging your latest games…"), partial(in_thread, judge))
         sections = [words.overall(self._history), words.trend_lines(trend)]
         await interface.read(title, [("", lines) for lines in sections if lines])
@@ -84,7 +84,7 @@ class PastMatches:
     async def _check_all(self) -> None:
         """A record that has not been checked before takes a while, so the list grows as they are done."""
         folder, checked = self._app.folder, list[Checked]()
-        order = list((await in_thread(partial(newest_first, folder))).items())
+        order = list((await in_thread(newest_first, folder)).items())
 
         def check_some() -> History:
             until = time.monotonic() + UPDATE_SECONDS
@@ -150,11 +150,8 @@ class _OneMatch:
             rows.append(Action("review", _("Review"), _("Was it the cards, or the play? The turns that cost most.")))
         if item.verdict.header:
             rows.append(Action("share", _("Share"), _("Write the match as a web page, in the working folder.")))
-        if (
-            endpoint
-            and not endpoint.relay
-            and (endpoint.kind == "guest" or (endpoint.kind == "host" and endpoint.address))
-        ):
+        has_address = endpoint and (endpoint.kind == "guest" or (endpoint.kind == "host" and endpoint.address))
+        if endpoint and has_address and not endpoint.relay:
             about, set_ = _("Give it only if the host has moved."), partial(setattr, self, "_address")
             rows.append(Text("address", _("The host's address"), about, self._address, set_, _("as before")))
         state = words.paused(item) if endpoint and not item.result else summary(item.verdict, item.is_own)

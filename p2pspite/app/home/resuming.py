@@ -22,7 +22,7 @@ from p2pspite.store.matches import StoredSeat
 from p2pspite.store.order import newest_first
 from p2pspite.tasks import in_thread
 from p2pspite.text.home import refusal
-from p2pspite.text.language import _, all_of
+from p2pspite.text.language import _
 from p2pspite.text.names import opponents_of
 
 LONG_RECORD = 2**19  # bytes, which may take a second to go through
@@ -121,7 +121,13 @@ async def offer_first(app: AppState, kind: str, address: str | None = None, pass
     """People choose Host or Join again after a crash. Whether they want a new table after all."""
     if not (app.ui.attended and (match := await waiting(app, kind))):
         return True
-    while answer := await app.interface.ask(partial(offer, match, kind)):
+    fresh = _("Open a new table") if kind == "host" else _("Join a new table")
+    rows = [
+        Action("resume", resume_label(match)),
+        Action("fresh", fresh, _("The unfinished match is kept.")),
+        Action("abandon", _("Abandon that match for good")),
+    ]
+    while answer := await app.interface.ask(lambda: Form(_("You have an unfinished match."), rows, logo=True)):
         if answer == "resume":
             if await resume(app, match, address, password):
                 return matches.is_abandoned(match.folder, match.header.match_id, [match.seat]) and not app.model.seated
@@ -144,17 +150,6 @@ async def abandon(app: AppState, match: StoredSeat, why: str = "") -> bool:
     return True
 
 
-def offer(match: StoredSeat, kind: str) -> Form:
-    """For whoever hosts or joins again after a crash."""
-    fresh = _("Open a new table") if kind == "host" else _("Join a new table")
-    rows = [
-        Action("resume", resume_label(match)),
-        Action("fresh", fresh, _("The unfinished match is kept.")),
-        Action("abandon", _("Abandon that match for good")),
-    ]
-    return Form(_("You have an unfinished match."), rows, logo=True)
-
-
 def resume_label(match: StoredSeat) -> str:
     return _("Resume the match against {names}").format(**facts_of(match))
 
@@ -164,4 +159,4 @@ def before_abandoning(match: StoredSeat) -> str:
 
 
 def facts_of(match: StoredSeat) -> dict[str, str]:
-    return {"id": short(match.header.match_id), "names": all_of(opponents_of(match.seat, match.header))}
+    return {"id": short(match.header.match_id), "names": opponents_of(match.seat, match.header)}

@@ -11,7 +11,6 @@ from p2pspite.app.run_context import AppState, attempt
 from p2pspite.game.cards import RANK_SIGNS
 from p2pspite.game.rules import RULE_KEYS, RuleError, Rules, read_rule, resolve_rules
 from p2pspite.net.relay import parse_relay
-from p2pspite.protocol.header import LONGEST_NAME
 from p2pspite.store import last_setup, settings_file
 from p2pspite.store.last_setup import SetupKind
 from p2pspite.store.settings import AUTOMATIC, LANGUAGES, SCREEN_PACE, Settings
@@ -19,7 +18,7 @@ from p2pspite.store.settings_file import Changes
 from p2pspite.text import locales
 from p2pspite.text.language import RIGHT_TO_LEFT, _
 from p2pspite.text.locales import shows_right_to_left
-from p2pspite.text.names import fit_name
+from p2pspite.text.names import fit_name, name_problem
 from p2pspite.text.rules import title
 
 from .rule_forms import RuleForm
@@ -60,9 +59,7 @@ class SettingsPage:
         self._save()
 
     def _problem(self) -> str:
-        if fit_name(self._name) or not self._name.strip():
-            return self._relay_problem()
-        return _("That name is too long: it may take {most} bytes. Choose a shorter one.").format(most=LONGEST_NAME)
+        return name_problem(self._name) or self._relay_problem()
 
     def _name_row(self) -> Text:
         about = _("What the others at the table see.")

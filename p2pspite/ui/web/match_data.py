@@ -18,6 +18,7 @@ from p2pspite.review.judgement import GameReview, Review
 from p2pspite.review.timeline import Step, StepCollector
 from p2pspite.text import review as words
 from p2pspite.text import shared_page
+from p2pspite.text.names import named
 from p2pspite.text.play import happened
 
 from .places import event_object, line_object
@@ -151,7 +152,7 @@ def review_object(
         points.append((len(moments) - 1, [float(team == outcome.winners) for team in teams]))
     return {
         "findings": words.findings(game, names),
-        "teams": [{"team": team[0], "name": words.team_name(team, names)} for team in teams],
+        "teams": [{"team": team[0], "name": named(team, names)} for team in teams],
         "points": points,
         "turns": [words.chance_at(turn, names) for turn in game.turns],
         "mistakes": [

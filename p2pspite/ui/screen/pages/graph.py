@@ -6,6 +6,7 @@ from p2pspite.app.replay import Replayer
 from p2pspite.game.seats import Team
 from p2pspite.review.judgement import GameReview
 from p2pspite.text import review as words
+from p2pspite.text.names import named
 
 from ..toolkit.grid import Grid, Rect
 from ..toolkit.measure import clip, width
@@ -39,7 +40,7 @@ def draw_graph(grid: Grid, within: Rect, replayer: Replayer, names: Sequence[str
     for index, team in enumerate(teams):
         height = min((spare - gap) // len(teams), _MOST_ROWS + 1)
         band = Rect(room.x, room.y + len(rows) + gap + index * height, room.width, height)
-        _draw_band(grid, band, replayer, review, team, words.team_name(team, names))
+        _draw_band(grid, band, replayer, review, team, named(team, names))
 
 
 def _draw_band(grid: Grid, band: Rect, replayer: Replayer, review: GameReview, team: Team, name: str) -> None:
