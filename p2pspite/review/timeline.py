@@ -41,6 +41,7 @@ class Step:
     open_cards: OpenCards | None
     outcome: Outcome | None  # on a game's last step, unless it is only a claim, which the verdict tells
     moves: int = 0  # of its game, that stand
+    shuffles: int = 0  # made so far in its game
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +83,7 @@ class StepCollector:
         if accepted.events or accepted.decided:
             table = engine.onlooker_view()
             step = Step(game.number, referee.score, table, accepted.events, None, engine.outcome, len(engine.moves))
-            self.steps.append(step)
+            self.steps.append(replace(step, shuffles=engine.shuffles))
             self._face_down.append(([*map(tuple, engine.hands)], [*map(tuple, engine.payoffs)], tuple(engine.stock)))
         elif isinstance(accepted.entry, SeedEntry) and self._face_down:
             # A withdrawn seat's seed shows its hand, and any seed may show a kept ace, which is a forfeit.

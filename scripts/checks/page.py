@@ -24,8 +24,9 @@ from p2pspite.game.rules import Rules
 from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import check_record
 from p2pspite.review.judgement import Review, review_games
+from p2pspite.review.timeline import Step, StepCollector
 from p2pspite.text.language import catalogue, speaking
-from p2pspite.ui.web.match_data import Moment, MomentCollector, match_data
+from p2pspite.ui.web.match_data import match_data
 from p2pspite.ui.web.shared_page import document, make_page
 from scripts.lab.browser import Tab, chromium
 from scripts.lab.duel import Duel
@@ -129,14 +130,14 @@ def page(record: Path) -> str:
 
 
 @cache
-def partners_match() -> tuple[Review, dict[int, list[Moment]]]:
+def partners_match() -> tuple[Review, list[Step]]:
     """Of several games at the widest table, with a computer and long names."""
     names = "Annegret Müller", "Computer 1 (hard)", "Cy", "Bartholomew"
     rules = Rules(players=4, packs=4, partners=True, payoff=5, centre_stacks=5, match_to=7)
-    moments, scripts = MomentCollector(), ScriptCollector()
-    verdict = check_record(io.BytesIO(Duel(rules, names=names).finish().record()).read, [moments.watch, scripts.watch])
+    seen, scripts = StepCollector(), ScriptCollector()
+    verdict = check_record(io.BytesIO(Duel(rules, names=names).finish().record()).read, [seen.watch, scripts.watch])
     assert verdict.games[1:]
-    return Review(verdict, review_games(scripts.scripts, lambda *_: None), False, 0), moments.games()
+    return Review(verdict, review_games(scripts.scripts, lambda *_: None), False, 0), seen.steps
 
 
 def partners_page(language: str = "en") -> str:

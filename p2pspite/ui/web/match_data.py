@@ -4,18 +4,15 @@ A pile has a place, such as `side-1-3`, and its cards are listed bottom first. A
 but laid open by the audit, or `?`. Hidden cards come from `Step.open_cards` alone, which only an audited game has.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from p2pspite.game import events
 from p2pspite.game.cards import FACES, Card
 from p2pspite.game.jsonform import rules_object
 from p2pspite.protocol.identity import fingerprint
-from p2pspite.protocol.referee import Accepted, Referee
-from p2pspite.protocol.verdict import Verdict
 from p2pspite.review.judgement import GameReview, Review
-from p2pspite.review.timeline import Step, StepCollector
+from p2pspite.review.timeline import Step
 from p2pspite.text import review as words
 from p2pspite.text import shared_page
 from p2pspite.text.names import named
@@ -24,57 +21,26 @@ from p2pspite.text.play import happened
 from .places import event_object, line_object
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
-    step: Step
-    shuffles: int  # made so far in its game
-
-
-class MomentCollector:
-    """Watches a review."""
-
-    def __init__(self) -> None:
-        self._collector = StepCollector()
-        self._shuffles: list[int] = []
-
-    def watch(self, referee: Referee, accepted: Accepted) -> None:
-        self._collector.watch(referee, accepted)
-        if len(self._shuffles) < len(self._collector.steps):
-            self._shuffles.append(accepted.game.engine.shuffles)
-
-    def games(self) -> dict[int, list[Moment]]:
-        """By number. A game in which nothing was seen to happen is left out."""
-        games: dict[int, list[Moment]] = {}
-        for step, shuffles in zip(self._collector.steps, self._shuffles, strict=True):
-            games.setdefault(step.game, []).append(Moment(step, shuffles))
-        return games
-
-
-def turns_of(moments: Sequence[Moment]) -> list[int]:
+def turns_of(steps: Sequence[Step]) -> list[int]:
     """The step at which each begins, with a draw. A second draw by the same seat, for an empty hand, begins none."""
-    draws = [
-        (event.seat, at)
-        for at, moment in enumerate(moments)
-        for event in moment.step.events
-        if isinstance(event, events.Drew)
-    ]
+    draws = [(one.seat, at) for at, step in enumerate(steps) for one in step.events if isinstance(one, events.Drew)]
     starts = [next(same)[1] for _, same in groupby(draws, key=lambda draw: draw[0])]
     # As in the review, a turn in which no move was made has no number.
-    return [at for at, end in pairwise([*starts, len(moments) - 1]) if moments[end].step.moves > moments[at].step.moves]
+    return [at for at, end in pairwise([*starts, len(steps) - 1]) if steps[end].moves > steps[at].moves]
 
 
-def step_objects(moments: Sequence[Moment], names: Sequence[str], ending: str) -> Iterator[dict[str, object]]:
+def step_objects(steps: Sequence[Step], names: Sequence[str], ending: str) -> Iterator[dict[str, object]]:
     before: dict[str, str] = {}
-    for moment in moments:
-        step, table = moment.step, moment.step.table
+    for step in steps:
+        table = step.table
         piles = {place: " ".join(cards) for place, cards in _piles(step)}
-        told = [*(happened(event, names, None) for event in step.events), *[ending] * (moment is moments[-1])]
+        told = [*(happened(event, names, None) for event in step.events), *[ending] * (step is steps[-1])]
         actors = [event.seat for event in step.events if isinstance(event, events.Played | events.Withdrew)]
         yield {
             "told": " ".join(told),
             "seat": actors[0] if actors else table.turn,
             "out": sorted(table.seats.out),
-            "shuffles": moment.shuffles,
+            "shuffles": step.shuffles,
             "events": [event_object(event, table.rules.seats) for event in step.events],
             "piles": {place: cards for place, cards in piles.items() if before.get(place) != cards},
         }
@@ -100,8 +66,9 @@ def _piles(step: Step) -> Iterator[tuple[str, Iterable[str]]]:
         yield "aside", (f"~{card}" for stack in table.aside for card in stack)
 
 
-def match_data(review: Review, games: Mapping[int, Sequence[Moment]]) -> dict[str, object]:
-    verdict, judged = review.verdict, {game.script.number: game for game in review.games}
+def match_data(review: Review, steps: Sequence[Step]) -> dict[str, object]:
+    """A game in which nothing was seen to happen is left out."""
+    verdict = review.verdict
     assert verdict.header
     rules, names = verdict.header.rules, shared_page.names_in(verdict)
     return {
@@ -113,43 +80,40 @@ def match_data(review: Review, games: Mapping[int, Sequence[Moment]]) -> dict[st
         ],
         "home": review.reader or 0,
         "words": shared_page.script_words(rules, names),
-        "games": [
-            _game(verdict, number, moments, judged.get(number), review.reader) for number, moments in games.items()
-        ],
+        "games": [_game(review, number, list(its)) for number, its in groupby(steps, lambda step: step.game)],
     }
 
 
-def _game(
-    verdict: Verdict, number: int, moments: Sequence[Moment], review: GameReview | None, reader: int | None
-) -> dict[str, object]:
+def _game(review: Review, number: int, steps: Sequence[Step]) -> dict[str, object]:
+    verdict, judged = review.verdict, next((game for game in review.games if game.script.number == number), None)
     report, names = verdict.games[number], shared_page.names_in(verdict)
     return {
         "number": number,
         "title": shared_page.game_title(number),
         "before": shared_page.score_after(verdict, number),
         "after": shared_page.score_after(verdict, number + 1),
-        "open": moments[-1].step.open_cards is not None,
+        "open": steps[-1].open_cards is not None,
         "sealed": [
             {"seat": seat, "commitment": commitment.hex(), "seed": seed and seed.hex()}
             for seat, (commitment, seed) in enumerate(zip(report.commitments, report.seeds, strict=True))
             if commitment
         ],
-        "turns": turns_of(moments),
-        "steps": list(step_objects(moments, names, shared_page.ending(verdict, number))),
-        "review": review and review_object(review, moments, names, reader),
+        "turns": turns_of(steps),
+        "steps": list(step_objects(steps, names, shared_page.ending(verdict, number))),
+        "review": judged and review_object(judged, steps, names, review.reader),
     }
 
 
 def review_object(
-    game: GameReview, moments: Sequence[Moment], names: Sequence[str], reader: int | None
+    game: GameReview, steps: Sequence[Step], names: Sequence[str], reader: int | None
 ) -> dict[str, object]:
     """A team goes by its lowest seat."""
     # Of the steps with so many moves standing, the last is the one from which the game went on.
-    before = {moment.step.moves: at for at, moment in enumerate(moments)}
+    before = {step.moves: at for at, step in enumerate(steps)}
     seats, outcome, teams = game.script.rules.seats, game.script.outcome, game.script.teams
     points = [(before[turn.after], [round(turn.chances.get(team, 0), 3) for team in teams]) for turn in game.turns]
     if game.script.is_open and outcome.winners and outcome.conceded is None:
-        points.append((len(moments) - 1, [float(team == outcome.winners) for team in teams]))
+        points.append((len(steps) - 1, [float(team == outcome.winners) for team in teams]))
     return {
         "findings": words.findings(game, names),
         "teams": [{"team": team[0], "name": named(team, names)} for team in teams],

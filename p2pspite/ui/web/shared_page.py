@@ -18,12 +18,13 @@ from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import Observer, Verdict
 from p2pspite.review.checks import Unsound, ends_unconfirmed, reader_of
 from p2pspite.review.judgement import MatchProgress, Review, review_games
+from p2pspite.review.timeline import StepCollector
 from p2pspite.store import files, verdicts
 from p2pspite.text import shared_page
 from p2pspite.text.review import notes
 
 from . import read
-from .match_data import MomentCollector, match_data
+from .match_data import match_data
 
 BEGINNING = "<!doctype html>\n<!-- p2pspite share -->\n"  # by which a file is known to be such a page
 SCRIPTS = ("cards.js", "board.js", "steps.js", "chances.js", "check.js", "replay.js")
@@ -90,10 +91,10 @@ def make_page(
     record: Path, observers: Sequence[Observer] = (), progress: MatchProgress = lambda *_: None
 ) -> SharedPage:
     """Of a damaged record it shows the sound part. Raises Unsound if not even the header is."""
-    moments, finished = MomentCollector(), ScriptCollector()
-    verdict = verdicts.check(record, [*observers, moments.watch, finished.watch])
+    collector, finished = StepCollector(), ScriptCollector()
+    verdict = verdicts.check(record, [*observers, collector.watch, finished.watch])
     if not verdict.header:
         raise Unsound(record, verdict)
     games = review_games(finished.scripts, progress)
     review = Review(verdict, games, ends_unconfirmed(verdict), reader_of(record, verdict))  # a claim to any reader
-    return SharedPage(verdict, document(review, match_data(review, moments.games())).encode())
+    return SharedPage(verdict, document(review, match_data(review, collector.steps)).encode())
