@@ -1,6 +1,6 @@
 """The pages outside a match: a form, under the logo or in a panel, with its rows and keys; and a text to read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import trio
@@ -12,7 +12,7 @@ from p2pspite.ui.screen.toolkit.page_protocol import HungUp, UserInput, key_of
 from ..board.cards import LOGO_ROWS, draw_logo
 from ..toolkit import letters
 from ..toolkit.dialogs import YES, Dialog, DialogStack, Sheet, close_button
-from ..toolkit.form import FormInput, key_for, numbered, spot_of
+from ..toolkit.form import FormInput, numbered, spot_of
 from ..toolkit.grid import ROUND, Button, Grid, Rect, cap
 from ..toolkit.measure import clip, width
 from ..toolkit.panels import Line, draw_keys, draw_rows, rows_of
@@ -21,26 +21,15 @@ from ..toolkit.theme import Ink, Paper
 _WIDEST = 100
 
 
-class FormPage:
-    def __init__(self, form: Callable[[], Form], at: str = "") -> None:
-        self._input = FormInput(form, at)
-        self.closed = self._input.closed
-
-    @property
-    def answer(self) -> str | None:
-        return self._input.answer
-
-    def handle(self, given: UserInput) -> None:
-        self._input.handle(given)
-
+class FormPage(FormInput):
     def draw(self, grid: Grid) -> None:
-        form, room = self._input.form(), replace(grid.area, height=grid.area.height - 1)
+        form, room = self.form(), replace(grid.area, height=grid.area.height - 1)
         grid.title = "p2pspite"
         if form.logo:
             self._draw_under_logo(grid, room, form)
         else:
-            draw_panel(grid, room, form, self._input)
-        draw_form_keys(grid, form, self._input)
+            draw_panel(grid, room, form, self)
+        draw_form_keys(grid, form, self)
 
     def _draw_under_logo(self, grid: Grid, within: Rect, form: Form) -> None:
         """The logo gives way to what has to be said."""
@@ -61,8 +50,8 @@ class FormPage:
             grid.centre(within, row, line.text, line.ink)
         widest = max(width(row.label) + 36 * (not isinstance(row, Action)) for row in form.rows)
         rows = replace(within.middle(min(max(36, widest) + 9, columns), height), y=y + logo + len(words) + 1)
-        draw_list(grid, rows, form, self._input, spacing, Paper.MAT)
-        for line in about_line(form, self._input):
+        draw_list(grid, rows, form, self, spacing, Paper.MAT)
+        for line in about_line(form, self):
             grid.centre(within, rows.bottom + 1, clip(line.text, within.width - 2), line.ink)
 
 
@@ -155,7 +144,7 @@ def draw_list(
         here = row is pointed
         grid.fill(line, Paper.BADGE if here else paper)
         grid.spot(line, spot_of(row))
-        key = cap(key_for("quit")) if row.key == QUIT else keys.get(row.key, "")
+        key = cap("q") if row.key == QUIT else keys.get(row.key, "")
         grid.put(line.x, line.y, f" {'►' if here else ' '} {key}", Ink.BLACK if here else Ink.GOLD)
         alone = isinstance(row, Action) and not row.detail
         ink = Ink.BLACK if here else Ink.GOLD if alone and not keys else Ink.TEXT
@@ -170,7 +159,7 @@ def draw_list(
     if below := len(rows) - first - shown:
         more = ngettext("{count} more", "{count} more", below).format(count=below)
         grid.centre(rect, rect.bottom, clip(f"↓ {more}", rect.width), Ink.SOFT)
-        grid.spot(Rect(rect.x, rect.bottom, rect.width, 1), key_for("page down"))
+        grid.spot(Rect(rect.x, rect.bottom, rect.width, 1), "page down")
     return uncut
 
 
@@ -182,9 +171,7 @@ def alerts_of(form: Form) -> list[Line]:
 def about_line(form: Form, form_input: FormInput) -> list[Line]:
     row = form_input.pointed(form)
     if row and row.key == QUIT:
-        return [
-            Line(_("Press {key} to quit.").format(key=cap(YES if form_input.stray else key_for("choose"))), Ink.NEWS)
-        ]
+        return [Line(_("Press {key} to quit.").format(key=cap(YES if form_input.stray else "enter")), Ink.NEWS)]
     if form_input.stray:
         return [Line(_("That key does nothing here. Go on with an arrow or a click."), Ink.NEWS)]
     if refusal := form_input.refusal(form):
@@ -193,15 +180,14 @@ def about_line(form: Form, form_input: FormInput) -> list[Line]:
 
 
 def draw_form_keys(grid: Grid, form: Form, form_input: FormInput) -> None:
-    row, choose = form_input.pointed(form), key_for("choose")
-    buttons = []
+    row, buttons = form_input.pointed(form), []
     if len(form.rows) > 1:
-        buttons += [Button(key_for("up"), ""), Button(key_for("down"), pgettext("in a menu", "move"))]
+        buttons += [Button("up", ""), Button("down", pgettext("in a menu", "move"))]
     if isinstance(row, Choice):
-        buttons += [Button(key_for("less"), ""), Button(key_for("more"), pgettext("in a menu", "change"))]
+        buttons += [Button("left", ""), Button("right", pgettext("in a menu", "change"))]
     elif row:
-        buttons.append(Button(choose, pgettext("in a menu", "go on") if isinstance(row, Text) else _("choose")))
-    leave = Button(key_for("quit"), _("quit")) if form.is_last else Button(key_for("back"), _("back"))
+        buttons.append(Button("enter", pgettext("in a menu", "go on") if isinstance(row, Text) else _("choose")))
+    leave = Button("q", _("quit")) if form.is_last else Button("esc", _("back"))
     draw_keys(grid, [*buttons, leave])
 
 
@@ -219,7 +205,7 @@ def _draw_value(grid: Grid, rect: Rect, row: Row, form_input: FormInput | None, 
         grid.put(rect.x, rect.y, "←", arrows)
         grid.put(rect.x + 2, rect.y, clip(value_of(row), columns), Ink.BLACK if form_input else Ink.STRONG)
         grid.put(rect.x + columns + 3, rect.y, "→", arrows)
-        grid.spot(Rect(rect.x - 1, rect.y, 3, 1), spot_of(row, "less"))
+        grid.spot(Rect(rect.x - 1, rect.y, 3, 1), spot_of(row, "left"))
     else:
         grid.put(rect.x + 2, rect.y, clip(row.detail, rect.width - 3), Ink.BLACK if form_input else Ink.SOFT)
 

@@ -6,7 +6,6 @@ So no sentence chooses a row.
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 import trio
 
@@ -17,50 +16,27 @@ from .dialogs import YES
 from .editor import Field
 from .page_protocol import Click, HungUp, Key, UserInput, key_of
 
-Intent = Literal["up", "down", "first", "last", "page up", "page down", "less", "more", "choose", "back", "quit"]
-
-_INTENTS: dict[str, Intent] = {
-    "up": "up",
+_SAME_AS = {
     "shift tab": "up",
     "wheel up": "up",
-    "down": "down",
     "tab": "down",
     "wheel down": "down",
-    "home": "first",
-    "end": "last",
-    "page up": "page up",
-    "page down": "page down",
-    "left": "less",
-    "right": "more",
-    " ": "more",
-    "enter": "choose",
-    "esc": "back",
-    "right click": "back",
-    "q": "quit",
+    " ": "right",
+    "right click": "esc",
 }
-
-
-def intent_of(key: str) -> Intent | None:
-    return _INTENTS.get(key)
-
-
-def key_for(intent: Intent) -> str:
-    """The one that the screen names."""
-    return next(key for key, meant in _INTENTS.items() if meant == intent)
-
-
-def digit_of(key: str) -> int | None:
-    """In any script."""
-    return unicodedata.decimal(key, None) if len(key) == 1 else None
-
-
+_MEANINGFUL = ("up", "down", "home", "end", "page up", "page down", "left", "right", "enter", "esc")
 _MOST_DIGITS = 6
 _PAGE = 10  # rows
 
 
-def spot_of(row: Row, intent: Intent = "choose") -> str:
+def _digit_of(key: str) -> int | None:
+    """In any script."""
+    return unicodedata.decimal(key, None) if len(key) == 1 else None
+
+
+def spot_of(row: Row, key: str = "enter") -> str:
     """What a click on a row stands for. It names the row, since a list may change between a frame and a click."""
-    return f"{intent}\0{row.key}"
+    return f"{key}\0{row.key}"
 
 
 def numbered(form: Form) -> Sequence[Row]:
@@ -114,16 +90,16 @@ class FormInput:
                 self.stray = not self._press(form, key_of(given) or "")
 
     def _click(self, form: Form, spot: str) -> None:
-        intent, is_row, key = spot.partition("\0")
+        meant, is_row, key = spot.partition("\0")
         if not is_row:  # one of the keys in the bottom line
-            if intent_of(spot) == "quit" and form.is_last:
+            if spot == "q" and form.is_last:
                 self._close(QUIT)
             else:
                 self._press(form, spot)
         elif row := next((one for one in form.rows if one.key == key), None):
             self._at = key
             if isinstance(row, Choice):
-                self._step(row, -1 if intent == "less" else 1)
+                self._step(row, -1 if meant == "left" else 1)
             elif isinstance(row, Action):
                 self._close(key)
 
@@ -145,27 +121,27 @@ class FormInput:
 
     def _press(self, form: Form, key: str) -> bool:
         """Whether Enter may choose after this key."""
-        row, intent = self.pointed(form), intent_of(key)
+        row, meant = self.pointed(form), _SAME_AS.get(key, key)
         if key == YES and self._at == QUIT:
             self._close(QUIT)
         elif isinstance(row, Choice) and row.numbers and self._type_number(row, key):
             pass
-        elif not self.stray and (digit := digit_of(key)) and digit <= len(rows := numbered(form)):
+        elif not self.stray and (digit := _digit_of(key)) and digit <= len(rows := numbered(form)):
             self._close(rows[digit - 1].key)
-        elif intent == "back" and not form.is_last:
+        elif meant == "esc" and not form.is_last:
             self._close(None)
-        elif intent == "quit" and form.is_last:
+        elif key == "q" and form.is_last:
             self._at = QUIT
             return False
-        elif not row or intent in (None, "quit") or (self.stray and key in ("enter", " ")):
+        elif not row or meant not in _MEANINGFUL or (self.stray and key in ("enter", " ")):
             self._at = "" if self._at == QUIT and key != "enter" else self._at
             return False
-        elif isinstance(row, Choice) and intent in ("less", "more", "choose"):
-            self._step(row, -1 if intent == "less" else 1)
-        elif intent == "choose" and (isinstance(row, Action) or (isinstance(row, Text) and row.submits)):
+        elif isinstance(row, Choice) and meant in ("left", "right", "enter"):
+            self._step(row, -1 if meant == "left" else 1)
+        elif key == "enter" and (isinstance(row, Action) or (isinstance(row, Text) and row.submits)):
             self._close(row.key)
-        elif intent:
-            self._at = form.rows[_moved(form.rows.index(row), len(form.rows), intent)].key
+        else:
+            self._at = form.rows[_moved(form.rows.index(row), len(form.rows), meant)].key
         return True
 
     def _type_number(self, row: Choice, key: str) -> bool:
@@ -173,7 +149,7 @@ class FormInput:
         if self._digits and key in ("enter", " "):
             self._is_entered = True
             return True
-        if (digit := digit_of(key)) is not None:
+        if (digit := _digit_of(key)) is not None:
             if self._is_entered or not self._digits:
                 self._digits, self._before = "", row.value
             self._digits = f"{self._digits}{digit}"[:_MOST_DIGITS]
@@ -199,7 +175,7 @@ class FormInput:
         self.closed.set()
 
 
-def _moved(index: int, count: int, intent: Intent) -> int:
-    around = {"up": index - 1, "down": index + 1, "choose": index + 1}
-    along = {"first": 0, "last": count, "page up": index - _PAGE, "page down": index + _PAGE}
-    return around[intent] % count if intent in around else max(0, min(along.get(intent, index), count - 1))
+def _moved(index: int, count: int, key: str) -> int:
+    around = {"up": index - 1, "down": index + 1, "enter": index + 1}
+    along = {"home": 0, "end": count, "page up": index - _PAGE, "page down": index + _PAGE}
+    return around[key] % count if key in around else max(0, min(along.get(key, index), count - 1))
