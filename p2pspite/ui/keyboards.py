@@ -44,12 +44,7 @@ _MOVED: dict[KeyboardLayout, dict[str, str]] = {
     "qwertz": _keys("zyüöäß-", "yz[;'-/"),
 }
 # What AZERTY's digit keys type without Shift. These are no digits: "déjà" and "c'est" would be moves.
-_UNSHIFTED: dict[KeyboardLayout, set[str]] = {"azerty": set("&é\"'(-è_çà")}
-
-
-def lacks_shift(character: str, layout: KeyboardLayout) -> bool:
-    """Whether its key would have typed a digit with Shift."""
-    return character in _UNSHIFTED.get(layout, ())
+_UNSHIFTED = set("&é\"'(-è_çà")
 
 
 def place_of(character: str, layout: KeyboardLayout = "qwerty", beside: str = "") -> str | None:
@@ -145,13 +140,9 @@ def label(key: str) -> str:
     return label_of(key, _layout.get()())
 
 
-def lettered(letter: str) -> str:
-    """The place of the key that bears a letter."""
-    return place(letter)
-
-
 def needed_shift(name: str) -> bool:
-    return lacks_shift(name, _layout.get()())
+    """Whether its key would have typed a digit with Shift."""
+    return _layout.get()() == "azerty" and name in _UNSHIFTED
 
 
 def in_latin(name: str) -> str:

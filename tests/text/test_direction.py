@@ -14,6 +14,7 @@ from p2pspite.ui.screen.toolkit.measure import width
 from p2pspite.ui.screen.toolkit.panels import Chip, Line, draw_rows, labelled, rows_of
 from p2pspite.ui.screen.toolkit.theme import Ink, Paper
 from p2pspite.ui.streams import for_terminal
+from tests.ui.screen.harness import lines_of
 
 CARDS = "│7♥│ [1] │9♠│ [2] 20"
 RIGHT, USUAL = "\x1b[2 k", "\x1b[0 k"
@@ -57,7 +58,7 @@ def row(left, right=""):
 def test_cards_and_keys_stay_in_place_between_right_to_left_words(code, left):
     with speaking(catalogue(code)):
         grid = row(left, "رضا) 5")
-        assert CARDS not in get_display(grid.lines()[0], base_dir="L")  # as it would be without the marks
+        assert CARDS not in get_display(lines_of(grid)[0], base_dir="L")  # as it would be without the marks
         assert width(shown(grid).partition(CARDS)[0]) == 30
 
 
@@ -67,7 +68,7 @@ def test_the_two_ends_of_a_sentence_that_a_card_covers_stay_apart():
         grid.put(1, 0, "ا" * 10 + "ب" * 20)
         grid.fill(Rect(11, 0, 8, 1), Paper.PANEL)
         grid.put(12, 0, "7♥ 9♠")
-        assert shown(grid) == grid.lines()[0]
+        assert shown(grid) == lines_of(grid)[0]
 
 
 def test_persian_names_keep_their_places_in_an_english_sentence():

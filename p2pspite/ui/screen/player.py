@@ -13,7 +13,6 @@ from p2pspite.game.events import Played
 from p2pspite.peer.player import Chat, Decided, Event, JoinRequests, RematchOffered, Seated, Turn
 
 from .board.scene import Flight
-from .pages.controls import Requests
 from .pages.match import MatchPage
 from .toolkit.page_protocol import Window
 
@@ -26,8 +25,7 @@ class ScreenPlayer(PacedPlayer):
     def __init__(self, window: Window, pace: float, bot_has_seat: bool, has_home: bool, look_back: LookingBack) -> None:
         super().__init__(pace)
         self._window, self._look_back = window, look_back
-        requests = Requests(self.send, self.think, self.hurry, self.go_on, self.open, has_home)
-        self.page = MatchPage(window, requests, bot_has_seat)
+        self.page = MatchPage(window, self, bot_has_seat, has_home)
         self.model, self.turn = self.page.model, self.page.turn
 
     def show(self, event: Event) -> None:

@@ -51,6 +51,10 @@ def _some_moves(rules):
     return replace(script, moves=script.moves[:6])
 
 
+def lines_of(grid):
+    return ["".join(row) for row in grid.cells]
+
+
 class Window:
     """Stands in for the terminal. Like the real one, it draws only after input or when it is asked to."""
 
@@ -114,7 +118,7 @@ class Window:
 
     @property
     def lines(self):
-        return self._frame.lines()
+        return lines_of(self._frame)
 
     @property
     def text(self):

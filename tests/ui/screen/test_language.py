@@ -20,7 +20,7 @@ from p2pspite.ui.screen.toolkit.terminal import draw_too_small, in_ascii
 from p2pspite.ui.screen.toolkit.theme import ASCII
 from tests.german import GERMAN, TRANSLATIONS, cut
 from tests.pseudo import PSEUDO, Pseudo, accented, unaccented, untranslated
-from tests.ui.screen.harness import ME, NAMES, OPPONENT, Dialogue
+from tests.ui.screen.harness import ME, NAMES, OPPONENT, Dialogue, lines_of
 
 TYPED = ("p2pspite join", "p2pspite resume", "p2pspite learn", "p2pspite", "match.spite", "standard")
 ALLOWED = (
@@ -275,7 +275,7 @@ def test_a_window_that_is_too_small_says_so_in_translation():
     grid = Grid(40, 10)
     with speaking(PSEUDO):
         draw_too_small(grid)
-    assert untranslated("\n".join(grid.lines())) == [] and "too small" in unaccented("".join(grid.lines()))
+    assert untranslated("\n".join(lines_of(grid))) == [] and "too small" in unaccented("".join(lines_of(grid)))
 
 
 async def test_a_headline_that_the_large_letters_cannot_spell_is_ordinary_text(table):

@@ -10,7 +10,7 @@ from p2pspite.ui.screen.board.layout import Layout
 from p2pspite.ui.screen.board.scene import Scene
 from p2pspite.ui.screen.board.table import draw_table
 from p2pspite.ui.screen.toolkit.grid import Grid
-from tests.ui.screen.harness import NAMES
+from tests.ui.screen.harness import NAMES, lines_of
 
 FOUR = {"players": 4, "packs": 4, "centre_stacks": 5}
 CROWDED = (
@@ -47,7 +47,7 @@ def test_an_onlooker_sees_no_hand_and_no_keys():
     view = position_text.from_text("payoff: 9H / QD; hand: AS 2S / 3C", Rules()).game.onlooker_view()
     grid = Grid(80, 24)
     draw_table(grid, Layout.of(grid.area, view.rules), Scene(view, NAMES[:2], (0, 0), hands={}))
-    text = "\n".join(grid.lines())
+    text = "\n".join(lines_of(grid))
     assert all(part in text for part in ("► Ann · to play", "Bob", "9♥", "Q♦", "hand 2", "hand 1"))
     assert not any(part in text for part in ("A♠", "3♣", "[", "your"))
 

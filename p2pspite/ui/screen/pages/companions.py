@@ -43,10 +43,8 @@ class CompanionsPage:
         if fresh and (not self.shown or self.shown in fresh):
             self._show(fresh[0])
 
-    @property
-    def buttons(self) -> list[Button]:
-        one, people = self.shown, self._model.companions.people
-        assert one
+    def buttons(self, one: CompanionState) -> list[Button]:
+        people = self._model.companions.people
         buttons = [Button("right", _("next person"))] * (len(people) > 1)
         buttons += [Hotkey.ADDRESS.button(_("another address"))] * (len(one.links) > 1)
         buttons += [Hotkey.NEW_LINK.button(_("new link"))] * one.is_phone
@@ -54,9 +52,8 @@ class CompanionsPage:
             buttons.append(Hotkey.STAND_IN.button(_("give it back") if one.has_stand_in else _("stand in")))
         return [*buttons, Button("esc", _("close"))]
 
-    def press(self, key: str, clicked: bool) -> None:
-        one, people = self.shown, self._model.companions.people
-        assert one
+    def press(self, one: CompanionState, key: str, clicked: bool) -> None:
+        people = self._model.companions.people
         if key in _STEPS:
             self._show(people[(people.index(one) + _STEPS[key]) % len(people)])
         elif key == Hotkey.ADDRESS.key:
@@ -71,9 +68,7 @@ class CompanionsPage:
             self._show(None)
             self.follow()
 
-    def draw(self, grid: Grid, within: Rect) -> None:
-        one = self.shown
-        assert one
+    def draw(self, grid: Grid, within: Rect, one: CompanionState) -> None:
         grid.fill(within, Paper.PANEL)
         grid.spot(within, None)
         lines, room = [Line(words.state(one), Ink.GOLD)], within.inset(1, 0)

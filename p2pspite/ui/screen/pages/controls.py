@@ -4,16 +4,14 @@ People type words at the table, so no letter does what cannot be taken back, and
 picks up a card or opens a question. It takes a digit, an arrow or a click to go further.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
-from p2pspite.app.after_match import LookBack, ways_to_look_back
+from p2pspite.app.after_match import ways_to_look_back
 from p2pspite.app.match_model import Phase
 from p2pspite.app.moves import PLACES, TARGETS, Touch, is_partners
 from p2pspite.app.narration import LoggedModel
+from p2pspite.app.pacing import PacedPlayer
 from p2pspite.app.turn import TurnAction, TurnTaker
-from p2pspite.game.view import View
 from p2pspite.peer.notices import Notice
 from p2pspite.peer.player import (
     AddPhone,
@@ -34,37 +32,33 @@ from p2pspite.peer.player import (
 )
 from p2pspite.text.language import _, pgettext
 from p2pspite.ui import keyboards
-from p2pspite.ui.screen.toolkit.page_protocol import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 
 from ..toolkit.dialogs import YES, Dialog, DialogStack, question
 from ..toolkit.editor import Editor
 from ..toolkit.grid import Button, cap
+from ..toolkit.page_protocol import Click, Drag, Drop, HungUp, Key, UserInput, Window, key_of
 from ..toolkit.panels import inked
 from . import sheets
 from .companions import CompanionsPage, stand_in
 from .join_requests import JoinRequestBar
-from .keys import LOOKING_BACK, Hotkey, no_such_key, turn_action
+from .keys import LOOKING_BACK, Hotkey, no_such_key
 from .lobby import Arranger
 
 _UNREMARKABLE = ("esc", "right click", "wheel up", "wheel down")
-
-
-@dataclass(frozen=True, slots=True)
-class Requests:
-    """What the page may ask of the player that runs it. None of them waits."""
-
-    send: Callable[[Command], None]
-    think: Callable[[View], None]  # look for a hint
-    hurry: Callable[[], None]  # bring the picture up to date
-    go_on: Callable[[], None]  # the result has been read
-    look_back: Callable[[LookBack], None]
-    has_home: bool  # leaving the table leads to the home screen
+_TURN_ACTIONS: dict[str, TurnAction] = {
+    "enter": "enter",
+    "esc": "cancel",
+    "right click": "cancel",
+    "left": "previous",
+    "right": "next",
+}
 
 
 class Controls:
-    def __init__(self, window: Window, model: LoggedModel, requests: Requests) -> None:
-        self._window, self._model, self._requests = window, model, requests
-        self.turn = TurnTaker(model, self._send, requests.think)
+    def __init__(self, window: Window, model: LoggedModel, player: PacedPlayer, has_home: bool) -> None:
+        """`has_home`: leaving the table leads to the home screen."""
+        self._window, self._model, self._player, self._has_home = window, model, player, has_home
+        self.turn = TurnTaker(model, self._send, player.think)
         self.dragger = Dragger(self.turn)
         self.chat = Editor(lambda text: self._send(SendChat(text)))
         self.aside: str | None = None  # an answer to the last key, in place of the prompt
@@ -74,12 +68,10 @@ class Controls:
         self._log = Dialog(lambda: sheets.log_sheet([*map(inked, model.log)]), from_end=True)
         self._piles = Dialog(lambda: sheets.piles_sheet(model.view, model.names) if model.view else None)
         self._result = Dialog(lambda: sheets.result_sheet(model, model.result, self.leave) if model.result else None)
-        self._quit = Dialog(
-            lambda: sheets.quit_sheet(model, self.leave, requests.has_home), on_yes=partial(self._send, Quit())
-        )
+        self._quit = Dialog(lambda: sheets.quit_sheet(model, self.leave, has_home), on_yes=partial(self._send, Quit()))
         self._close = Dialog(lambda: sheets.close_sheet(model), on_yes=partial(self._send, Quit(for_good=True)))
         # The model is not told of a resignation, so that the table stays as it is until the result covers it.
-        self._resign = Dialog(lambda: sheets.resign_sheet(model), on_yes=lambda: requests.send(Resign()))
+        self._resign = Dialog(lambda: sheets.resign_sheet(model), on_yes=lambda: player.send(Resign()))
         rules = Dialog(lambda: sheets.rules_sheet(model.rules) if model.table else None)
         shortcuts = {Hotkey.HELP: help_, Hotkey.RULES: rules, Hotkey.LOG: self._log, Hotkey.PILES: self._piles}
         self.dialogs = DialogStack({"f1": help_} | {action.key: dialog for action, dialog in shortcuts.items()})
@@ -92,7 +84,7 @@ class Controls:
     def leave(self) -> Button:
         if self._model.is_practice:
             return Hotkey.QUIT.button(_("back"))
-        return Hotkey.QUIT.button(pgettext("the home screen", "home") if self._requests.has_home else _("quit"))
+        return Hotkey.QUIT.button(pgettext("the home screen", "home") if self._has_home else _("quit"))
 
     @property
     def has_mouse(self) -> bool:
@@ -107,15 +99,13 @@ class Controls:
         return is_asked or self.turn.mover.picked is not None or self.turn.has_keys_ahead
 
     def hear(self, event: Event) -> None:
-        """Follow an event that the story has heard."""
+        """Follow an event that the model has heard."""
         self.turn.hear(event)
         self.join_requests.follow()
         if not self._model.screen or self._model.screen.is_owner:
             self.companions.follow()
         dialogs = self.dialogs
-        if (dialogs.front is self._resign and not self._model.can_resign) or (
-            dialogs.front and not dialogs.front.sheet()
-        ):
+        if dialogs.front and not dialogs.front.sheet():
             dialogs.close()
         if isinstance(event, Decided | Over) and not dialogs.base:
             self.aside, dialogs.base = None, self._result
@@ -147,8 +137,8 @@ class Controls:
         was_busy = self.is_busy
         if self.join_requests.press(key, clicked, was_busy):
             return
-        if self.companions.shown and not self.dialogs.front and key != Hotkey.QUIT.key:
-            self.companions.press(key, clicked)
+        if (one := self.companions.shown) and not self.dialogs.front and key != Hotkey.QUIT.key:
+            self.companions.press(one, key, clicked)
             return
         if self._model.awaited is not None and not self.dialogs.front and key == YES:
             self._send(TakeOver())
@@ -160,7 +150,7 @@ class Controls:
         if self._model.is_my_move:
             self.turn.act(action or "put back")
         elif action:
-            self._requests.hurry()
+            self._player.hurry()
         is_taken = self.dialogs.press(key) or self._press_anywhere(key, clicked) or self._press_on_page(key, clicked)
         self._was_stray = not (is_taken or self._turn_action(key, clicked) or key in _UNREMARKABLE)
         if self.join_requests.is_its_key(key) and not was_busy:
@@ -173,7 +163,7 @@ class Controls:
             return Touch("put", TARGETS[key])
         if (place := PLACES.get(key)) and (self._model.rules.partners or not is_partners(place)):
             return Touch("tap" if clicked else "lift", place)
-        return turn_action(key)
+        return "hint" if key == Hotkey.HINT.key else _TURN_ACTIONS.get(key)
 
     def _instead_of(self, key: Key) -> str:
         if keyboards.needed_shift(key.name):
@@ -194,7 +184,7 @@ class Controls:
             case Hotkey.REMATCH.key if model.can_rematch and not model.rematch_asked:
                 ask(question(_("Ask for a rematch?"), partial(self._send, Rematch()), lambda: model.can_rematch))
             case Hotkey.NEXT_GAME.key if model.phase is Phase.BETWEEN_GAMES:
-                ask(question(_("Go on to the next game?"), self._requests.go_on, lambda: model.result))
+                ask(question(_("Go on to the next game?"), self._player.go_on, lambda: model.result))
             case Hotkey.COMPANIONS.key if model.companions.people:
                 self.dialogs.open(None)
                 self.companions.open()
@@ -214,7 +204,7 @@ class Controls:
             case Hotkey.MOUSE.key if model.may_arrange:
                 self._mouse_switched = not self._mouse_switched
             case _ if way := next((one for one in ways_to_look_back(model) if LOOKING_BACK[one].key == key), None):
-                asked = question(_("Write the web page?"), partial(self._requests.look_back, way), lambda: model.result)
+                asked = question(_("Write the web page?"), partial(self._player.open, way), lambda: model.result)
                 self.dialogs.confirm(asked, clicked or way != "share")
             case _:
                 return False
@@ -237,14 +227,14 @@ class Controls:
                 question(_("Take back a play?"), undo, lambda: model.is_my_move), clicked or is_refused
             )
         elif key in (" ", Hotkey.UNDO.key):
-            self._requests.hurry()
+            self._player.hurry()
         else:
             return self.arranger.press(key, clicked)
         return True
 
     def _send(self, command: Command) -> None:
         self._model.gave(command)
-        self._requests.send(command)
+        self._player.send(command)
 
 
 class Dragger:

@@ -7,14 +7,14 @@ import trio
 
 from p2pspite.app.forms import QUIT, Action, Choice, Form, Row, Section, Text, value_of
 from p2pspite.text.language import _, ngettext, pgettext
-from p2pspite.ui.screen.toolkit.page_protocol import HungUp, UserInput, key_of
 
 from ..board.cards import LOGO_ROWS, draw_logo
 from ..toolkit import letters
-from ..toolkit.dialogs import YES, Dialog, DialogStack, Sheet, close_button
+from ..toolkit.dialogs import YES, Dialog, DialogStack, Sheet
 from ..toolkit.form import FormInput, numbered, spot_of
 from ..toolkit.grid import ROUND, Button, Grid, Rect, cap
 from ..toolkit.measure import clip, width
+from ..toolkit.page_protocol import HungUp, UserInput, key_of
 from ..toolkit.panels import Line, draw_keys, draw_rows, rows_of
 from ..toolkit.theme import Ink, Paper
 
@@ -62,7 +62,7 @@ class ReadingPage:
             lines += [Line(), *[Line(heading, Ink.GOLD)] * bool(heading)]
             lines += [Line(paragraph, label="· " if heading else "") for paragraph in paragraphs]
         self._dialogs = DialogStack({})
-        self._dialogs.open(Dialog(lambda: Sheet(title, lines[1:], [close_button()])))
+        self._dialogs.open(Dialog(lambda: Sheet(title, lines[1:])))
         self.closed = trio.Event()
 
     def handle(self, given: UserInput) -> None:

@@ -7,7 +7,6 @@ from enum import Enum
 from p2pspite.app.after_match import LookBack
 from p2pspite.app.match_model import Phase
 from p2pspite.app.narration import LoggedModel
-from p2pspite.app.turn import TurnAction
 from p2pspite.text.language import _
 from p2pspite.ui import keyboards
 
@@ -55,7 +54,7 @@ class Hotkey(Enum):
     @property
     def key(self) -> str:
         """Quitting keeps its place instead, since AZERTY's q is a hand card."""
-        return "q" if self is Hotkey.QUIT else keyboards.lettered(self.value)
+        return "q" if self is Hotkey.QUIT else keyboards.place(self.value)
 
     @property
     def cap(self) -> str:
@@ -75,18 +74,6 @@ LOOKING_BACK: dict[LookBack, Hotkey] = {
 
 def caps(*actions: Hotkey) -> str:
     return caps_in_turn(*(action.key for action in actions))
-
-
-def turn_action(key: str) -> TurnAction | None:
-    actions: dict[str, TurnAction] = {
-        "enter": "enter",
-        "esc": "cancel",
-        "right click": "cancel",
-        "left": "previous",
-        "right": "next",
-        Hotkey.HINT.key: "hint",
-    }
-    return actions.get(key)
 
 
 def no_such_key() -> str:

@@ -9,22 +9,11 @@ from p2pspite.app.match_model import Model
 from p2pspite.app.moves import SLOTS
 from p2pspite.app.narration import LoggedModel
 from p2pspite.bots import LEVELS
-from p2pspite.peer.player import (
-    AddPhone,
-    Command,
-    Hold,
-    Listening,
-    Lobby,
-    SeatComputer,
-    Seated,
-    SwapSeats,
-    TurnAway,
-)
+from p2pspite.peer.player import AddPhone, Command, Hold, Listening, Lobby, SeatComputer, Seated, SwapSeats, TurnAway
 from p2pspite.protocol.header import HOST
 from p2pspite.text import lobby as lobby_text
 from p2pspite.text import play
 from p2pspite.text.language import _, joined, pgettext
-from p2pspite.text.lobby import names_in
 from p2pspite.text.network import address_label, firewall
 from p2pspite.text.notices import link_change, notice
 from p2pspite.text.rules import rules_line
@@ -71,7 +60,7 @@ class Arranger:
                 if lobby.seats[seat]:
                     self._send(SwapSeats(seat, other))
         elif key == Hotkey.TURN_AWAY.key and (occupant := lobby.seats[seat]):
-            title = _("Turn {name} away?").format(name=names_in(lobby)[seat])
+            title = _("Turn {name} away?").format(name=lobby_text.names_in(lobby)[seat])
             self._change(title, seat, TurnAway(seat), clicked and occupant.computer)
         elif key == Hotkey.PHONE.key and not lobby.seats[seat]:
             self._change(_("Seat somebody on a phone?"), seat, AddPhone(seat), clicked)
@@ -82,17 +71,12 @@ class Arranger:
             return False
         return True
 
-    def offer(self, lobby: Lobby) -> tuple[str, list[Button]]:
-        """What the host can do now: words, and the keys that follow them."""
-        if self.chosen is None:
-            if lobby.rules.players == 2:
-                return _("Press a seat's key to give it to a phone or the computer, or to free it."), []
-            return _("Choose a seat, to move or turn away a guest, or seat a phone or computer."), []
-        if not lobby.seats[self.chosen]:
-            computers = [Button(key, level) for key, level in _LEVELS.items()]
-            return "", [Hotkey.PHONE.button(_("on a phone")), *computers]
+    def buttons(self, lobby: Lobby, seat: int) -> list[Button]:
+        """What the host can do with a chosen seat."""
+        if not lobby.seats[seat]:
+            return [Hotkey.PHONE.button(_("on a phone")), *(Button(key, level) for key, level in _LEVELS.items())]
         moves = [Button("up", _("move up")), Button("down", _("move down"))] * (lobby.rules.players > 2)
-        return "", [*moves, Hotkey.TURN_AWAY.button(_("turn away")), Button("esc", _("done"))]
+        return [*moves, Hotkey.TURN_AWAY.button(_("turn away")), Button("esc", _("done"))]
 
     def _change(self, title: str, seat: int, command: Command, is_sure: bool) -> None:
         occupant = self._model.lobby and self._model.lobby.seats[seat]
@@ -139,13 +123,17 @@ def _draw_choice(grid: Grid, first: Rect, lobby: Lobby, arranger: Arranger) -> N
     """Under the seats, of which `first` is the host's row."""
     for seat in lobby.rules.seats.others(HOST):
         grid.spot(first.moved(0, seat), str(seat))
-    if arranger.chosen is not None:
-        grid.fill(first.moved(0, arranger.chosen), Paper.BAR)
-        grid.put(first.x - 1, first.y + arranger.chosen, "►", Ink.GOLD)
-    words, buttons = arranger.offer(lobby)
     row = first.moved(0, len(lobby.seats) + 1)
-    end = grid.put(row.x, row.y, clip(words, row.width // 3 if buttons else row.width), Ink.SOFT) + bool(words)
-    grid.buttons(Rect(end, row.y, min(row.right - end, sum(b.width + 3 for b in buttons)), 1), row.y, buttons)
+    if (chosen := arranger.chosen) is None:
+        words = _("Choose a seat, to move or turn away a guest, or seat a phone or computer.")
+        if lobby.rules.players == 2:
+            words = _("Press a seat's key to give it to a phone or the computer, or to free it.")
+        grid.put(row.x, row.y, clip(words, row.width), Ink.SOFT)
+    else:
+        grid.fill(first.moved(0, chosen), Paper.BAR)
+        grid.put(first.x - 1, first.y + chosen, "►", Ink.GOLD)
+        buttons = arranger.buttons(lobby, chosen)
+        grid.buttons(replace(row, width=min(row.width, sum(one.width + 3 for one in buttons))), row.y, buttons)
 
 
 def _above(model: LoggedModel, addresses: int, room: int) -> list[Line]:

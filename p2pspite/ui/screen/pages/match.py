@@ -6,11 +6,11 @@ from itertools import groupby
 
 from p2pspite.app.guidance import Remark, fairness, link_state, recap, resign_label, waiting, window_title, worst_link
 from p2pspite.app.narration import LoggedModel
+from p2pspite.app.pacing import PacedPlayer
 from p2pspite.game.view import TableView
 from p2pspite.peer.player import Changed, Event
 from p2pspite.text import rules as rules_text
 from p2pspite.text.language import _, all_of, joined, ngettext, pgettext
-from p2pspite.ui.screen.toolkit.page_protocol import UserInput, Window
 
 from ..board.layout import Layout
 from ..board.scene import Flight, Scene, short_names
@@ -18,17 +18,18 @@ from ..board.table import draw_table
 from ..toolkit.dialogs import YES
 from ..toolkit.grid import Button, Grid, Rect, cap
 from ..toolkit.measure import clip
+from ..toolkit.page_protocol import UserInput, Window
 from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, inked, rows_of
 from ..toolkit.theme import Ink
-from .controls import Controls, Requests
+from .controls import Controls
 from .keys import Hotkey, what_next
 from .lobby import draw_lobby
 
 
 class MatchPage:
-    def __init__(self, window: Window, requests: Requests, bot_has_seat: bool) -> None:
+    def __init__(self, window: Window, player: PacedPlayer, bot_has_seat: bool, has_home: bool) -> None:
         self.model = LoggedModel(bot_has_seat, short_names)
-        self._controls = Controls(window, self.model, requests)
+        self._controls = Controls(window, self.model, player, has_home)
         self.turn = self._controls.turn
         self.flight: Flight | None = None
 
@@ -66,16 +67,14 @@ class MatchPage:
             grid.spot(panel, Hotkey.LOG.key)
         elif controls.aside:
             grid.centre(room, room.bottom - 1, clip(controls.aside, room.width), Ink.GOLD)
-        if controls.companions.shown:
+        if companion := controls.companions.shown:
             room = controls.join_requests.draw(grid, grid.area.inset(0, 1))
-            controls.companions.draw(grid, room)
+            controls.companions.draw(grid, room, companion)
         controls.dialogs.draw(grid, room)
         if controls.chat.is_open:
             controls.chat.draw(grid, _("Say:"))
         else:
-            covered, holding = controls.dialogs.front is not None, self.turn.mover.picked is not None
-            buttons = keys(model, covered, holding, controls.has_mouse, controls.leave)
-            buttons = controls.companions.buttons if controls.companions.shown else buttons
+            buttons = controls.companions.buttons(companion) if companion else keys(model, controls)
             if not controls.is_busy and (answers := controls.join_requests.buttons):
                 buttons = [*answers, *buttons[-2:]]  # help, and the way out
             draw_keys(grid, buttons)
@@ -155,9 +154,7 @@ def talk(model: LoggedModel, with_log: bool, panel: Rect) -> tuple[list[Line], l
     if model.coaching and not model.result:
         return [], [Line(model.coaching.message, Ink.STRONG)]
     pinned = [*map(inked, model.pinned)]
-    tail = (
-        [line for line in map(inked, model.log[-_LOG_TAIL:]) if line not in pinned] if with_log and model.view else []
-    )
+    tail = [line for line in map(inked, model.log[-_LOG_TAIL:]) if with_log and model.view and line not in pinned]
     turns = groupby([] if model.result else model.recent, lambda played: played.seat)
     recaps = [inked(recap(model.names[seat], list(plays))) for seat, plays in turns]
     if recaps and len(recaps) + len(pinned) >= panel.height:
@@ -167,20 +164,19 @@ def talk(model: LoggedModel, with_log: bool, panel: Rect) -> tuple[list[Line], l
     return [*tail, *recaps], pinned
 
 
-def keys(model: LoggedModel, covered: bool, holding: bool, has_mouse: bool, way_out: Button) -> list[Button]:
-    """The bottom line. `covered`: a sheet lies over the table. `holding`: a card is picked up."""
-    leave = [Hotkey.HELP.button(_("help")), way_out]
+def keys(model: LoggedModel, controls: Controls) -> list[Button]:
+    """The bottom line."""
+    leave = [Hotkey.HELP.button(_("help")), controls.leave]
     chat, log = [Hotkey.CHAT.button(_("chat"))] * model.can_chat, Hotkey.LOG.button(_("log"))
     leave[:0] = [Hotkey.COMPANIONS.button(_("people") if model.screen else _("phones"))] * bool(model.companions.people)
     if not model.seated:
-        return [*_lobby_keys(model, has_mouse), *chat, *leave]
+        return [*_lobby_keys(model, controls.has_mouse), *chat, *leave]
     if model.result:
-        result = [] if covered else [Button("enter", _("result")), *what_next(model)]
+        result = [] if controls.dialogs.front else [Button("enter", _("result")), *what_next(model)]
         return [*result, *chat, log, *leave]
-    move = [Hotkey.HINT.button(_("hint"))] * (not model.is_lesson) + [
-        Hotkey.UNDO.button(_("undo"))
-    ] * model.seated.rules.undo
-    if holding:
+    move = [Hotkey.HINT.button(_("hint"))] * (not model.is_lesson)
+    move += [Hotkey.UNDO.button(_("undo"))] * model.seated.rules.undo
+    if controls.turn.mover.picked is not None:
         move = [Button("esc", _("put it back"))]
     elif model.awaited is not None:
         return [Button(YES, _("take over")), *chat, log, *leave]

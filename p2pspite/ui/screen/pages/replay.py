@@ -11,13 +11,13 @@ from p2pspite.game.open_game import OpenGame
 from p2pspite.review.timeline import Replay
 from p2pspite.text import review
 from p2pspite.text.language import _, pgettext
-from p2pspite.ui.screen.toolkit.page_protocol import Click, HungUp, Key, UserInput, key_of
 
 from ..board.layout import Layout
 from ..board.scene import Scene, short_names
 from ..board.table import draw_line, draw_table
-from ..toolkit.dialogs import Dialog, DialogStack, Sheet, close_button, question
+from ..toolkit.dialogs import Dialog, DialogStack, Sheet, question
 from ..toolkit.grid import Button, Grid, Rect, caps_in_turn
+from ..toolkit.page_protocol import Click, HungUp, Key, UserInput, key_of
 from ..toolkit.panels import Line, draw_keys, draw_status, draw_tail, inked, labelled, rows_of
 from ..toolkit.theme import Ink
 from . import sheets
@@ -26,13 +26,8 @@ from .keys import Hotkey, no_such_key
 
 _FORWARD: dict[str, Stride] = {"down": "turn", "page down": "game"}
 _FORWARD |= dict.fromkeys(("right", " ", "enter", "wheel down"), "step")
-_BACKWARD: dict[str, Stride] = {
-    "up": "turn",
-    "page up": "game",
-    "left": "step",
-    "backspace": "step",
-    "wheel up": "step",
-}
+_BACKWARD: dict[str, Stride] = {"up": "turn", "page up": "game"}
+_BACKWARD |= dict.fromkeys(("left", "backspace", "wheel up"), "step")
 
 
 class ReplayPage:
@@ -42,10 +37,7 @@ class ReplayPage:
         self._goes_back = goes_back
         self._leave = Hotkey.QUIT.button(_("back") if goes_back else _("quit"))
         self._aside = ""  # an answer to the last key
-        self._replay, self._names = replay, short_names(replay.names)
-        header = replay.verdict.header
-        self._computers, self._shared = (header.computers, header.shared_machines) if header else ((), ())
-        self.replayer = Replayer(replay)
+        self.replayer, self._names = Replayer(replay), short_names(replay.names)
         self._shows_graph = False
         self._wants_mistake = False  # the key came before the review
         self._wish, self.wishes = trio.open_memory_channel[OpenGame](1)
@@ -92,7 +84,7 @@ class ReplayPage:
             self._wants_mistake, self._aside = False, self.replayer.go_to_mistake()
 
     def draw(self, grid: Grid) -> None:
-        steps, layout = self._replay.steps, Layout.of(grid.area, self.replayer.step.table.rules)
+        steps, layout = self.replayer.replay.steps, Layout.of(grid.area, self.replayer.step.table.rules)
         step, log, cards = self.replayer.step, self._log(), self.replayer.step.open_cards
         grid.title = f"{_('Replay')} - p2pspite"
         where = _("Replay · game {game} of {games} · step {step} of {steps}").format(
@@ -101,12 +93,7 @@ class ReplayPage:
         shorter = where.partition(" · ")[2] or where
         shown = Line(_("all cards open"), Ink.GOOD) if cards else Line(_("public cards only"), Ink.GOLD)
         draw_status(grid, [where, shorter], [*self._chance(), shown])
-        hands = dict(enumerate(cards.hands)) if cards else {}
-        recent = [event for event in step.events if isinstance(event, Played)]
-        table = self.replayer.table
-        scene = Scene(
-            table, self._names, step.score, hands, recent=recent, computers=self._computers, shared=self._shared
-        )
+        scene = self._scene()
         draw_table(grid, layout, replace(scene, recent=()) if self.replayer.advice else scene)
         if advice := self.replayer.advice:
             draw_line(grid, layout, scene, advice.view, advice.better)
@@ -118,6 +105,14 @@ class ReplayPage:
         draw_tail(grid, layout.talk, self._log(whole_game=not layout.log), [*finding, *self._remarks(layout.talk)])
         self._dialogs.draw(grid, layout.felt)
         draw_keys(grid, [*_buttons(self._shows_graph), self._leave])
+
+    def _scene(self) -> Scene:
+        step, header = self.replayer.step, self.replayer.replay.verdict.header
+        assert header
+        hands = dict(enumerate(step.open_cards.hands)) if step.open_cards else {}
+        recent = [event for event in step.events if isinstance(event, Played)]
+        scene = Scene(self.replayer.table, self._names, step.score, hands, recent=recent)
+        return replace(scene, computers=header.computers, shared=header.shared_machines)
 
     def _chance(self) -> list[Line]:
         if not (turn := self.replayer.turn) or self.replayer.step.outcome:
@@ -160,7 +155,7 @@ class ReplayPage:
             Hotkey.RULES.cap: _("Read the rules."),
             Hotkey.QUIT.cap: _("Leave the replay."),
         }
-        return Sheet(_("Replay"), [*labelled(keys), Line(), Line(self.replayer.finding)], [close_button()])
+        return Sheet(_("Replay"), [*labelled(keys), Line(), Line(self.replayer.finding)])
 
 
 def _buttons(shows_graph: bool) -> list[Button]:

@@ -25,7 +25,7 @@ from p2pspite.text.rules import how_to_play, rules_line
 
 from ..board.cards import chip
 from ..board.scene import home_seat
-from ..toolkit.dialogs import YES, Sheet, close_button
+from ..toolkit.dialogs import YES, Sheet
 from ..toolkit.grid import Button, cap
 from ..toolkit.panels import Line, aligned, inked, labelled
 from ..toolkit.theme import Ink
@@ -53,15 +53,11 @@ def help_sheet(model: LoggedModel) -> Sheet:
         if record := model.seated.record:
             table.append(Line(_("Record: {path}").format(path=record)))
         lines += _section(_("This table"), table)
-    return Sheet(_("How to play"), lines, [close_button()])
+    return Sheet(_("How to play"), lines)
 
 
 def rules_sheet(rules: Rules) -> Sheet:
-    return Sheet(
-        _("The rules at this table"),
-        [Line(rules_line(rules), Ink.STRONG), *_how_to_play(rules)],
-        [close_button()],
-    )
+    return Sheet(_("The rules at this table"), [Line(rules_line(rules), Ink.STRONG), *_how_to_play(rules)])
 
 
 def _how_to_play(rules: Rules) -> list[Line]:
@@ -120,7 +116,7 @@ def _commitment_lines(model: LoggedModel) -> list[Line]:
 
 
 def log_sheet(log: Sequence[Line]) -> Sheet:
-    return Sheet(_("Log"), log or [Line(_("Nothing has happened yet."), Ink.SOFT)], [close_button()])
+    return Sheet(_("Log"), log or [Line(_("Nothing has happened yet."), Ink.SOFT)])
 
 
 def piles_sheet(view: TableView, names: Sequence[str], open_cards: OpenCards | None = None) -> Sheet:
@@ -139,7 +135,7 @@ def piles_sheet(view: TableView, names: Sequence[str], open_cards: OpenCards | N
     lines += stacks(_("aside {number}"), view.aside)
     labels = zip(lines, aligned([line.label for line in lines]), strict=True)
     lines = [replace(line, label=label) if line.label else line for line, label in labels]
-    return Sheet(_("Every stack, from bottom to top"), lines, [close_button()])
+    return Sheet(_("Every stack, from bottom to top"), lines)
 
 
 def result_sheet(model: LoggedModel, result: Decided | Over, leave: Button) -> Sheet:
@@ -168,13 +164,13 @@ def close_sheet(model: LoggedModel) -> Sheet | None:
     return Sheet(_("Close the match?"), [Line(before_closing(model))], buttons) if model.awaits_absent else None
 
 
-def resign_sheet(model: LoggedModel) -> Sheet:
+def resign_sheet(model: LoggedModel) -> Sheet | None:
     yes = Button("ctrl r", resign_label(model))  # harder to press than any other yes
     title, how = _("Resign?"), _("Press {key} to resign. Any other key plays on.")
     if model.would_withdraw:
         title, how = _("Withdraw?"), _("Press {key} to withdraw. Any other key plays on.")
     lines = [Line(before_resigning(model)), Line(how.format(key=cap(yes.key)), Ink.STRONG)]
-    return Sheet(title, lines, [yes, Button("esc", _("play on"))])
+    return Sheet(title, lines, [yes, Button("esc", _("play on"))]) if model.can_resign else None
 
 
 def _caps(keys: Iterable[str]) -> str:

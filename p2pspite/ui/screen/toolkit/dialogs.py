@@ -1,7 +1,7 @@
 """Sheets that lie over a page: which one is in front, the keys that it takes, and how it is drawn."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from p2pspite.text.language import _, pgettext
 
@@ -20,7 +20,7 @@ _CANCEL = ("esc", "right click")
 class Sheet:
     title: str
     lines: Sequence[Line]
-    buttons: Sequence[Button]
+    buttons: Sequence[Button] = field(default_factory=lambda: [Button("esc", _("close"))])
     headline: str = ""  # shown if there is room, and in large letters if they can spell it
     columns: int = 36  # at least, so that a sheet whose lines change keeps its width
 
@@ -40,11 +40,8 @@ def question(
 
     def sheet() -> Sheet | None:
         how = Line(_("Press {key} for yes. Any other key is no.").format(key=cap(YES)))
-        return (
-            Sheet(title, [*[Line(about)] * bool(about), how], [Button(YES, _("yes")), Button("esc", _("no"))])
-            if stands()
-            else None
-        )
+        buttons = [Button(YES, _("yes")), Button("esc", _("no"))]
+        return Sheet(title, [*[Line(about)] * bool(about), how], buttons) if stands() else None
 
     return Dialog(sheet, on_yes=on_yes)
 
@@ -99,10 +96,6 @@ class DialogStack:
     def draw(self, grid: Grid, within: Rect) -> None:
         if sheet := self.front and self.front.sheet():
             _draw_sheet(grid, within, sheet, self._scroll)
-
-
-def close_button() -> Button:
-    return Button("esc", _("close"))
 
 
 @dataclass(slots=True)

@@ -168,9 +168,6 @@ class Grid:
     def key_at(self, x: int, y: int) -> str | None:
         return next((key for rect, key in reversed(self._spots) if rect.holds(x, y)), None)
 
-    def lines(self) -> list[str]:
-        return ["".join(row) for row in self.cells]
-
     def marks(self, y: int) -> dict[int, str]:
         """By column, the marks of direction to write after a cell, so that no text leaves the cells it was put in."""
         row, marks = self.cells[y], dict[int, str]()

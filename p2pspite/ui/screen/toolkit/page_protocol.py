@@ -13,7 +13,7 @@ from .grid import Grid
 class Key:
     name: str  # as urwid names it
     pasted: bool = False  # so the terminal says, but not every terminal does
-    beside: str = ""  # see `keyboard.after`
+    beside: str = ""  # see `keyboards.after`
 
 
 @dataclass(frozen=True, slots=True)
