@@ -127,12 +127,12 @@ class PlainPlayer:
 
     def _keep_private(self, is_private: bool) -> None:
         if is_private != self._is_private:
-            self.end_line()
+            self._end_line()
             self._is_private, self._said, self._asked_about = is_private, [], None
             self._console.keep_private(is_private)
 
     def close(self) -> None:
-        self.end_line()
+        self._end_line()
         self._keep_private(False)
 
     def _drop_question(self) -> None:
@@ -150,7 +150,7 @@ class PlainPlayer:
             self._prompt()
         return Quit()
 
-    def end_line(self) -> None:
+    def _end_line(self) -> None:
         if self._prompted:
             self._prompted = False
             self._console.write("\n")
@@ -284,7 +284,7 @@ class PlainPlayer:
         if self._in_turn:
             self._play += spoken.after_play(self._moved, view) if self._moved else []
             if self._play:
-                self.end_line()
+                self._end_line()
         else:
             self._ring()
             turn = (
@@ -297,7 +297,7 @@ class PlainPlayer:
         if not self._model.is_in_front:
             self._unsaid += lines
         elif lines := list(lines):
-            self.end_line()
+            self._end_line()
             self._console.say(lines)
             self._said = list(filter(None, lines))
 
@@ -307,9 +307,8 @@ class PlainPlayer:
             self._console.write(_("Your move:") + (" " if self._attended else "\n"))
 
     def _ring(self) -> None:
-        if (
-            self._bell and self._model.is_remote and self._model.is_in_front
-        ):  # the computer answers before anybody has looked away
+        # Only with other people: the computer answers before anybody has looked away.
+        if self._bell and self._model.is_remote and self._model.is_in_front:
             self._console.write("\a")
 
     async def _suspect_firewall(self, port: int) -> None:

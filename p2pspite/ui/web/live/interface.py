@@ -66,7 +66,7 @@ class WebInterface(Device):
     def __init__(self, pairing: Pairing | None, port: int, on_change: Callable[[], None], is_phone: bool) -> None:
         super().__init__(pairing, port, on_change)
         self.is_phone, self.has_home, self.is_large = is_phone, False, False
-        self._pace, self._pages, self._numbers = SCREEN_PACE, list[Page](), count()
+        self.pace, self._pages, self._numbers = SCREEN_PACE, list[Page](), count()
         self._stale, self._has_left = Wakeup(), False
         self._heard = 0  # the number of the last message, which so gets an answer even if it changes nothing
 
@@ -88,7 +88,7 @@ class WebInterface(Device):
         self._stale.give()
 
     def restyle(self, display: Display, pace: float) -> None:
-        self._pace = pace
+        self.pace = pace
 
     def take_leave(self, words: Callable[[], list[str]]) -> None:
         self._has_left = True
@@ -131,7 +131,7 @@ class WebInterface(Device):
             player.hurry()
             await player.run()
 
-        with self._showing(player := WebPlayer(self, self._pace, bot_has_seat)):
+        with self._showing(player := WebPlayer(self, bot_has_seat)):
             async with beside(run):
                 yield player
 
@@ -217,8 +217,7 @@ async def open_own(console: Console, pace: float, has_home: bool) -> AsyncIterat
 
     async with open_server("127.0.0.1", 0, lambda: None, for_phones=False) as server:
         interface = server.browser(None)
-        interface.has_home = has_home
-        interface.restyle(Display(), pace)
+        interface.has_home, interface.pace = has_home, pace
         try:
             async with beside(offer_links):
                 yield interface

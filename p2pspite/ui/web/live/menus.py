@@ -21,6 +21,7 @@ from p2pspite.peer.player import (
     Hold,
     Lobby,
     NewLink,
+    Over,
     Quit,
     Rematch,
     Resign,
@@ -70,15 +71,13 @@ class Menus:
         if sheet := self._open and self._open():
             return sheet
         self._open = None
-        is_owner = not model.screen or model.screen.is_owner
-        if is_owner and (
-            fresh := [one for one in model.companions.people if one.links and one.links not in self._offered]
-        ):
+        fresh = [one for one in model.companions.people if one.links and one.links not in self._offered]
+        if fresh and (not model.screen or model.screen.is_owner):
             self._offered.add(fresh[0].links)
             self._open = partial(self._companion, fresh[0].number, until_used=True)
             return self._open()
         if model.result and not self._hides_result:
-            return self._result()
+            return self._result(model.result)
         return None if model.view else self._before_the_cards()
 
     def show_menu(self) -> None:
@@ -137,10 +136,8 @@ class Menus:
             return [self._giving("leave", label, Quit())]
         leave = self._asking("leave", label, partial(guidance.before_quitting, model), Quit(), lambda: True)
         about, stands = partial(guidance.before_closing, model), lambda: model.awaits_absent
-        return [
-            leave,
-            *[self._asking("close", _("Close the match for good"), about, Quit(True), stands)] * model.awaits_absent,
-        ]
+        close = self._asking("close", _("Close the match for good"), about, Quit(True), stands)
+        return [leave, close] if model.awaits_absent else [leave]
 
     def _menu(self) -> Sheet:
         model, interface = self._model, self._player.interface
@@ -157,10 +154,8 @@ class Menus:
             about = companions.before_standing_in
             rows.append(self._asking("stand-in", label, about, StandIn(True), lambda: model.may_have_stand_in))
         if model.can_resign and not model.is_bare:
-            label, about = (
-                _("Withdraw") if model.would_withdraw else _("Resign"),
-                partial(guidance.before_resigning, model),
-            )
+            label = _("Withdraw") if model.would_withdraw else _("Resign")
+            about = partial(guidance.before_resigning, model)
             rows.append(self._asking("resign", label, about, Resign(), lambda: model.can_resign))
         lines = [] if model.is_bare else [guidance.fairness(model), *self._company()]
         return Sheet("menu", _("Menu"), lines, [*rows, *self._ways_out()], self._close)
@@ -193,10 +188,8 @@ class Menus:
         alerts = [line for line in self._model.pinned if line.tone != "chat"]
         return Sheet("chat", _("Chat"), said, [row], self._close, say, alerts, at="say", from_end=True)
 
-    def _result(self) -> Sheet | None:
-        model, player, result = self._model, self._player, self._model.result
-        if not result:
-            return None
+    def _result(self, result: Decided | Over) -> Sheet:
+        model, player = self._model, self._player
         rows = [Press("next", _("Next game"), player.go_on)] * (model.phase is Phase.BETWEEN_GAMES)
         rows += [self._giving("rematch", _("Rematch"), Rematch())] * (model.can_rematch and not model.rematch_asked)
         labels = {"review": _("Review"), "replay": _("Replay"), "share": _("Share"), "details": _("Verify")}
@@ -254,13 +247,10 @@ class Menus:
             rows += self._lobby_rows(table)
         else:
             title, lines = link_change(model.link) if model.link else _("Setting the table…"), []
-        rows += [
-            *self._companion_rows(),
-            *[Press("chat", _("Chat"), self.show_chat)] * (model.can_chat and model.is_remote),
-        ]
-        sheet = Sheet(
-            "lobby", title, [*lines, *model.pinned], [*rows, *self._ways_out()], alerts=alerts, logo=not table
-        )
+        rows += self._companion_rows()
+        rows += [Press("chat", _("Chat"), self.show_chat)] * (model.can_chat and model.is_remote)
+        rows += self._ways_out()
+        sheet = Sheet("lobby", title, [*lines, *model.pinned], rows, alerts=alerts, logo=not table)
         if not (table and None in table.seats):
             return sheet
         return replace(sheet, headline=model.by_code.code if model.by_code else "", to_copy=model.to_copy)
@@ -268,14 +258,10 @@ class Menus:
     def _lobby_lines(self, table: Lobby) -> list[Remark]:
         model, lines = self._model, list[Remark]()
         if model.listening and None in table.seats:
-            commands = [Remark(one.command, "gold") for one in model.listening.invitations[:3]]
-            lines = [Remark(lobby.invite(table.rules.players - 1)), *commands]
+            lines = [Remark(lobby.invite(table.rules.players - 1))]
             if model.by_code:
-                lines = [
-                    Remark(lobby.by_code(model.by_code)),
-                    Remark(lobby.join_command(model.by_code), "gold"),
-                    *commands,
-                ]
+                lines = [Remark(lobby.by_code(model.by_code)), Remark(lobby.join_command(model.by_code), "gold")]
+            lines += [Remark(one.command, "gold") for one in model.listening.invitations[:3]]
             lines += [Remark(notice(model.password, ()), "gold")] if model.password else []
             if model.has_waited_long and not model.somebody_came:
                 lines += [Remark(line, "news") for line in firewall(model.listening.port)]
@@ -292,10 +278,8 @@ class Menus:
             for seat, name in enumerate(lobby.names_in(table))
             if seat != HOST
         ]
-        return [
-            *rows,
-            self._giving("hold", _("Start the game") if table.held else _("Hold the start"), Hold(not table.held)),
-        ]
+        label = _("Start the game") if table.held else _("Hold the start")
+        return [*rows, self._giving("hold", label, Hold(not table.held))]
 
     def _seat(self, seat: int) -> Sheet | None:
         if not (table := self._model.lobby):

@@ -32,8 +32,8 @@ _NEWS = 12  # lines; the page shows as many of the last as fit
 
 
 class WebPlayer(PacedPlayer):
-    def __init__(self, interface: "WebInterface", pace: float, bot_has_seat: bool) -> None:
-        super().__init__(pace)
+    def __init__(self, interface: "WebInterface", bot_has_seat: bool) -> None:
+        super().__init__(interface.pace)
         self.interface, self.model = interface, LoggedModel(bot_has_seat)
         self.turn = TurnTaker(self.model, self.give, self.think)
         self._menus = Menus(self)
@@ -142,9 +142,8 @@ class WebPlayer(PacedPlayer):
         if model.requests:
             return {"request": (_("Somebody asks to come in"), menus.show_request)}
         if model.result:
-            return {
-                "result": (_("Result") if model.phase is not Phase.BETWEEN_GAMES else _("Go on"), menus.show_result)
-            }
+            label = _("Go on") if model.phase is Phase.BETWEEN_GAMES else _("Result")
+            return {"result": (label, menus.show_result)}
         if model.awaited is not None:
             label = _("I am {name}").format(name=model.names[model.awaited])
             return {"take-over": (label, partial(self.send, TakeOver()))}
