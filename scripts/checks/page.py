@@ -141,9 +141,9 @@ def partners_match() -> tuple[Review, list[Step]]:
 
 
 def partners_page(language: str = "en") -> str:
-    review, games = partners_match()
+    review, steps = partners_match()
     with speaking(catalogue(language)):
-        return document(review, match_data(review, games))
+        return document(review, match_data(review, steps))
 
 
 def plain(text: str) -> str:
