@@ -87,6 +87,15 @@ async def test_practice_hides_the_other_hand_and_comes_back_to_the_same_step(vie
     assert "To play on, choose a turn" in viewer.text
 
 
+async def test_a_key_that_comes_twice_begins_one_practice(viewer):
+    await viewer.press("down down")
+    at = step(viewer)
+    await viewer.paste_unbracketed("pp")
+    await viewer.click(viewer.find("[q] back"))
+    await viewer.click(viewer.find("[0] back"))
+    assert "practice" not in viewer.status and step(viewer) == at
+
+
 async def all_of_it(nursery, may_judge, language):
     with speaking(language):
         viewer = await Dialogue.reviewing(brief_record(), nursery)

@@ -40,7 +40,7 @@ class ReplayPage:
         self.replayer, self._names = Replayer(replay), short_names(replay.names)
         self._shows_graph = False
         self._wants_mistake = False  # the key came before the review
-        self._wish, self.wishes = trio.open_memory_channel[OpenGame](1)
+        self._wish, self.wishes = trio.open_memory_channel[OpenGame](0)
         self._dialogs = DialogStack(
             {
                 Hotkey.PILES.key: Dialog(

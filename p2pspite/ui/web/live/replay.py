@@ -26,7 +26,7 @@ class ReplayPage:
     def __init__(self, replay: Replay) -> None:
         self.replayer, self._names = Replayer(replay), told_apart(replay.names)
         self.closed = trio.Event()
-        self._wish, self.wishes = trio.open_memory_channel[OpenGame](1)
+        self._wish, self.wishes = trio.open_memory_channel[OpenGame](0)
         self._sheet: Callable[[], Sheet] | None = None
         self._aside = ""
 
