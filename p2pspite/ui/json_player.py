@@ -1,8 +1,8 @@
 """`--ui json`: an object a line on standard output, and a command a line on standard input. See docs/scripting.md."""
 
 import json
-from collections.abc import Collection
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 
 from p2pspite.app.guidance import breaches, breaches_in
 from p2pspite.app.match_model import Model, Phase
@@ -44,8 +44,9 @@ from .plain.interface import PlainInterface
 class JsonInterface(PlainInterface):
     """A script is asked nothing but its moves."""
 
-    def seat(self, bot_has_seat: bool = False) -> AbstractAsyncContextManager[Player]:
-        return nullcontext(JsonPlayer(self._console, bot_has_seat))
+    @asynccontextmanager
+    async def seat(self, bot_has_seat: bool = False) -> AsyncIterator[Player]:
+        yield JsonPlayer(self._console, bot_has_seat)
 
 
 class JsonPlayer:

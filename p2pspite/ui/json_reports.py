@@ -38,7 +38,7 @@ def record_object(record: Path, verdict: Verdict, explained: Sequence[Derivation
             "record": str(record),
             "verdict": verdict.status,
             "message": summary(verdict, not is_claim(record, verdict)),
-            **verdict_facts(verdict),
+            **_verdict_facts(verdict),
             "damage": flaw and {"position": flaw.position, "offset": flaw.offset, "detail": flaw_detail(flaw)},
             "violation": cheat and _breach(cheat),
             "breaches": [_breach(one) | {"decided": one is deciding} for one in breaches_in(verdict)],
@@ -141,7 +141,7 @@ class Exporter:
         }
 
 
-def verdict_facts(verdict: Verdict) -> dict[str, object]:
+def _verdict_facts(verdict: Verdict) -> dict[str, object]:
     """What the sound part of a record shows."""
     header, result = verdict.header, verdict.result
     players = zip(header.names, header.players, strict=True) if header else ()

@@ -20,7 +20,7 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.settings import Display
 from p2pspite.text.language import catalogue, speaking
 from p2pspite.ui.console import Console
-from p2pspite.ui.plain.player import open_plain
+from p2pspite.ui.plain.interface import PlainInterface
 from tests.players import PATIENCE
 
 SHORT = Rules(payoff=5)
@@ -58,7 +58,10 @@ async def play(tmp_path, transport, languages):
 
     async def sit(name, language, console):
         with speaking(catalogue(language)):
-            async with open_plain(console, Display(), False, True) as person, autopilot("easy", 0, person) as player:
+            async with (
+                PlainInterface(console, Display(), False).seat(True) as person,
+                autopilot("easy", 0, person) as player,
+            ):
                 await ways[name](player, Runtime(Folder(tmp_path / name), transport))
 
     with ExitStack() as files, trio.fail_after(PATIENCE):

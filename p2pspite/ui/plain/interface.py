@@ -1,7 +1,7 @@
 """Forms as questions. The rows are read out once, with numbers, and after that only what has changed."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, closing, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -12,14 +12,14 @@ from p2pspite.game.notation import fold
 from p2pspite.peer.player import Player
 from p2pspite.review.timeline import Replay
 from p2pspite.store.settings import Display
-from p2pspite.tasks import Wakeup, unless
+from p2pspite.tasks import Wakeup, beside, unless
 from p2pspite.text.direction import presentable
 from p2pspite.text.language import _
 from p2pspite.ui.console import Console
 from p2pspite.ui.keyboards import meant
 from p2pspite.ui.web import share_here
 
-from .player import open_plain
+from .player import PlainPlayer
 from .replay import PlainReplay
 
 PATIENCE_SECONDS = 3  # for a list to be whole before it is read out
@@ -46,8 +46,11 @@ class PlainInterface:
         self._console.say(map(presentable, lines))
         await _answer(self._console, _("Press Enter to go on."))
 
-    def seat(self, bot_has_seat: bool = False) -> AbstractAsyncContextManager[Player]:
-        return open_plain(self._console, self._display, self._attended, bot_has_seat)
+    @asynccontextmanager
+    async def seat(self, bot_has_seat: bool = False) -> AsyncIterator[Player]:
+        async with beside() as nursery:
+            with closing(PlainPlayer(self._console, self._display, self._attended, bot_has_seat, nursery)) as player:
+                yield player
 
     async def replay(self, replay: Replay) -> None:
         await PlainReplay(self._console, replay, self).run()

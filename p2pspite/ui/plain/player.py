@@ -8,8 +8,7 @@ and is answered there even if the output is piped or a bot has the seat.
 
 import re
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 
 import trio
 
@@ -35,7 +34,6 @@ from p2pspite.peer.player import (
     JoinRequests,
     LinkChanged,
     Listening,
-    Player,
     Quit,
     Rematch,
     RematchOffered,
@@ -44,7 +42,6 @@ from p2pspite.peer.player import (
 )
 from p2pspite.protocol.errors import Failure
 from p2pspite.store.settings import Display
-from p2pspite.tasks import beside
 from p2pspite.text import hints, review, spoken
 from p2pspite.text.cards import as_typed, read_aloud
 from p2pspite.text.command_words import in_english
@@ -64,21 +61,12 @@ _AFTERWARDS = ("review", "share")
 _STACK = re.compile(r"c? ?([0-9])")
 
 
-@asynccontextmanager
-async def open_plain(console: Console, display: Display, attended: bool, bot_has_seat: bool) -> AsyncIterator[Player]:
-    """`attended`: a person is typing at a terminal."""
-    async with beside() as nursery:
-        player = PlainPlayer(console, SpokenModel(bot_has_seat, attended), display, attended, nursery)
-        try:
-            yield player
-        finally:
-            player.close()
-
-
 class PlainPlayer:
     def __init__(
-        self, console: Console, model: SpokenModel, display: Display, attended: bool, nursery: trio.Nursery
+        self, console: Console, display: Display, attended: bool, bot_has_seat: bool, nursery: trio.Nursery
     ) -> None:
+        """`attended`: a person is typing at a terminal."""
+        model = SpokenModel(bot_has_seat, attended)
         self._bell, self._attended, self._nursery = display.bell and attended, attended, nursery
         self._console, self._model, self._input = console, model, MatchInput(console, model)
         self._in_turn = False  # the table has been read out for this turn, and the link has held since
