@@ -16,11 +16,8 @@ def read(name: str) -> str:
 
 async def share_here(record: Path) -> list[str]:
     """Write the page into the working folder. Gives what to say of it."""
-    from p2pspite.text.shared_page import caveat
-
     from .shared_page import make_page
 
     page = await in_thread(make_page, record, [unless_cancelled])
-    lines = [_("The page is {path}").format(path=printable(str(await in_thread(page.save, Path()))))]
-    lines.append(_("Send it to anybody: it opens in a browser, with no network and no p2pspite."))
-    return [*lines, *([caveat(page.verdict)] if page.verdict.status != "fair" else [])]
+    path = await in_thread(page.save, Path())
+    return [_("The page is {path}").format(path=printable(str(path))), *page.about]

@@ -21,6 +21,7 @@ from p2pspite.review.judgement import MatchProgress, Review, review_games
 from p2pspite.review.timeline import StepCollector
 from p2pspite.store import files, verdicts
 from p2pspite.text import shared_page
+from p2pspite.text.language import _
 from p2pspite.text.review import notes
 
 from . import read
@@ -81,6 +82,12 @@ class SharedPage:
     def name(self) -> str:
         assert self.verdict.header
         return f"p2pspite-{short(self.verdict.header.match_id)}.html"
+
+    @property
+    def about(self) -> list[str]:
+        """What to tell whoever has asked for it."""
+        lines = [_("Send it to anybody: it opens in a browser, with no network and no p2pspite.")]
+        return lines if self.verdict.status == "fair" else [*lines, shared_page.caveat(self.verdict)]
 
     def save(self, target: Path) -> Path:
         """To a file, or into a folder under its `name`. Gives the file."""

@@ -10,6 +10,7 @@ from p2pspite.game.rules import Rules
 from p2pspite.protocol.entries import ResignEntry
 from p2pspite.review.judgement import review_record
 from p2pspite.text.language import catalogue, isolated, speaking
+from p2pspite.ui.web.live.interface import WebInterface
 from p2pspite.ui.web.shared_page import make_page
 from scripts.lab import cheats
 from scripts.lab.duel import Duel
@@ -215,3 +216,16 @@ def test_a_persian_page_runs_from_the_right(finished, tmp_path):
     (record := tmp_path / "match.spite").write_bytes(finished.record())
     with speaking(catalogue("fa")):
         assert b'<html lang="fa" dir="rtl">' in make_page(record).html
+
+
+@pytest.mark.parametrize("is_phone", [False, True])
+async def test_whoever_shares_a_doubtful_record_is_told_so(finished, tmp_path, monkeypatch, is_phone):
+    async def read(title, sections, file):
+        shown.extend(sections[0][1])
+
+    monkeypatch.chdir(tmp_path)
+    (record := tmp_path / "a.spite").write_bytes(finished.record()[:-5])
+    shown, interface = [], WebInterface(None, 0, lambda: None, is_phone)
+    interface.read = read
+    said = await interface.share(record)
+    assert "shows only what the record bears out" in (shown if is_phone else said)[-1]

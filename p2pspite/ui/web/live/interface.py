@@ -110,8 +110,7 @@ class WebInterface(Device):
         from ..shared_page import make_page
 
         page = await in_thread(make_page, record, [unless_cancelled])
-        about = _("Send it to anybody: it opens in a browser, with no network and no p2pspite.")
-        await self.read(_("Share"), [("", [about])], (page.name, page.html.decode()))
+        await self.read(_("Share"), [("", page.about)], (page.name, page.html.decode()))
         return []
 
     async def replay(self, replay: Replay) -> None:
