@@ -41,8 +41,8 @@ from p2pspite.store import matches
 from p2pspite.store.folder import Folder
 from p2pspite.store.settings import Display
 from p2pspite.ui.web.live.interface import open_server
+from scripts.lab.page_client import Client, key_in
 from tests.players import PATIENCE, Puppet
-from tests.ui.web.live.client import Client, key_in
 
 TWO, THREE = Rules(payoff=5), Rules(players=3, payoff=5)
 

@@ -11,7 +11,7 @@ from p2pspite.text.language import _
 from p2pspite.ui.web import read
 from p2pspite.ui.web.live import server as servers
 from p2pspite.ui.web.live.interface import open_server
-from tests.ui.web.live.client import Client, answer_to, key_in, raw
+from scripts.lab.page_client import Client, answer_to, key_in, raw
 
 
 @pytest.fixture
