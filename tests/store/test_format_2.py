@@ -3,12 +3,12 @@
 import hashlib
 import json
 import shutil
-import socket
 from pathlib import Path
 
 import pytest
 
 from scripts.lab.process import finish
+from tests.store.frozen import holds, spare_address
 
 pytestmark = pytest.mark.slow
 
@@ -18,8 +18,7 @@ EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
 
 @pytest.fixture
 def address():
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        return f"127.0.0.1:{spare.getsockname()[1]}"
+    return spare_address()
 
 
 @pytest.fixture
@@ -35,15 +34,6 @@ def resume(tmp_path, start, address):
         return host, *(start(guest, "resume", "--address", address) for guest in guests)
 
     return every_seat
-
-
-def holds(found, expected):
-    """Keys may have been added since."""
-    if isinstance(expected, dict):
-        return all(holds(found[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(holds, found, expected))
-    return found == expected
 
 
 def test_the_fixtures_are_those_that_were_frozen():
