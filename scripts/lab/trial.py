@@ -6,6 +6,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+from .page_client import open_and_discard
 from .process import PATIENCE, Peer, finish
 
 _SAVE_SETTINGS = """
@@ -32,11 +33,26 @@ def try_out(programs: Path, place: Path) -> None:
     run(*command, "verify")
     run(*command, "verify", "--language", "de")  # which needs the catalogue
     run(*command, "share")  # which needs the page's files
-    run(programs / "python", "-c", "import p2pspite.ui.screen.interface, zeroconf")
+    run(programs / "python", "-c", "import p2pspite.ui.screen.interface, segno, zeroconf")
     run(programs / "python", "-c", _SAVE_SETTINGS)
     if tomllib.loads((home / "settings.toml").read_text("utf-8"))["display"] != {"bell": False}:
         raise AssertionError("A setting was not saved.")
+    _seat_a_phone(command, place)
     _show_the_screen(command, place)
+
+
+def _seat_a_phone(command: list[str], place: Path) -> None:
+    with Peer(command, place / "laptop", "play", "--phone", "Bob", "--bind", "127.0.0.1", "--bot", "easy") as laptop:
+        require_a_phones_move(laptop, seat=1)
+
+
+def require_a_phones_move(laptop: Peer, seat: int) -> None:
+    """The other seats have to move by themselves."""
+    card = open_and_discard(laptop.next("phone")["url"])
+    while (move := laptop.next("move"))["seat"] != seat:
+        pass
+    if move["card"] != card:
+        raise AssertionError(f"The phone discarded {card}, and the table saw {move}.")
 
 
 def _show_the_screen(command: list[str], place: Path) -> None:
