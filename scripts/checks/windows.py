@@ -22,7 +22,9 @@ assert sys.platform != "win32"  # there, run scripts/test
 from scripts.lab import wine
 from scripts.lab.console import Console
 from scripts.lab.process import PATIENCE, Peer, finish, seeded_command
+from scripts.lab.relays import real_relay
 from scripts.lab.scenes import LIFETIME, perform, require
+from scripts.lab.trial import require_a_phones_move
 from scripts.setup.environment import ROOT
 
 CANNOT_RUN = 77
@@ -46,6 +48,8 @@ LEFT_OUT = [
     "tests/store/test_format_2.py::test_a_host_resumes_with_its_computers",
     "tests/store/test_format_2.py::test_a_withdrawal_that_was_cut_off",
     "tests/store/test_format_2.py::test_three_people_resume",
+    "tests/store/test_format_3.py::test_a_hosted_match_resumes",
+    "tests/store/test_format_3.py::test_a_relayed_match_resumes",  # and the relay is not installed there
 ]
 HOST = ("host", "--bind", "127.0.0.1", "--port", "0", "--no-announce", "--payoff", "5")
 BOT = ("--bot", "normal")
@@ -119,6 +123,23 @@ def linux_hosts(place: Path) -> None:
     require(codes == [0, 0], "the guest moves, is killed, resumes and finishes", [host.errors, guest.errors])
     require(killed.moves and host.moves[: len(killed.moves)] == killed.moves, "it is the same game")
     both_verify(place, host, guest)
+
+
+def a_code_and_a_phone(place: Path) -> None:
+    """Windows is at both ends of the relay, and the guest runs the phone's seat. The game is not played out."""
+    with real_relay("127.0.0.1", 0) as (_, port):
+        both = "--relay", f"127.0.0.1:{port}", *BOT
+        table, phone = ("--players", "3", "--payoff", "20"), ("--phone", NAMES[0], "--bind", "127.0.0.1")
+        with (
+            Peer(on_windows("host"), place / "host", *HOST, "--internet", *table, *both) as host,
+            Peer(on_windows("guest"), place / "guest", "join", host.next("invitation")["code"], *phone, *both) as guest,
+        ):
+            names = host.next("seated")["names"]
+            require(NAMES[0] in names, "a guest and its phone sit down by a code", names)
+            require_a_phones_move(guest, seat := names.index(NAMES[0]))
+            while (move := host.next("move"))["seat"] != seat:
+                pass
+            require(move == guest.events[-1], "the phone gets its page, and its move reaches the host", move)
 
 
 def joining(host: Peer) -> tuple[str, ...]:
@@ -202,7 +223,7 @@ def inside(arguments: list[str]) -> int:
     with tempfile.TemporaryDirectory() as folder, chdir(folder), wine.running():
         if arguments[:1] == ["pytest"]:
             return 0 if pytest(arguments[1:], 10 * LIFETIME) else 1
-        games = windows_hosts, linux_hosts, in_a_console
+        games = windows_hosts, linux_hosts, in_a_console, a_code_and_a_phone
         scenes = {game.__name__: partial(game, Path(tempfile.mkdtemp(dir=folder))) for game in games}
         perform({"tests": tests, **scenes}, at_once=2)
     return 0
