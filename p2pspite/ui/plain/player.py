@@ -15,6 +15,7 @@ import trio
 from p2pspite.app.after_match import doing, review_of
 from p2pspite.app.match_model import FIREWALL_SECONDS, Phase
 from p2pspite.app.narration import SpokenModel
+from p2pspite.app.run_context import attempt
 from p2pspite.app.typed import Answer, Objection, Question, dispatch, has_meaning, question_about
 from p2pspite.bots import Hint
 from p2pspite.game.errors import AmbiguousMove
@@ -40,7 +41,6 @@ from p2pspite.peer.player import (
     TakeOver,
     Turn,
 )
-from p2pspite.protocol.errors import Failure
 from p2pspite.store.settings import Display
 from p2pspite.text import hints, review, spoken
 from p2pspite.text.cards import as_typed, read_aloud
@@ -214,13 +214,13 @@ class PlainPlayer:
             self._say([_("That is for a match that is over, and has a record.")])
             return
         self._say([doing(word)])
-        try:
+        with attempt() as outcome:
             if word == "review":
                 self._say(review.review_lines(await review_of(record)))
             else:
                 self._say(await share_here(record))
-        except Failure as error:
-            self._say([failure(error)])
+        if outcome.error:
+            self._say([failure(outcome.error)])
 
     def _switch_suits(self) -> list[str]:
         self._suits = not self._suits

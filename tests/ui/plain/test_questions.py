@@ -1,6 +1,8 @@
 """What plain mode asks a person, and never asks a script."""
 
+import errno
 import random
+from pathlib import Path
 
 import pytest
 import trio
@@ -112,3 +114,13 @@ async def test_the_words_of_the_language_are_taken_as_well_as_the_english(obeyed
     monkeypatch.setattr(command_words, "pgettext", lambda _context, word: OWN_WORDS.get(word, word))
     assert await obeyed(QUEEN_FITS, *typed) == command
     assert command_words.in_english("Sag  ja,  Dame") == "say ja,  Dame"
+
+
+async def test_what_the_system_refuses_after_a_match_is_told_and_ends_nothing(obeyed, capsys, monkeypatch):
+    def check(*_given):
+        raise OSError(errno.EMFILE, "")
+
+    monkeypatch.setattr("p2pspite.store.verdicts.check", check)
+    monkeypatch.setattr("p2pspite.app.match_model.Model.finished_record", Path("a.spite"))
+    assert await obeyed(QUEEN_FITS, "review", "QD c1") == "QD c1"
+    assert "Too many open files" in capsys.readouterr().out
