@@ -34,7 +34,6 @@ def take(name: str, *options: str, seed: int, moves: int) -> None:
 
 
 def take_phone(name: str, seed: int, moves: int) -> None:
-    """With a card picked up."""
     arguments = ("play", "--name", "Ann", "--bot", "normal", "--phone", "Bob", "--bind", "127.0.0.1")
     with (
         tempfile.TemporaryDirectory() as home,
@@ -44,8 +43,6 @@ def take_phone(name: str, seed: int, moves: int) -> None:
         phone = Phone(as_phone(tab), laptop.next("phone")["url"])
         threading.Thread(target=laptop.finish, daemon=True).start()  # or it would stall
         play([phone], until=lambda: phone.moves >= moves and phone.state["playable"])
-        phone.tap(phone.state["playable"][0])
-        phone.until(lambda now: now["picked"], "picking up a card")
         tab.photograph(DOCS / name)
 
 
