@@ -5,4 +5,4 @@ stay compatible; the modules of this package are written to be read, and may cha
 """
 
 __all__ = ["__version__"]
-__version__ = "3.0.0.dev0"
+__version__ = "3.0.0"
