@@ -7,7 +7,7 @@
     python scripts/bench.py four     the same with four
     python scripts/bench.py commands verify and resume of one game of the usual size
     python scripts/bench.py reviews  `review` of a game of two, and of four
-    python scripts/bench.py growth   matches of 1 and 10 games, also on the screen, and `history` with 1,000 records
+    python scripts/bench.py growth   1 and 10 games, also on the screen and by code with a phone; a long `history`
     python scripts/bench.py phones   a tap in Chromium, the page's size, and a laptop with three phones
     python scripts/bench.py relay    the deal and a change of turn through the real relay, with 50 ms on every leg
     python scripts/bench.py bot      the time that `hard` takes for a turn
@@ -51,7 +51,7 @@ from scripts.lab.console import Console
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from scripts.lab.process import Event, Peer, finish, seeded_command
-from scripts.lab.relays import time_from_afar
+from scripts.lab.relays import match_with_a_phone, time_from_afar
 from scripts.lab.stopwatch import Span, Times, span, unit
 from scripts.lab.taps import peak_with_three_phones, time_taps
 from scripts.lab.trips import count_trips
@@ -337,6 +337,14 @@ def growth(home: Path) -> None:
         row = rows[games - 1]
         print(f"On the screen, 4 seats, after {games} games: {row['bytes'] / 2**20:.2f} MiB, {row['cpu']:.1f} s of CPU")
         show_memory("  its memory", row["peak"])
+
+    for games, over in enumerate(match_with_a_phone(home / "far", games=10), 1):
+        if games in (1, 10):
+            size = Path(over["record"]).stat().st_size / 2**20
+            print(
+                f"With a phone and the relay, 3 seats, after {games} games: {size:.2f} MiB, {over['cpu']:.1f} s of CPU"
+            )
+            show_memory("  its memory", over["peak"])
 
     shelf = Folder(home / "shelf")
     for number in range(1000):

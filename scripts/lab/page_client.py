@@ -117,6 +117,27 @@ class Client:
         return str(table["piles"][start]["cards"][-1])
 
 
+async def play_on(link: str, games: int) -> None:
+    """So many games, or until the laptop hangs up: the pay-off card if it fits, else any that does, else a discard."""
+    client, answered = await Client.calling(port_in(link), key_in(link)), ""
+    async with client.stream:
+        while games:
+            with trio.move_on_after(_HEARTBEAT) as silence:
+                view = await client.view()
+            if silence.cancelled_caught:
+                await client.say()
+            elif not view:
+                return
+            elif sheet := view["sheet"]:
+                if "next" in (row["key"] for row in sheet["rows"]) and answered != "next":
+                    answered, games = "next", games - 1
+                    await client.say(sheet=sheet["name"], key="next")
+            elif (table := view["table"]) and table.get("turn", answered) != answered:
+                moves = ((start, end) for start, ends in table["moves"].items() for end in ends)
+                start, end = min(moves, key=lambda move: ("side" in move[1], "payoff" not in move[0]))
+                await client.say(**{"turn": (answered := table["turn"]), "from": start, "to": end})
+
+
 def open_and_discard(link: str) -> str:
     """What a phone does with a new link: it fetches the page and its files, and ends a turn. Returns the card."""
 

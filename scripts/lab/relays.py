@@ -10,8 +10,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import trio
+
 from . import stopwatch
-from .process import Peer
+from .page_client import play_on
+from .process import PATIENCE, Event, Peer
 from .wiretap import Wiretap
 
 
@@ -57,3 +60,21 @@ def time_from_afar(home: Path, players: int, seed: int, delay: float, turns: int
             for peer in peers:
                 peer.kill()
     return times[0], times[1:]
+
+
+def match_with_a_phone(home: Path, games: int) -> Iterator[Event]:
+    """The host's stamped `over` for each game, at a table of three: itself, its phone, and a guest by code."""
+    with real_relay("127.0.0.1", 0) as (_, port), ThreadPoolExecutor(2) as others, ExitStack() as running:
+
+        def start(who: str, *arguments: str) -> Peer:
+            both = "--relay", f"127.0.0.1:{port}", "--bot", "normal"
+            return running.enter_context(stopwatch.start(home / who, 0, *arguments, *both, patience=games * PATIENCE))
+
+        table = "--players", "3", "--match-to", "1000", "--phone", "Cy"
+        host = start("host", "host", "--bind", "127.0.0.1", "--port", "0", "--internet", *table)
+        told = {event["event"]: event for event in (host.next("invitation", "phone") for _ in range(2))}
+        others.submit(trio.run, play_on, told["phone"]["url"], games)
+        others.submit((guest := start("guest", "join", told["invitation"]["code"])).finish)
+        running.callback(guest.kill)
+        for _game in range(games):
+            yield host.next("over")

@@ -13,7 +13,7 @@ from nacl.bindings import crypto_scalarmult_ed25519_noclamp
 from p2pspite.deck.group import encode, generator
 from scripts import sparring_bot
 
-from .process import Peer, seeded_command
+from .process import PATIENCE, Peer, seeded_command
 
 PEAK = """
 import resource, sys
@@ -68,8 +68,8 @@ class Times:
     peak: int = 0  # as getrusage counts
 
 
-def start(home: Path, seed: object, *arguments: str) -> Peer:
-    return Peer(seeded_command(f"{home.name} {seed}", _STAMPS), home, *arguments)
+def start(home: Path, seed: object, *arguments: str, patience: float = PATIENCE) -> Peer:
+    return Peer(seeded_command(f"{home.name} {seed}", _STAMPS), home, *arguments, patience=patience)
 
 
 def play(peers: list[Peer], turn: int, times: Times, most_moves: int = 2000) -> None:
