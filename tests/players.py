@@ -22,8 +22,7 @@ from p2pspite.protocol.chat import sign_line
 from p2pspite.protocol.identity import Identity
 from p2pspite.protocol.messages import ChatMessage, Head
 from p2pspite.store import files, seed_file
-from p2pspite.store.folder import Folder
-from p2pspite.store.seat_files import seed_path
+from p2pspite.store.folder import Folder, seed_path
 from scripts.lab.duel import Duel
 
 PATIENCE = 60  # seconds; only a failure waits this long

@@ -127,15 +127,14 @@ def find_record(text: str | None) -> Path:
 def _own_copy(record: Path) -> Path:
     """Where the folder's copies of a match have parted, that is said, and the one that was played here is taken."""
     from p2pspite.review.conflicts import disputes_with
-    from p2pspite.store.identity import existing_identity
+    from p2pspite.store.identity import own_seats
     from p2pspite.text.verdict import dispute_lines
 
     folder = Folder.usual()
     if disputes := disputes_with(record, folder):
         click.echo("\n".join(dispute_lines(disputes)), err=True)
-        header, identity = disputes[0].header, existing_identity(folder)
-        for seat, player in enumerate(header.players):
-            if identity and player.key == identity.key and os.path.lexists(own := folder.record(header.match_id, seat)):
+        for seat in own_seats(folder, header := disputes[0].header):
+            if os.path.lexists(own := folder.record(header.match_id, seat)):
                 return own
     return record
 

@@ -18,7 +18,7 @@ from p2pspite.net.transport import pipe
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.header import HOST
 from p2pspite.store import seed_file
-from p2pspite.store.seat_files import seed_path
+from p2pspite.store.folder import seed_path
 from p2pspite.store.seed_file import Companion, Endpoint
 from p2pspite.tasks import Job
 

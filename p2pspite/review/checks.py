@@ -8,8 +8,8 @@ from typing import Literal
 from p2pspite.protocol.errors import Failure, Violation
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.store.errors import NoHome, StoreError
-from p2pspite.store.folder import Folder
-from p2pspite.store.identity import existing_identity
+from p2pspite.store.folder import Folder, stem_of
+from p2pspite.store.identity import own_seats
 
 Check = Literal["commitments", "proofs", "moves", "seeds"]
 Mark = Literal["passed", "so-far", "open", "failed"]
@@ -98,23 +98,17 @@ def is_claim(record: Path, verdict: Verdict) -> bool:
 
 def reader_of(record: Path, verdict: Verdict) -> int | None:
     """The seat for which a record was written, going by its name; or else the first that has this folder's key."""
-    seats = (
-        {f"{verdict.header.match_id.hex()}-{at}": one for at, one in enumerate(verdict.header.players)}
-        if verdict.header
-        else {}
-    )
-    if record.stem in seats:
-        return list(seats).index(record.stem)
-    with suppress(NoHome, StoreError):
-        if identity := existing_identity(Folder.usual()):
-            return next((seat for seat, player in enumerate(seats.values()) if player.key == identity.key), None)
+    if header := verdict.header:
+        named = [seat for seat in header.rules.seats if record.stem == stem_of(header.match_id, seat)]
+        with suppress(NoHome, StoreError):
+            return min(named or own_seats(Folder.usual(), header), default=None)
     return None
 
 
 def _is_own(record: Path, verdict: Verdict) -> bool:
     with suppress(NoHome, StoreError, OSError):
-        if (header := verdict.header) and (identity := existing_identity(folder := Folder.usual())):
-            seats = (seat for seat, player in enumerate(header.players) if player.key == identity.key)
+        if header := verdict.header:
+            seats = own_seats(folder := Folder.usual(), header)
             return record.resolve() in (folder.record(header.match_id, seat).resolve() for seat in seats)
     return False
 

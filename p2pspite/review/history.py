@@ -11,7 +11,7 @@ from p2pspite.protocol.header import Header
 from p2pspite.protocol.identity import PublicKey, fingerprint
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.store.errors import StoreError
-from p2pspite.store.folder import Folder
+from p2pspite.store.folder import Folder, stem_of
 from p2pspite.store.identity import existing_identity
 from p2pspite.store.matches import is_abandoned
 
@@ -33,7 +33,7 @@ class Item:
     def is_own(self) -> bool:
         """It was written here, as the match was played."""
         header = self.verdict.header
-        return header is not None and self.record.stem == f"{header.match_id.hex()}-{self.seat}"
+        return header is not None and self.seat is not None and self.record.stem == stem_of(header.match_id, self.seat)
 
     @property
     def is_claim(self) -> bool:
@@ -132,7 +132,7 @@ class History:
 def _own_seat(header: Header, own_key: PublicKey | None, stems: Collection[str]) -> int | None:
     """Several seats may have our key. Then it is the lowest that has its own record here."""
     seats = [seat for seat, player in enumerate(header.players) if player.key == own_key]
-    return min(seats, key=lambda seat: f"{header.match_id.hex()}-{seat}" not in stems, default=None)
+    return min(seats, key=lambda seat: stem_of(header.match_id, seat) not in stems, default=None)
 
 
 def history_of(

@@ -40,7 +40,7 @@ class Folder:
         return ".copy" if self.scratch else ".spite"
 
     def record(self, match_id: bytes, seat: int) -> Path:
-        return self.path / f"{match_id.hex()}-{seat}{self.suffix}"
+        return self.path / f"{stem_of(match_id, seat)}{self.suffix}"
 
     def records(self) -> list[Path]:
         """By name. `order.newest_first` has them in the order of play."""
@@ -48,6 +48,14 @@ class Folder:
             found = (path for path in self.path.iterdir() if path.suffix.lower() == self.suffix)
             return sorted(path for path in found if not path.name.startswith("._"))  # macOS leaves those
         return []
+
+
+def stem_of(match_id: bytes, seat: int) -> str:
+    return f"{match_id.hex()}-{seat}"
+
+
+def seed_path(record: Path) -> Path:
+    return record.with_suffix(".seed")
 
 
 _NAME = "p2pspite"

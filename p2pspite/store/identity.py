@@ -9,6 +9,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from p2pspite.protocol.header import Header
 from p2pspite.protocol.identity import Identity
 
 from . import files
@@ -39,6 +40,12 @@ def existing_identity(folder: Folder) -> Identity | None:
     path = identity_path(folder)
     with files.file_errors(path, "read"):
         return _load(path) if path.exists() else None
+
+
+def own_seats(folder: Folder, header: Header) -> list[int]:
+    """Those that have this folder's key."""
+    identity = existing_identity(folder)
+    return [seat for seat, player in enumerate(header.players) if identity and player.key == identity.key]
 
 
 def _load(path: Path) -> Identity:

@@ -10,11 +10,11 @@ from p2pspite.protocol.verdict import Verdict
 
 from . import files, phones, seed_file, verdicts
 from .errors import BadSeedFile, NoMatch, RecordUnusable, SeatTaken, StoreError
-from .folder import Folder
-from .identity import existing_identity
+from .folder import Folder, seed_path, stem_of
+from .identity import own_seats
 from .order import newest_first
 from .records import reading
-from .seat_files import SeatFiles, seed_path, unshelve
+from .seat_files import SeatFiles, unshelve
 from .seed_file import Companion, SeatState
 
 
@@ -89,7 +89,7 @@ def unfinished(folder: Folder) -> Iterator[StoredSeat]:
 def to_resume(folder: Folder, record: Path | None) -> Iterator[StoredSeat]:
     """The seat of this record, or by default each that can go on, the newest first. Only taking one shows it free."""
     if record:
-        for stored in _places(folder, record)[1]:
+        for stored in _places(folder, record):
             unshelve(seed_path(_usual(stored)))
     for candidate in [record] if record else _in_line(folder):
         yield _seat_of(folder, candidate)
@@ -98,7 +98,7 @@ def to_resume(folder: Folder, record: Path | None) -> Iterator[StoredSeat]:
 def to_abandon(folder: Folder, record: Path | None) -> StoredSeat:
     """As `to_resume`, but a match whose seed is lost can be abandoned too, and so can one a second time."""
     record = record or _next_in_line(folder)
-    places = _places(folder, record)[1]
+    places = _places(folder, record)
     seeded = (one for one in places if files.exists(seed_path(_usual(one))))
     if stored := next(seeded, None):
         if stored.is_running:
@@ -129,23 +129,23 @@ def _in_line(folder: Folder) -> list[Path]:
         verdict = verdicts.recall(folder, newest)
         header = verdict.header
         if header and verdict.status == "unfinished" and not is_abandoned(folder, header.match_id, header.rules.seats):
-            places = _places(folder, newest)[1]
+            places = _places(folder, newest)
             if not _has_left(verdict, places):
                 return [newest]  # its seed is missing, which is worth saying
     raise NoMatch(folder.path, "unfinished")
 
 
-def _places(folder: Folder, record: Path) -> tuple[Header, list[StoredSeat]]:
+def _places(folder: Folder, record: Path) -> list[StoredSeat]:
     """Each seat whose record this may be, in each folder that may hold its seed, the likeliest first."""
     with reading(record) as (header, _):
         homes = (replace(folder, path=record.absolute().parent), folder)
     seats = sorted(header.rules.seats, key=lambda seat: not record.stem.endswith(f"-{seat}"))
-    named = seats[:1] if record.stem == f"{header.match_id.hex()}-{seats[0]}" else seats
-    return header, [StoredSeat(home, record.absolute(), header, seat) for home in homes for seat in named]
+    named = seats[:1] if record.stem == stem_of(header.match_id, seats[0]) else seats
+    return [StoredSeat(home, record.absolute(), header, seat) for home in homes for seat in named]
 
 
 def _seat_of(folder: Folder, record: Path) -> StoredSeat:
-    header, places = _places(folder, record)
+    places = _places(folder, record)
     for stored in places:
         if files.exists(_marker(_usual(stored))):
             raise RecordUnusable(record, "abandoned")
@@ -156,7 +156,7 @@ def _seat_of(folder: Folder, record: Path) -> StoredSeat:
         raise RecordUnusable(record, "damaged" if verdict.status == "damaged" else "over")
     if _has_left(verdict, places):
         raise RecordUnusable(record, "withdrew")
-    raise BadSeedFile(seed_path(folder.record(header.match_id, places[0].seat)), "missing")
+    raise BadSeedFile(seed_path(folder.record(places[0].header.match_id, places[0].seat)), "missing")
 
 
 def _owners(stored: StoredSeat) -> StoredSeat:
@@ -168,8 +168,7 @@ def _owners(stored: StoredSeat) -> StoredSeat:
 
 
 def _is_ours(stored: StoredSeat) -> bool:
-    identity = existing_identity(stored.folder)
-    return identity is not None and identity.key == stored.header.players[stored.seat].key
+    return stored.seat in own_seats(stored.folder, stored.header)
 
 
 def _has_left(verdict: Verdict, places: list[StoredSeat]) -> bool:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from . import files
 from .errors import StoreError
-from .folder import Folder
+from .folder import Folder, seed_path
 
 _LONGEST = 16 * 2**20  # over 150,000 matches
 _AT_ONCE = 0.1  # seconds. Records that were written so close together were copied, not played.
@@ -79,7 +79,7 @@ def _by_file_times(records: list[Path]) -> list[tuple[Path, LastPlayed]]:
     batch = dict.fromkeys(newest, 0)
     for newer, older in pairwise(newest):
         batch[older] = batch[newer] + (times[newer] - times[older] > _AT_ONCE)
-    newest.sort(key=lambda record: (batch[record], not files.exists(record.with_suffix(".seed")), record.name))
+    newest.sort(key=lambda record: (batch[record], not files.exists(seed_path(record)), record.name))
     return [(record, LastPlayed(times[record])) for record in newest]
 
 

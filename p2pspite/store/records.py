@@ -15,7 +15,7 @@ from p2pspite.protocol.record import RecordReader
 
 from . import files, verdicts
 from .errors import AmbiguousId, BadRecord, FileError, NoMatch, NothingFound, SeveralRecords, StoreError
-from .folder import LONGEST_RECORD, Folder
+from .folder import LONGEST_RECORD, Folder, seed_path
 from .order import newest_first
 
 _ID = re.compile(r"[0-9a-f]{4,64}(-[0-9](\.spite)?)?")
@@ -109,7 +109,7 @@ def _is_empty_rematch(record: Path, before: Path) -> bool:
     with suppress(StoreError, Malformed):
         with reading(before) as (earlier, _), reading(record) as (header, reader):
             tables = [(one.rules, one.names, [player.key for player in one.players]) for one in (earlier, header)]
-            if tables[0] != tables[1] or earlier == header or files.exists(before.with_suffix(".seed")):
+            if tables[0] != tables[1] or earlier == header or files.exists(seed_path(before)):
                 return False
             entries = (envelope_of(frame.payload).entry(header.format) for frame in reader.frames())
             if any(isinstance(entry, PlayEntry | HandEntry) for entry in entries):
@@ -126,5 +126,5 @@ def drop_copies(records: Sequence[Path]) -> None:
         with suppress(StoreError):
             if (digest := hashlib.sha256(files.read(record, LONGEST_RECORD)).digest()) not in seen:
                 seen.add(digest)
-            elif not files.exists(record.with_suffix(".seed")):
+            elif not files.exists(seed_path(record)):
                 files.remove(record)

@@ -16,7 +16,7 @@ from p2pspite.protocol.record import Frame, Kind, RecordReader, beginning
 
 from . import files, seed_file
 from .errors import RecordUnusable, SeatTaken
-from .folder import LONGEST_RECORD, Folder
+from .folder import LONGEST_RECORD, Folder, seed_path
 from .order import note_played
 from .records import reading
 from .seed_file import SeatState
@@ -129,10 +129,6 @@ class SeatFiles:
             found = self.record.stat()
             return found.st_size, found.st_mtime_ns
         return None
-
-
-def seed_path(record: Path) -> Path:
-    return record.with_suffix(".seed")
 
 
 def unshelve(seed: Path) -> None:

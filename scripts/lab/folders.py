@@ -4,9 +4,8 @@ from pathlib import Path
 
 from p2pspite.protocol.entries import envelope_of
 from p2pspite.store import files, seed_file
-from p2pspite.store.folder import Folder
+from p2pspite.store.folder import Folder, seed_path
 from p2pspite.store.identity import identity_of
-from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint, SeatState
 
 from .duel import Duel

@@ -50,8 +50,7 @@ from p2pspite.protocol.roster import TooManyRosters
 from p2pspite.protocol.verdict import Verdict
 from p2pspite.store import matches, seed_file, verdicts
 from p2pspite.store.files import Disk
-from p2pspite.store.folder import Folder
-from p2pspite.store.seat_files import seed_path
+from p2pspite.store.folder import Folder, seed_path
 from p2pspite.store.seed_file import Endpoint
 from p2pspite.tasks import Arguments, R
 

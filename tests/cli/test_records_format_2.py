@@ -19,7 +19,7 @@ from p2pspite.protocol.record import Frame, Kind
 from p2pspite.protocol.verdict import verdict_of
 from p2pspite.review.timeline import StepCollector
 from p2pspite.store import records, verdicts
-from p2pspite.store.seat_files import seed_path
+from p2pspite.store.folder import seed_path
 from p2pspite.text.verdict import checklist
 from scripts.lab.cheats import keep_an_ace
 from scripts.lab.duel import Duel

@@ -30,9 +30,8 @@ from p2pspite.protocol.chat import sign_line
 from p2pspite.protocol.errors import Failure
 from p2pspite.protocol.messages import Admitted, Claim, EntryMessage, Head, Ping
 from p2pspite.store import seed_file
-from p2pspite.store.folder import Folder
+from p2pspite.store.folder import Folder, seed_path
 from p2pspite.store.identity import identity_of, identity_path
-from p2pspite.store.seat_files import seed_path
 from scripts.lab.duel import Duel
 from scripts.lab.folders import folder_of
 from tests.peer.relay import RELAY, Relay

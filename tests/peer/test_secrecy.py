@@ -22,8 +22,7 @@ from p2pspite.protocol.hands import OpenHands
 from p2pspite.protocol.record import RecordReader
 from p2pspite.protocol.referee import Referee
 from p2pspite.store import seed_file
-from p2pspite.store.folder import Folder
-from p2pspite.store.seat_files import seed_path
+from p2pspite.store.folder import Folder, seed_path
 from p2pspite.store.seed_file import Endpoint
 from scripts.lab.duel import SHORT, Duel, eager
 from scripts.lab.folders import folder_of

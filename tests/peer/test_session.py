@@ -33,8 +33,7 @@ from p2pspite.protocol.errors import Fork, Garbled
 from p2pspite.protocol.messages import Bye, ChatMessage, Done, EntryMessage, Head, Ping, Refusal, Resigning
 from p2pspite.store import files, seed_file, verdicts
 from p2pspite.store.errors import NoMatch, SeatTaken, StoreError
-from p2pspite.store.folder import Folder
-from p2pspite.store.seat_files import seed_path
+from p2pspite.store.folder import Folder, seed_path
 from p2pspite.text.notices import notice
 from scripts.lab.duel import SHORT, Duel
 from scripts.lab.folders import folder_of

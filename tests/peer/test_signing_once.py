@@ -16,9 +16,8 @@ from p2pspite.protocol.errors import Fork
 from p2pspite.protocol.messages import Bye, EntryMessage, Head, Present, Refusal
 from p2pspite.store import files, seed_file
 from p2pspite.store.errors import StoreError
-from p2pspite.store.folder import Folder
+from p2pspite.store.folder import Folder, seed_path
 from p2pspite.store.identity import identity_path
-from p2pspite.store.seat_files import seed_path
 from p2pspite.store.seed_file import Endpoint
 from scripts.lab.duel import SHORT, Duel
 from scripts.lab.folders import folder_of

@@ -27,8 +27,8 @@ from p2pspite.protocol.messages import (
 )
 from p2pspite.protocol.record import Frame, Kind, beginning
 from p2pspite.store import verdicts
+from p2pspite.store.folder import seed_path
 from p2pspite.store.records import reading
-from p2pspite.store.seat_files import seed_path
 from scripts.lab import cheats
 from scripts.lab.cheats import CHEATS, WIDER_CHEATS, attempt
 from scripts.lab.duel import Duel
