@@ -14,8 +14,8 @@ from p2pspite.app.forms import Action, Form
 from p2pspite.app.home import joining, resuming, setup
 from p2pspite.app.run_context import AppState, UiOptions
 from p2pspite.game.rules import Rules
-from p2pspite.net import discovery
 from p2pspite.net.addresses import Address
+from p2pspite.net.discovery import FoundTable
 from p2pspite.net.errors import NoTables, NoTablesToWatch
 from p2pspite.net.relay import destination, parse_relay
 from p2pspite.peer import start
@@ -169,10 +169,11 @@ def _is_confirmed(question: str) -> bool:
     return bool(click.prompt(asked, default="no", show_default=False, value_proc=read, err=True))
 
 
-def _look(ui: UiOptions, to_watch: bool) -> list[discovery.FoundTable]:
+def _look(ui: UiOptions, to_watch: bool) -> list[FoundTable]:
     """Once, for a script. Never none, and only one unless its input can choose."""
     click.echo(_("Looking for tables on this network."), err=True)
-    tables = [one for one in run(discovery.browse) if joining.is_listed(one, to_watch)]
+    transport = Runtime(Folder.usual()).transport
+    tables = [one for one in run(transport.browse) if joining.is_listed(one, to_watch)]
     if ui.mode == "json":
         click.echo(json.dumps({"event": "tables", "tables": list(map(_facts, tables))}))
     if not tables:
@@ -182,14 +183,14 @@ def _look(ui: UiOptions, to_watch: bool) -> list[discovery.FoundTable]:
     return tables
 
 
-async def _for_a_script(app: AppState, tables: Sequence[discovery.FoundTable]) -> Sequence[Address]:
+async def _for_a_script(app: AppState, tables: Sequence[FoundTable]) -> Sequence[Address]:
     rows, chosen = [Action(str(at), table_line(table)) for at, table in enumerate(tables)], "0"
     if not (app.ui.mode == "json" or app.ui.bot):
         chosen = await app.interface.ask(lambda: Form(_("Tables on this network:"), rows)) or ""
     return tables[int(chosen)].addresses if chosen else ()
 
 
-def _facts(table: discovery.FoundTable) -> dict[str, object]:
+def _facts(table: FoundTable) -> dict[str, object]:
     announcement, addresses = table.announcement, list(map(str, table.addresses))
     return {
         "name": announcement.name,

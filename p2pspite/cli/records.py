@@ -19,7 +19,7 @@ from p2pspite.text.language import _, directed, series
 from .progress import Progress
 
 if TYPE_CHECKING:
-    from p2pspite.protocol.verdict import Observer, Verdict
+    from p2pspite.protocol.verdict import Verdict
 
     from .runner import UiFor
 
@@ -68,10 +68,13 @@ def verify(records: Sequence[str], as_json: bool, explain: bool) -> None:
 
 
 def export(record: str | None) -> None:
+    from p2pspite.review.checks import check_sound
     from p2pspite.ui.json_reports import Exporter
 
-    exporter = Exporter()
-    click.echo(json.dumps(exporter.document(_sound(find_record(record), exporter.watch))))
+    path, exporter = find_record(record), Exporter()
+    with Progress() as progress:
+        verdict = check_sound(path, [progress.watch, exporter.watch])
+    click.echo(json.dumps(exporter.document(verdict)))
 
 
 def replay(record: str | None, ui: "UiFor") -> None:
@@ -166,17 +169,6 @@ def _all_named(text: str) -> list[tuple[Path, "Verdict | None"]]:
         if not isinstance(error.cause, NothingFound):
             raise
         return [(error.path, Verdict("unreadable", Flaw(None, 0, error.cause)))]
-
-
-def _sound(path: Path, watch: "Observer") -> "Verdict":
-    from p2pspite.review.checks import Unsound
-    from p2pspite.store import verdicts
-
-    with Progress() as progress:
-        verdict = verdicts.check(path, [progress.watch, watch])
-    if verdict.status in ("damaged", "unreadable"):
-        raise Unsound(path, verdict)
-    return verdict
 
 
 def review(record: str | None, as_json: bool) -> None:

@@ -130,9 +130,6 @@ class Table:
             if seat != HOST and not player.computer
         )
 
-    def close(self) -> None:
-        self.signer.close()
-
     async def take_over(self, links: Mapping[int, Link], was_told: bool) -> None:
         """The links of a seating. If they come from the last match, the player knows that they are up."""
         for seat, link in sorted(links.items()):

@@ -36,9 +36,9 @@ _MOST_COMPLAINTS = 5  # strangers must not fill the screen
 
 
 class Session:
-    def __init__(self, player: Player, lobby: Seating | None = None) -> None:
+    def __init__(self, player: Player) -> None:
         self.player = player
-        self.lobby = lobby  # until there is a table
+        self.lobby: Seating | None = None  # until there is a table
         self.table: Table | None = None
         self.changed = Wakeup()  # after each job
         self._post, self._jobs = trio.open_memory_channel[Job | Quit](0)
@@ -87,7 +87,7 @@ class Session:
         assert self.table
         table, self.table = self.table, None
         await table.signer.runtime.blocking(table.signer.discard)
-        table.close()
+        table.signer.close()
 
     async def watched_by(self, names: Sequence[str]) -> None:
         """A job, for the host."""
@@ -123,7 +123,7 @@ class Session:
             if (seating := self._seating) and (saved := seating.fixed.signer if seating.fixed else seating.saved):
                 saved.close()
             if self.table:
-                self.table.close()
+                self.table.signer.close()
             if self.closed_for_good and (signer := self.signer):
                 StoredSeat(signer.runtime.folder, signer.record, signer.header, signer.seat).abandon()
         if self.signer and (violation := self.signer.log.violation):
@@ -196,7 +196,7 @@ class Session:
         last, self.lobby, self.table = self.table, None, Table(fixed.signer, self.player, self._chat)
         self.admission.refuse_players()
         if last:
-            await last.signer.runtime.blocking(last.close)
+            await last.signer.runtime.blocking(last.signer.close)
             signer = fixed.signer
             await signer.runtime.blocking(note_rematch, signer.runtime.folder, signer.header.match_id, signer.seat)
         await self.table.take_over(fixed.links, was_told=last is not None)

@@ -211,7 +211,7 @@ class Signer:
         counters = tuple(counter if other == seat else self.counter(other) for other in self.header.rules.seats)
         self._save(replace(self._state, counters=counters))
 
-    def note_delivered(self, seat: int, lasting: bool = True) -> None:
+    def note_delivered(self, seat: int, lasting: bool) -> None:
         """The last receipt need not be `lasting`, since the seed file is about to go."""
         self._state = replace(self._state, delivered=(*self._state.delivered, seat))
         if lasting:

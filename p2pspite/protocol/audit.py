@@ -26,7 +26,7 @@ class Opened:
     shuffles: tuple[bytes, ...]  # the result of each
     dealt: tuple[bytes, ...]  # by seat, the pay-off pile, which came out of shuffle 0; empty for a seat that was out
     drawn: tuple[tuple[bytes, ...], ...]  # by seat, and by the shuffle that they came out of
-    wild: bytes = bytes(face for face, card in enumerate(FACES) if card.wild)  # the faces that were
+    wild: bytes  # the faces that were
 
 
 @dataclass(frozen=True, slots=True)

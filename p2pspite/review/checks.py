@@ -1,12 +1,14 @@
 """How far a record bears out its ending, and each of the four things that make a match fair."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from p2pspite.protocol.errors import Failure, Violation
-from p2pspite.protocol.verdict import Verdict
+from p2pspite.protocol.verdict import Observer, Verdict
+from p2pspite.store import verdicts
 from p2pspite.store.errors import NoHome, StoreError
 from p2pspite.store.folder import Folder, stem_of
 from p2pspite.store.identity import own_seats
@@ -36,6 +38,13 @@ class Checks:
     moves: int
     seeds: int
     seeds_due: int
+
+
+def check_sound(record: Path, observers: Sequence[Observer]) -> Verdict:
+    verdict = verdicts.check(record, observers)
+    if verdict.status in ("damaged", "unreadable"):
+        raise Unsound(record, verdict)
+    return verdict
 
 
 def breaches_in(verdict: Verdict) -> tuple[Violation, ...]:

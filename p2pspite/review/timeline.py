@@ -17,9 +17,8 @@ from p2pspite.protocol.hidden import HiddenGame
 from p2pspite.protocol.referee import Accepted, Referee
 from p2pspite.protocol.scripts import ScriptCollector
 from p2pspite.protocol.verdict import Observer, Verdict
-from p2pspite.store import verdicts
 
-from .checks import Unsound, is_claim, reader_of
+from .checks import check_sound, is_claim, reader_of
 from .judgement import GameReview, TurnReview
 
 
@@ -109,9 +108,7 @@ class StepCollector:
 
 def replay_record(record: Path, observers: Sequence[Observer] = ()) -> Replay:
     collector = StepCollector()
-    verdict = verdicts.check(record, [*observers, collector.watch])
-    if verdict.status in ("damaged", "unreadable"):
-        raise Unsound(record, verdict)
+    verdict = check_sound(record, [*observers, collector.watch])
     if not collector.steps:
         raise NothingDealt(record)
     return collector.replay(record, verdict)
