@@ -99,14 +99,15 @@ def history(as_json: bool) -> None:
     from p2pspite.text.history import history_lines, trend_lines
     from p2pspite.ui.json_reports import history_object
 
-    folder, records, budget = Folder.usual(), [], JUDGED_AT_ONCE
+    folder, records = Folder.usual(), []
     order = newest_first(folder)
     with Progress() as progress:
-        budget += verdicts.learn(folder, list(order), progress.checked)
+        learnt = verdicts.learn(folder, list(order), progress.checked)
+    budget = JUDGED_AT_ONCE + len(learnt)
     for number, (path, played) in enumerate(order.items(), 1):
         when = datetime.fromtimestamp(played.seconds).astimezone()
         with Progress(number, len(order)) as progress:
-            records.append((path, when, verdicts.recall(folder, path, [progress.watch])))
+            records.append((path, when, learnt.get(path) or verdicts.recall(folder, path, [progress.watch])))
         budget += progress.has_watched  # a record that had to be checked has cost more than judging it will
     past = history_of(folder, records, lambda error: click.echo(failure(error), err=True))
     with Progress() as progress:

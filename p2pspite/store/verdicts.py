@@ -76,10 +76,10 @@ def check_on_all_cores(
     return {}
 
 
-def learn(folder: Folder, records: Sequence[Path], progress: Progress) -> int:
-    """Make `recall` quick for records that are new to it. Returns how many that were."""
+def learn(folder: Folder, records: Sequence[Path], progress: Progress) -> dict[Path, Verdict]:
+    """As `check_on_all_cores`, for the records that are new to `recall`."""
     new = [record for record in records if (slot := _slot(folder, record)) and not files.exists(slot)]
-    return len(check_on_all_cores(new, progress, partial(recall, folder)))
+    return check_on_all_cores(new, progress, partial(recall, folder))
 
 
 def recall(folder: Folder, record: Path, observers: Sequence[Observer] = ()) -> Verdict:

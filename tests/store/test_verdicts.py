@@ -33,6 +33,14 @@ def test_workers_give_the_same_verdicts_and_leave_every_fault_to_the_caller(home
     sound, told = {record: verdicts.check(record) for record in records if record != records[2]}, []
     assert verdicts.check_on_all_cores(records, lambda *so_far: told.append(so_far)) == sound
     assert told == [(done, 5) for done in range(1, 6)] and verdicts.check(records[2]).status == "damaged"
-    assert verdicts.learn(Folder(home), records, lambda *_: None) == 4
+    assert verdicts.learn(Folder(home), records, lambda *_: None) == sound
     monkeypatch.delattr(verdicts, "check")
     assert {record: verdicts.recall(Folder(home), record) for record in sound} == sound
+
+
+def test_history_does_not_check_again_what_the_workers_could_not_cache(cli, home, monkeypatch):
+    for number in range(4):
+        folder_of(Duel(label=str(number)).until_due(0, "shuffle"), 0, home)
+    (home / "cache").touch()
+    monkeypatch.delattr(verdicts, "check")  # the workers have their own
+    assert cli("history").exit_code == 0
