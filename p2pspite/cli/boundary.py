@@ -150,12 +150,11 @@ def on_stop_signal(act: Callable[[], object]) -> Iterator[None]:
         yield
 
 
-def choose_language(given: str | None, ui: str | None = None) -> str:
+def choose_language(given: str | None, ui: str | None) -> None:
     """Before the arguments are parsed, since parsing prints. A wrong --language is left for click to refuse."""
     locales.choose(chosen := given if given in LANGUAGES else _of_settings())
     if not chosen and usual() != of_locale() and ui != "web":
         _say_why_not()
-    return chosen or usual()
 
 
 def _of_settings() -> str | None:

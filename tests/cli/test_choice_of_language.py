@@ -8,11 +8,16 @@ import pytest
 from p2pspite.cli import boundary, main
 from p2pspite.cli.commands import program
 from p2pspite.text import locales
-from p2pspite.text.language import catalogue
+from p2pspite.text.language import catalogue, for_html
 from scripts.lab.folders import folder_of
 from scripts.lab.process import PATIENCE, seeded_command
 
 ABOUT_THE_TERMINAL = ("TERM", "TERM_PROGRAM", "VTE_VERSION", "KONSOLE_VERSION")
+
+
+def spoken_given(option):
+    boundary.choose_language(option, None)
+    return for_html()["lang"]
 
 
 @pytest.fixture
@@ -56,18 +61,18 @@ def usage(code):
 )
 def test_the_locale_chooses(environment, settings, code):
     environment(settings)
-    assert boundary.choose_language(None) == code
+    assert spoken_given(None) == code
 
 
 def test_the_system_is_asked_only_if_the_environment_has_no_locale(environment, monkeypatch):
     monkeypatch.setattr(locales, "of_system", lambda: ["tr-TR", "de-DE"])
     environment("")
-    assert boundary.choose_language(None) == "de"
+    assert spoken_given(None) == "de"
     environment("LANG=C.UTF-8")
-    assert boundary.choose_language(None) == "en"
+    assert spoken_given(None) == "en"
     monkeypatch.setattr(locales, "of_system", list)
     environment("LANGUAGE=de")  # with no locale at all, it is C
-    assert boundary.choose_language(None) == "en"
+    assert spoken_given(None) == "en"
 
 
 def test_the_settings_override_the_locale_and_the_option_overrides_them(environment, home, cli):
@@ -117,10 +122,10 @@ def test_a_terminal_not_known_to_show_persian_gets_english_unless_asked_and_is_t
     environment, on_terminal, capsys, terminal
 ):
     environment(f"LANG=fa_IR.UTF-8 {terminal}")
-    assert boundary.choose_language(None) == "fa"  # into a file
+    assert spoken_given(None) == "fa"  # into a file
     on_terminal()
-    assert boundary.choose_language("fa") == "fa" and not capsys.readouterr().err
-    assert [boundary.choose_language(None), boundary.choose_language(None)] == ["en", "en"]
+    assert spoken_given("fa") == "fa" and not capsys.readouterr().err
+    assert [spoken_given(None), spoken_given(None)] == ["en", "en"]
     assert capsys.readouterr().err.count("--language fa") == 1
 
 
@@ -137,7 +142,7 @@ def test_a_terminal_not_known_to_show_persian_gets_english_unless_asked_and_is_t
 def test_a_terminal_that_is_known_to_show_persian_gets_it(environment, on_terminal, terminal):
     environment(f"LANG=fa_IR.UTF-8 {terminal}")
     on_terminal()
-    assert boundary.choose_language(None) == "fa"
+    assert spoken_given(None) == "fa"
 
 
 def test_german_figures_have_a_decimal_comma_and_what_is_typed_keeps_its_point(cli, home, finished):
