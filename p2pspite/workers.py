@@ -14,7 +14,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import resource_tracker
+from multiprocessing import resource_tracker, util
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
@@ -28,6 +28,11 @@ Watch = Callable[[], None]  # raises once the work is no longer wanted
 Job = Callable[[Watch], Generator[R, None, None]]  # it has to pickle, and so has all that it yields or raises
 
 _MOST_WORKERS = 60  # Windows cannot wait on more pipes at once
+
+# A worker starts as `python -c`, which looks for the standard library in the working folder first, and that may hold
+# anybody's files. PYTHONSAFEPATH would be ignored under -E, and would reach the arena's outside bots.
+_usual_flags = vars(util)["_args_from_interpreter_flags"]
+vars(util).update(_args_from_interpreter_flags=lambda: [*_usual_flags(), "-P"])
 
 
 @dataclass(eq=False)

@@ -44,3 +44,11 @@ def test_history_does_not_check_again_what_the_workers_could_not_cache(cli, home
     (home / "cache").touch()
     monkeypatch.delattr(verdicts, "check")  # the workers have their own
     assert cli("history").exit_code == 0
+
+
+def test_workers_import_nothing_from_the_folder_that_is_being_verified(home, tmp_path, monkeypatch):
+    records = [folder_of(Duel(label=str(number)).until_due(0, "shuffle"), 0, home) for number in range(4)]
+    (tmp_path / "signal.py").write_text("open('imported', 'w').close()")
+    monkeypatch.chdir(tmp_path)
+    assert list(verdicts.check_on_all_cores(records, lambda *_: None)) == records
+    assert not (tmp_path / "imported").exists()
