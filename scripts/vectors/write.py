@@ -1,10 +1,11 @@
-"""Write format 3's test vectors, which protocol.md describes, into tests/vectors/format-3/, from fixed labels.
+"""Make format 3's test vectors, which protocol.md describes, from fixed labels, in a folder that does not exist yet.
 
-The vectors beside that folder are released, and nothing writes them.
+Those in tests/vectors/ are released, and nothing writes over them.
 """
 
 import io
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -25,8 +26,6 @@ from p2pspite.protocol.verdict import Verdict, check_record, hear
 from scripts.lab.duel import Duel
 from scripts.vectors.link import link
 from scripts.vectors.records import Matches, Said, cases, header_with, pairs
-
-FOLDER = Path(__file__).parents[2] / "tests" / "vectors" / "format-3"
 
 _HEADERS: list[tuple[str, list[list[object]], int, str]] = [
     ("no house rule", [], 2, "sound"),
@@ -203,6 +202,6 @@ def _in_common(one: bytes, other: bytes) -> int:
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
+    (target := Path(sys.argv[1] if sys.argv[1:] else "vectors")).mkdir()
     for name, content in files().items():
-        (FOLDER / name).write_bytes(content)
+        (target / name).write_bytes(content)

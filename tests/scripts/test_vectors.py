@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -24,7 +25,8 @@ from p2pspite.protocol.rule_pairs import pairs_of
 from p2pspite.protocol.verdict import check_record
 from scripts.vectors import write as vectors
 
-ROOT = vectors.FOLDER.parent
+ROOT = Path(__file__).parents[1] / "vectors"
+NEWEST = ROOT / "format-3"
 RECORDS = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.spite"))
 
 
@@ -78,8 +80,8 @@ def message_of(sent):
 @pytest.mark.slow
 def test_the_script_writes_format_3s_vectors_byte_for_byte():
     written = vectors.files()
-    assert sorted(written) == sorted(path.name for path in vectors.FOLDER.iterdir())
-    assert [name for name, data in written.items() if (vectors.FOLDER / name).read_bytes() != data] == []
+    assert sorted(written) == sorted(path.name for path in NEWEST.iterdir())
+    assert [name for name, data in written.items() if (NEWEST / name).read_bytes() != data] == []
 
 
 @pytest.mark.parametrize("name", [named(name, name) for name in RECORDS])
@@ -96,7 +98,7 @@ def test_each_case_gets_its_verdict(folder, vector):
     verdict = vectors.judged(record_of(folder, vector), max(proven, 0))
     expected = {key: vector[key] for key in vector.keys() - {"name", "file", "keep", "append", "zeros"}}
     found = vectors.facts_of(verdict)
-    assert expected == (found if folder == vectors.FOLDER else {key: found[key] for key in expected})
+    assert expected == (found if folder == NEWEST else {key: found[key] for key in expected})
 
 
 @each_of("format-2/headers.json", "format-3/headers.json")
