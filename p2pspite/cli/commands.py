@@ -268,7 +268,7 @@ def _commands() -> list[click.Command]:
             "playing",
             [address, relay, password, name, *ui_options()],
             _(
-                "Watch a table, by its address or from a list of those on the LAN.\n\n"
+                "Watch a table, by its address or its code, or from a list.\n\n"
                 "The host has to allow it. You see only the cards that lie face up, and the players are told your name."
             ),
             ["p2pspite watch", "p2pspite watch 192.168.1.5"],

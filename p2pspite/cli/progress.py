@@ -47,4 +47,4 @@ class Progress:
 
     def __exit__(self, *_error: object) -> None:
         if self._line:
-            click.echo(f"\r{' ' * len(self._line)}\r", nl=False, err=True)
+            click.echo(f"\r{' ' * len(self._line)}  \r", nl=False, err=True)  # two more, for an echoed ^C

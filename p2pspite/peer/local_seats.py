@@ -25,12 +25,14 @@ from p2pspite.tasks import Job
 from .autopilot import autopilot
 from .dialling import Credentials
 from .host_seating import Arrival
+from .notices import CheckingRecords
 from .player import CompanionSeats, Player
 from .runtime import Runtime
 from .seating import GuestSeating
 from .session import Session
 from .signer import Signer
 
+SLOW_ENTRIES = 1500  # which take about a second to go through
 UNNAMED = "..."  # in the lobby, until a phone has given a name. It is never signed.
 
 
@@ -56,10 +58,11 @@ class LocalSeats:
     async def resume(self, ours: Signer) -> None:
         """They keep no finished record, so one that has withdrawn or has the whole log may have put the match away."""
         header = ours.header
-        for seat in header.rules.seats.others(HOST):
+        seats = [seat for seat in header.rules.seats.others(HOST) if is_run_here(ours, seat)]
+        if ours.frames * len(seats) > SLOW_ENTRIES:
+            self._host.player.tell(CheckingRecords())
+        for seat in seats:
             record = self._folder.record(header.match_id, seat)
-            if not is_run_here(ours, seat):
-                continue
             if seed_path(record).exists() or (ours.log.due and seat not in ours.log.gone):
                 runtime = self._runtime_for(seed_file.load(seed_path(record)).endpoint.companion)
                 theirs = await runtime.blocking(Signer.resume, runtime, record, header, seat)

@@ -109,6 +109,11 @@ class AuditedLate(Notice):
 
 
 @dataclass(frozen=True)
+class CheckingRecords(Notice):
+    """Those of the other seats that this process runs, in a match so long that it takes a while."""
+
+
+@dataclass(frozen=True)
 class TornEntryDropped(Notice):
     copy: Path
 

@@ -69,6 +69,7 @@ def check_on_all_cores(
         return {}
     from p2pspite import workers
 
+    progress(0, len(records))
     with suppress(workers.WorkerFailed), workers.started(min(workers.cores(), len(records) // 2)) as started:
         calls = [partial(_if_sound, work, record) for record in records]
         found = started.each(calls, lambda done: progress(done, len(calls)))

@@ -100,6 +100,8 @@ def notice(facts: notices.Notice, names: Sequence[str]) -> str:
             return _("Others still play through this machine, so keep the program open until they have finished.")
         case notices.SmallStock(rules):
             return stock_warning(rules) or ""
+        case notices.CheckingRecords():
+            return _("Checking the records…")
         case notices.TornEntryDropped(copy):
             return _("A half-written last entry was dropped. The record as it was is in {path}.").format(path=copy)
         case notices.NotAnnounced():

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,7 @@ def prepare(name: str, extras: str = "") -> Path:
     stamp = home / f"ready-{recipe.hexdigest()}"
     if not stamp.exists():
         print(f"Setting up {home}, which takes a minute.", file=sys.stderr)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C needs no traceback: the next run starts again
         shutil.rmtree(home, ignore_errors=True)
         install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f"{ROOT}{extras}"]
         for step in ([sys.executable, "-m", "venv", str(home)], [str(programs / "python"), *install]):

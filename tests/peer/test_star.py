@@ -5,9 +5,18 @@ from dataclasses import replace
 import pytest
 import trio
 
-from p2pspite.peer import chat
-from p2pspite.peer.notices import BrokePromise, ChatFlood, ForgedChat, LinkClosed, Notice, OpponentCheated, WillResign
-from p2pspite.peer.player import Chat, Cheated, LinkChanged, Over, Resign, SendChat, Turn
+from p2pspite.peer import chat, local_seats
+from p2pspite.peer.notices import (
+    BrokePromise,
+    ChatFlood,
+    CheckingRecords,
+    ForgedChat,
+    LinkClosed,
+    Notice,
+    OpponentCheated,
+    WillResign,
+)
+from p2pspite.peer.player import Chat, Cheated, LinkChanged, Over, Resign, Seated, SendChat, Turn
 from p2pspite.protocol.conflicts import signed_in, signed_twice
 from p2pspite.protocol.entries import PlayEntry, ResignEntry, envelope_of
 from p2pspite.protocol.errors import Fork, Garbled
@@ -349,3 +358,12 @@ async def test_chat_pings_and_entries_go_on_beside_a_stalled_link(room, autojump
     assert len(ann.chat) == 20 and len(room.on_wire("Bob", Ping)) >= 8 and not cy.all(ChatMessage | EntryMessage | Done)
     assert envelope_of(room.on_wire("Bob", EntryMessage)[0].entry).position == len(duel.log)
     assert [told.state for told in bob.all(LinkChanged) if told.seat == 0] == ["connecting", "up"]
+
+
+@pytest.mark.parametrize(("slow", "told"), [(0, 1), (local_seats.SLOW_ENTRIES, 0)])
+async def test_a_host_says_when_its_computers_records_will_take_a_while(room, autojump_clock, monkeypatch, slow, told):
+    monkeypatch.setattr(local_seats, "SLOW_ENTRIES", slow)
+    [ann] = await room.table(THREE, computers=("easy", "easy"))
+    await ann.quit()
+    await (again := room.resume("Ann")).next(Seated)
+    assert len(again.all(CheckingRecords)) == told

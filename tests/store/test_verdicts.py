@@ -32,7 +32,7 @@ def test_workers_give_the_same_verdicts_and_leave_every_fault_to_the_caller(home
     records[2].write_bytes(records[2].read_bytes()[:-1] + b"?")
     sound, told = {record: verdicts.check(record) for record in records if record != records[2]}, []
     assert verdicts.check_on_all_cores(records, lambda *so_far: told.append(so_far)) == sound
-    assert told == [(done, 5) for done in range(1, 6)] and verdicts.check(records[2]).status == "damaged"
+    assert told == [(done, 5) for done in range(6)] and verdicts.check(records[2]).status == "damaged"
     assert verdicts.learn(Folder(home), records, lambda *_: None) == sound
     monkeypatch.delattr(verdicts, "check")
     assert {record: verdicts.recall(Folder(home), record) for record in sound} == sound

@@ -63,10 +63,10 @@ class Home:
             Action(
                 "play",
                 _("Play the computer"),
-                _("It cannot see your cards. Others can sit down too, on phones or at this screen."),
+                _("It cannot see your cards. Others can join, on phones or at this screen."),
             ),
             Action("host", _("Host a table"), _("Open a table for others to join.")),
-            Action("join", _("Join a table"), _("Pick one on this network, or give its address.")),
+            Action("join", _("Join a table"), _("Pick one on this network, or give its address or code.")),
             Action("watch", _("Watch a table"), _("Follow a match, if its host allows that.")),
             Action("resume", resume, _("Go on where you left off.")),
             Action("learn", _("Learn the game"), _("A guided game of two minutes.")),
