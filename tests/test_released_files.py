@@ -1,9 +1,10 @@
 """Released vectors and records are never made again. Each format's data folders have a digest in tests/store."""
 
-import hashlib
 from pathlib import Path
 
 import pytest
+
+from tests.store.frozen import digest_of
 
 
 @pytest.mark.parametrize(
@@ -17,5 +18,4 @@ import pytest
     ],
 )
 def test_they_are_the_bytes_that_were_released(folder, digest):
-    files = sorted(path for path in (Path(__file__).parent / folder).iterdir() if path.is_file())
-    assert hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest() == digest
+    assert digest_of((Path(__file__).parent / folder).iterdir()) == digest

@@ -1,6 +1,20 @@
 """What the tests of the released formats share."""
 
+import hashlib
+import json
 import socket
+
+
+def digest_of(paths):
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths) if path.is_file())).hexdigest()
+
+
+def exported(cli, record):
+    """With each game's count of moves and its withdrawals, as the expectations have them."""
+    export = json.loads(cli("export", record).stdout)
+    export["moves"] = [len(game["moves"]) for game in export["games"]]
+    export["withdrawn"] = [game["withdrawn"] for game in export["games"]]
+    return export
 
 
 def holds(found, expected):

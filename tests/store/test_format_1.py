@@ -1,6 +1,5 @@
 """What a user of format 1 has stored must open whole in every later release. Never regenerate these fixtures."""
 
-import hashlib
 import json
 import shutil
 import socket
@@ -14,6 +13,7 @@ from p2pspite.store.folder import Folder
 from p2pspite.store.identity import identity_of
 from p2pspite.store.settings import Display
 from scripts.lab.process import finish
+from tests.store.frozen import digest_of, exported
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
@@ -30,14 +30,12 @@ def widened(view):
 
 
 def test_the_fixtures_are_those_that_were_released():
-    data = b"".join(path.read_bytes() for path in sorted(FIXTURES.rglob("*")) if path.is_file())
-    assert hashlib.sha256(data).hexdigest() == "e78099a8ea8da8823f9aa9ea3b1e8750c6863b9925df9f32fa262623d487f33f"
+    assert digest_of(FIXTURES.rglob("*")) == "e78099a8ea8da8823f9aa9ea3b1e8750c6863b9925df9f32fa262623d487f33f"
 
 
 @pytest.mark.parametrize("name", EXPECTED["records"])
 def test_a_record_opens(cli, name):
-    export = json.loads(cli("export", FIXTURES / "records" / name).stdout)
-    export["moves"] = [len(game["moves"]) for game in export["games"]]
+    export = exported(cli, FIXTURES / "records" / name)
     assert EXPECTED["records"][name].items() <= export.items()
 
 

@@ -1,6 +1,5 @@
 """What a user of format 2 has stored must open whole in every later release. Never regenerate these fixtures."""
 
-import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from scripts.lab.process import finish
-from tests.store.frozen import holds, spare_address
+from tests.store.frozen import digest_of, exported, holds, spare_address
 
 pytestmark = pytest.mark.slow
 
@@ -37,15 +36,12 @@ def resume(tmp_path, start, address):
 
 
 def test_the_fixtures_are_those_that_were_frozen():
-    data = b"".join(path.read_bytes() for path in sorted(FIXTURES.rglob("*")) if path.is_file())
-    assert hashlib.sha256(data).hexdigest() == "b1e6bbbd66c2ab996df9fcb1dae4fbd0547672ac00a0306c0ccc5d0d3643cbb9"
+    assert digest_of(FIXTURES.rglob("*")) == "b1e6bbbd66c2ab996df9fcb1dae4fbd0547672ac00a0306c0ccc5d0d3643cbb9"
 
 
 @pytest.mark.parametrize("name", EXPECTED["records"])
 def test_a_record_opens(cli, name):
-    export = json.loads(cli("export", FIXTURES / "records" / name).stdout)
-    export["moves"] = [len(game["moves"]) for game in export["games"]]
-    export["withdrawn"] = [game["withdrawn"] for game in export["games"]]
+    export = exported(cli, FIXTURES / "records" / name)
     assert holds(export, EXPECTED["records"][name])
 
 

@@ -1,6 +1,5 @@
 """What a user of format 3 has stored must open whole in every later release. Never regenerate these fixtures."""
 
-import hashlib
 import json
 import shutil
 from contextlib import suppress
@@ -18,7 +17,7 @@ from p2pspite.store.settings import Display
 from scripts.lab.page_client import PATIENCE, Client
 from scripts.lab.process import finish
 from scripts.lab.relays import real_relay
-from tests.store.frozen import holds, spare_address
+from tests.store.frozen import digest_of, exported, holds, spare_address
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-3"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
@@ -63,15 +62,12 @@ async def call_again(port, key):
 
 
 def test_the_fixtures_are_those_that_were_frozen():
-    data = b"".join(path.read_bytes() for path in sorted(FIXTURES.rglob("*")) if path.is_file())
-    assert hashlib.sha256(data).hexdigest() == "e2a8b5aa6de543b89a19567170bb311332ca1731a180f5d3a78a24e4e735eb1e"
+    assert digest_of(FIXTURES.rglob("*")) == "e2a8b5aa6de543b89a19567170bb311332ca1731a180f5d3a78a24e4e735eb1e"
 
 
 @pytest.mark.parametrize("name", EXPECTED["records"])
 def test_a_record_opens(cli, name):
-    export = json.loads(cli("export", FIXTURES / "records" / name).stdout)
-    export["moves"] = [len(game["moves"]) for game in export["games"]]
-    export["withdrawn"] = [game["withdrawn"] for game in export["games"]]
+    export = exported(cli, FIXTURES / "records" / name)
     assert holds(export, EXPECTED["records"][name])
 
 
